@@ -1,0 +1,107 @@
+"""The plain data that passes between extraction and its caller.
+
+Extraction has two steps. *Reading* runs the models and knows nothing of any store: it yields votes about names and an
+opaque body. *Linking* runs no model: it turns a body into mentions and claims, given what the votes of a whole
+namespace say about each name. So a name learnt later needs only a second linking.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple, Protocol
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """An observation, or one chunk of a page with its Markdown intact."""
+
+    text: str
+    title: str | None = None
+    headings: tuple[str, ...] = ()  # outermost first
+    subject: str | None = None  # what the page's front matter says that it is about
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtractedClaim:
+    """A claim with its names as written, from a plugin or stated outright by a caller."""
+
+    subject: str
+    predicate: str
+    object: str
+    sentence: str
+    subject_type: str | None = None
+    object_type: str | None = None
+    confidence: float = 1.0
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    ended: bool = False  # the sentence says that this no longer holds
+
+
+class Extractor(Protocol):
+    """What a `graphmem.extractors` entry point builds."""
+
+    def extract(self, passages: Sequence[Passage]) -> Sequence[Sequence[ExtractedClaim]]:
+        """Return the claims of each passage, in order."""
+        ...
+
+
+class Vote(NamedTuple):
+    """Evidence about a name. The store sums `weight` over equal (key, facet, value), and subtracts it on forget."""
+
+    key: str
+    facet: str
+    value: str
+    weight: int
+
+
+class Reading(NamedTuple):
+    votes: tuple[Vote, ...]
+    body: bytes
+
+
+class Name(NamedTuple):
+    """What the summed votes say about one key. When it changes, every text that looked it up is linked again."""
+
+    spelling: str
+    type: str | None
+    established: bool  # some text used it unmistakably as a name
+    alias_of: str | None = None  # the key that it stands for
+    short_for: tuple[str, ...] = ()  # keys that it could abbreviate, such as a first name's people
+
+
+Names = Callable[[str], Name | None]
+
+
+class Referent(NamedTuple):
+    """An entity. Its key is a name's key, plus "#" and a type where incompatible types split that name."""
+
+    key: str
+    name: str
+    type: str
+
+
+class Mention(NamedTuple):
+    referent: Referent
+    spelling: str
+    is_alias: bool = False  # a lasting other name, not a passing description
+
+
+class LinkedClaim(NamedTuple):
+    """A claim between entity keys. In an ending, "*" as the subject, predicate or object stands for any."""
+
+    subject: str
+    predicate: str
+    object: str
+    sentence: str
+    offset: int  # of the sentence in the passage's text
+    confidence: float
+    valid_from: datetime | None = None  # None: when it was said. For an ending, the moment that it ends
+    valid_to: datetime | None = None
+    ended: bool = False
+    replaces: bool = False  # a move: also ends the subject's other objects for this predicate
+
+
+class Linked(NamedTuple):
+    mentions: tuple[Mention, ...]
+    claims: tuple[LinkedClaim, ...]

@@ -1,0 +1,1 @@
+"""Pure logic: no store, model or network."""
