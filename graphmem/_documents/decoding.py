@@ -1,0 +1,42 @@
+"""Bytes to text, however the file was saved."""
+
+import codecs
+import unicodedata
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class UnreadableFileError(Exception):
+    """One file cannot be used. The message is the reason that the report gives."""
+
+
+def decode_text(data: bytes) -> str:
+    """Return the text with plain newlines and composed accents."""
+    encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None) or _unmarked_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise UnreadableFileError(f"not valid {encoding} at byte {error.start}; save it as UTF-8") from None
+    text = text.rstrip("\0\x1a")
+    if "\0" in text:
+        raise UnreadableFileError("holds binary data, not text")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    sample = data[:4096]
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    # Mostly Latin text in UTF-16 has a zero in every other byte.
+    if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 50:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
