@@ -11,6 +11,7 @@ def name_key(spelling: str) -> str:
     """`The Geo Cache`, `geo-cache` and `GeoCache` share a key; `C++` and `C#`, or `db-1-2` and `db-12`, do not."""
     text = unicodedata.normalize("NFKC", spelling).casefold().strip()
     text = _FRAME.sub("", text) or text
+    text = text.replace(" and ", " ")  # "Risk and Fraud" is "Risk & Fraud"
     text = _BETWEEN_DIGITS.sub("\0", text)
     text = re.sub(r"(?<=[\w+])\+(?![a-z0-9])", "plus", re.sub(r"(?<=\w)#(?!\w)", "sharp", text))
     kept = "".join("." if char == "\0" else char for char in _unaccented(text) if char == "\0" or _is_wordlike(char))

@@ -1,89 +1,89 @@
 """Linking: from a stored reading and a namespace's names to mentions and claims. It runs no model."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
 
-from graphmem_extractors._keys import name_key
-from graphmem_extractors._records import (
-    ExtractedClaim,
-    Linked,
-    LinkedClaim,
-    Mention,
-    Name,
-    Names,
-    Passage,
-    Referent,
-    Vote,
-)
-from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
+from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._names.directory import Directory, resolve
+from graphmem_extractors._names.settling import settle
+from graphmem_extractors._names.stated import alias_votes, link_stated, stated_votes
+from graphmem_extractors._records import Linked, LinkedClaim, Names, Passage
+from graphmem_extractors._relations.entries import entry_statements
+from graphmem_extractors._relations.incidents import alert_page, incident_entry
+from graphmem_extractors._relations.prose import SentenceReader
+from graphmem_extractors._relations.scene import Scene
+from graphmem_extractors._relations.statements import Statement
+from graphmem_extractors._text.mood import is_retracted
+from graphmem_extractors._text.outline import Entry, Heading, Sentence, unpack
+from graphmem_extractors._vocabulary import Vocabulary
 
-READING_VERSION = 1
+__all__ = ["READING_VERSION", "alias_votes", "link", "link_stated", "resolve", "settle", "stated_votes"]
+
+READING_VERSION = 2  # raise it when the body's form or the votes change
+
+_STRUCTURED = 0.95  # the confidence of a field, a cell or an arrow, which leave little to misread
+_SHORT_REPLY = 12  # words; "It doesn't." or "That was rejected." takes back the sentence before
+_DENIAL = re.compile(r"(?i)(?:no\b[,.]|nope|(?:it|they|that|this) (?:does|do|is|did|was|has)(?:n['’]t| not| never)(?:[.,]| and\b))")
 
 
 def link(passage: Passage, body: bytes, names: Names, at: datetime, vocabulary: Vocabulary) -> Linked:
-    found = re.finditer(r"\b([\w-]{1,60}) (depends on|calls|owns|runs on) ([\w-]+)\.", passage.text)
-    claims = [
-        ExtractedClaim(
-            subject=m[1],
-            predicate=m[2].replace(" ", "_"),
-            object=m[3],
-            sentence=m[0],
-            subject_type="service",
-            object_type="service",
-        )
-        for m in found
-    ]
-    return link_stated(claims, passage.text, names, vocabulary)
+    scene = Scene(passage, Directory(names, vocabulary))
+    claims = [_structured(found, passage.headings[0], 0) for found in alert_page(passage, scene)]
+    speculative: dict[int, bool] = {}  # by heading level
+    last: list[LinkedClaim] = []  # of the sentence before
+    for item in unpack(body):
+        scene.about = None
+        if isinstance(item, Heading):
+            scene.enter(item)
+            speculative = {level: flag for level, flag in speculative.items() if level < item.level}
+            speculative[item.level] = _is_speculative(item)
+            continue
+        if isinstance(item, Entry):
+            statements = [*entry_statements(item, scene), *incident_entry(item, scene, passage)]
+            found = [_structured(each, passage.text[item.start : item.end], item.start) for each in statements]
+        else:
+            reader = SentenceReader(passage, item, scene, at, vocabulary)
+            found = _sentence_claims(reader, item)
+            if last and not found and _takes_back(reader.text):
+                del claims[-len(last) :]
+            elif claims and not found and not passage.title and (day := reader.calendar.effective()):
+                claims = [claim._replace(valid_from=claim.valid_from or day) for claim in claims]
+        last = [] if any(speculative.values()) else found
+        claims += last
+    return Linked(tuple(scene.mentions), _distinct(claims))
 
 
-def settle(key: str, votes: Sequence[Vote]) -> Name | None:
-    def best(facet: str) -> str | None:
-        return min((v.value for v in votes if v.facet == facet and v.weight > 0), default=None)
-
-    spelling = best("spelling")
-    return Name(spelling, best("type"), True, best("alias") or None) if spelling else None
-
-
-def resolve(spelling: str, names: Names, vocabulary: Vocabulary) -> list[Referent]:
-    key = name_key(spelling)
-    name = names(key)
-    if name and name.alias_of:
-        key, name = name.alias_of, names(name.alias_of)
-    return [Referent(key, name.spelling, name.type or UNKNOWN_TYPE)] if name else []
+def _sentence_claims(reader: SentenceReader, sentence: Sentence) -> list[LinkedClaim]:
+    scene = reader.scene
+    scene.about = scene.lookup(sentence.about) if sentence.about else None
+    if not sentence.parsed:
+        named = [scene.name_token(token) for part in sentence.parts for token in part.tokens]
+        scene.remember(entity for entity in named if entity)
+        return []
+    claims = reader.claims()
+    for token in (token for part in sentence.parts for token in part.tokens if token.shape == "proper"):
+        if scene.directory.exact(token.text) and not any(token.text == each.spelling for each in list(scene.mentions)[-40:]):
+            scene.name_token(token)
+    return [] if claims and is_retracted(reader.text) else claims
 
 
-def stated_votes(claims: Sequence[ExtractedClaim]) -> list[Vote]:
-    ends = [end for c in claims for end in ((c.subject, c.subject_type), (c.object, c.object_type))]
-    return [Vote(name_key(s), "spelling", s, 1) for s, _ in ends] + [
-        Vote(name_key(s), "type", t, 1) for s, t in ends if t
-    ]
+def _takes_back(text: str) -> bool:
+    return bool(_DENIAL.match(text)) or (len(text.split()) <= _SHORT_REPLY and is_retracted(text))
 
 
-def link_stated(claims: Sequence[ExtractedClaim], text: str, names: Names, vocabulary: Vocabulary) -> Linked:
-    mentions, linked = [], []
-    for c in claims:
-        s, o = (
-            (resolve(n, names, vocabulary) or [Referent(name_key(n), n, UNKNOWN_TYPE)])[0]
-            for n in (c.subject, c.object)
-        )
-        mentions += [Mention(s, c.subject), Mention(o, c.object)]
-        linked.append(
-            LinkedClaim(
-                s.key,
-                c.predicate,
-                o.key,
-                c.sentence,
-                max(text.find(c.sentence), 0),
-                c.confidence,
-                c.valid_from,
-                c.valid_to,
-                c.ended,
-            )
-        )
-    return Linked(tuple(dict.fromkeys(mentions)), tuple(linked))
+def _is_speculative(heading: Heading) -> bool:
+    said = re.findall(r"[a-z]+", heading.text.lower())
+    return bool(said) and (said[0] in grammar.SPECULATIVE_HEADINGS or (said[-1] in grammar.SPECULATIVE_HEADINGS and heading.level > 1))
 
 
-def alias_votes(spelling: str, of: str | None) -> list[Vote]:
-    key = name_key(spelling)
-    return [Vote(key, "spelling", spelling, 1), Vote(key, "alias", name_key(of) if of else "", 1)]
+def _structured(statement: Statement, text: str, offset: int) -> LinkedClaim:
+    subject, predicate, target = statement[:3]
+    return LinkedClaim(subject.key, predicate, target.key, text.strip()[:1_000], offset, _STRUCTURED)
+
+
+def _distinct(claims: list[LinkedClaim]) -> tuple[LinkedClaim, ...]:
+    """One claim for each thing said, with the first sentence that says it."""
+    kept: dict[tuple[object, ...], LinkedClaim] = {}
+    for claim in claims:
+        kept.setdefault((*claim[:3], *claim[6:]), claim)
+    return tuple(kept.values())

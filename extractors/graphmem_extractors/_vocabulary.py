@@ -38,6 +38,8 @@ BUILT_IN = (
     Predicate("located_in"),
     Predicate("prefers"),
     Predicate("dislikes"),
+    Predicate("allergic_to"),
+    Predicate("manages"),
 )
 
 

@@ -1,0 +1,1 @@
+"""The words that extraction knows, as data. No logic lives here."""

@@ -1,0 +1,146 @@
+"""Types and aliases that a text gives in so many words."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon.relations import ALIAS_CUES
+from graphmem_extractors._names.spelling import abbreviates
+from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.outline import Part, Token
+from graphmem_extractors._text.phrases import Phrase
+
+_QUOTED = r"[\"“'‘`]([\w][\w .-]{0,40}?)[,.]?[\"”'’`]"
+_ALIAS = re.compile(rf"\b(?i:{ALIAS_CUES})[\s:,*_]+(?:just |simply )?(?:the )?(?:{_QUOTED}|(\w[\w-]*(?: [A-Z][\w-]*){{0,3}}))")
+_BRACKETED = re.compile(rf"\(\s*(?:or )?(?:just |simply )?(?:the )?{_QUOTED}")
+_FOR_SHORT = re.compile(r"[(,]\s*(?:or )?[\"“`]?([\w-]+)[\"”`]? for short")
+
+
+def described_type(words: Iterable[Token], type_nouns: Mapping[str, str]) -> str | None:
+    """The type that a description such as "a small Redis instance" gives."""
+    said = [token.lemma or token.text.lower() for token in words]
+    if not said:
+        return None
+    kind = type_nouns.get(said[-1]) or type_nouns.get(said[-1].removesuffix("s"))
+    engine = next((kinds.ENGINES[word] for word in said if word in kinds.ENGINES), None)
+    if set(said) & kinds.EXTERNAL_ADJECTIVES and kind in (None, "service", "organisation"):
+        return "external"
+    if engine and (kind in (None, "host") or said[-1] in kinds.ENGINES):
+        return engine
+    if kind == "host" and len(said) > 1 and type_nouns.get(said[-2]) in ("datastore", "topic"):
+        return type_nouns[said[-2]]
+    return kind
+
+
+def named_in(phrase: Phrase) -> Token | None:
+    """The name that the phrase as a whole stands for: "Atlas", "the Atlas database", "our cache Atlas"."""
+    for token in reversed(phrase.tokens):
+        if token.shape and not (token.text.lower() in kinds.ENGINES and sum(bool(t.shape) for t in phrase.tokens) > 1):
+            return token
+        if not token.shape and token.lemma not in kinds.TYPE_NOUNS and token.lemma not in kinds.ASPECT_NOUNS:
+            return None
+        if kinds.TYPE_NOUNS.get(token.lemma) == "person":
+            return None
+    return None
+
+
+def descriptions(clause: Clause, type_nouns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield names with the types that their phrases, appositions and "is a" give them."""
+    for phrase in (*clause.subjects, *clause.qualifiers, *clause.objects):
+        yield from _within(phrase, type_nouns)
+        before = phrase.before
+        if before and phrase.link in ("comma", "colon") or (before and phrase.first.head.shape == "" and phrase.link):
+            yield from _apposition(phrase, type_nouns)
+    complement = next((phrase for phrase in clause.objects if phrase.start > clause.at), None)
+    denied = any(token.word in grammar.NEGATIONS for token in clause.helpers + clause.tokens[clause.at + 1 :][:1])
+    if clause.verb == "be" and complement and not complement.prep and not denied:
+        subjects = clause.subjects or ([clause.antecedent] if clause.antecedent else [])
+        if _is_description(complement) and (kind := described_type(complement.tokens, type_nouns)):
+            yield from ((name.text, kind) for phrase in subjects if (name := named_in(phrase)))
+        elif subjects and _is_description(subjects[0]) and (kind := described_type(subjects[0].tokens, type_nouns)):
+            yield from ((p.head.text, kind) for p in clause.objects if p.first is complement and p.head.shape)
+
+
+def _is_description(phrase: Phrase) -> bool:
+    head = phrase.head
+    return not head.shape or head.text.lower() in kinds.ENGINES
+
+
+def _within(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    tokens = phrase.tokens
+    at = next((n for n, token in enumerate(tokens) if token.shape and token.text.lower() not in kinds.TOOLS), None)
+    if at is None or any(token.tag == "POS" for token in tokens[at:]):
+        return
+    after = tokens[at + 1 :]
+    if after and all(t.word in type_nouns or t.text.lower() in kinds.ENGINES for t in after):
+        kind = described_type(after, type_nouns)
+        if kind and kind != "person" and phrase.determiner not in ("a", "an") and after[-1].word not in kinds.PARTS:
+            yield tokens[at].text, kind
+    elif not after and at and (kind := type_nouns.get(tokens[at - 1].word)):
+        yield tokens[at].text, kind
+
+
+def _apposition(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    before, first = phrase.before, phrase.first
+    if before is None or phrase.link == "prep":
+        return
+    if before.head.shape and phrase.determiner in ("a", "an", "our", "the") and phrase.link != "and":
+        is_apposition = phrase.determiner != "the" or not named_in(phrase) and not before.link
+        if is_apposition and _is_description(phrase) and (kind := described_type(phrase.tokens, type_nouns)):
+            yield before.head.text, kind
+    elif phrase.head.shape and len(phrase.tokens) == 1 and not any(token.shape for token in first.tokens[-2:]):
+        introduces = first.head.tag == "NNS" or first is before and phrase.link != "and"
+        if introduces and (kind := described_type(first.tokens, type_nouns)) and first.tokens[0] is not first.head:
+            yield phrase.head.text, kind
+
+
+def aside_type(part: Part, type_nouns: Mapping[str, str]) -> str | None:
+    """The type in "Atlas (our Cassandra ring)"."""
+    opening: list[Token] = []
+    for token in part.tokens:
+        if token.text == "," or token.word in grammar.PREPOSITIONS or token.tag in ("VBZ", "VBD", "VBP"):
+            break
+        opening.append(token)
+    if any(t.shape and t.text.lower() not in kinds.ENGINES and t.text.lower() not in kinds.TOOLS for t in opening):
+        return None
+    return described_type(opening, type_nouns)
+
+
+def aliases(text: str, start: int, parts: list[Part], topic: str) -> Iterator[tuple[str, str]]:
+    """Yield each (alias, name) that a sentence or a heading declares."""
+    names = sorted((t for part in parts if not part.aside for t in part.tokens if t.shape), key=lambda t: t.start)
+    names = [name for name in names if name.text.lower() not in kinds.TOOLS and name.text.lower() not in kinds.ENGINES]
+    for pattern in (_ALIAS, _BRACKETED, _FOR_SHORT):
+        for found in pattern.finditer(text):
+            alias = found[1] or found[found.lastindex or 1]
+            before = [name for name in names if name.start - start < found.start()]
+            adjacent = before and found.start() - (before[-1].start - start) - len(before[-1].text) < 12
+            name = before[-1].text if adjacent else before[0].text if before else topic
+            plain = not found[1] and alias.islower() and alias.isalpha()
+            ends = text[found.end() : found.end() + 1] in ("", ",", ".", ")", ";") or not plain or adjacent
+            if name and ends and _may_be_alias(alias, found[0], plain) and (adjacent or pattern is _ALIAS):
+                yield alias, name
+    for part in parts:
+        first = part.tokens[0]
+        if part.after and first.shape and (len(part.tokens) == 1 or part.tokens[1].word in _AFTER_ABBREVIATION):
+            if _is_abbreviation(first.text, part.after):
+                yield first.text, part.after
+            elif _is_abbreviation(part.after, first.text):
+                yield part.after, first.text
+
+
+_AFTER_ABBREVIATION = (",", "in", "to", "on", "for", "if", "from")
+
+
+def _may_be_alias(alias: str, said: str, plain: bool) -> bool:
+    word = alias.lower()
+    if word in grammar.FUNCTION_WORDS or word in kinds.GENERIC_NOUNS or word in kinds.ENGINES:
+        return False
+    if re.match(r"calls? (?:it|them|us|this)", said):  # also how one service uses another
+        return not plain and (said[-1] in "\"”'’" or alias[0].isupper())
+    return not (plain and said.startswith("formerly") and word.endswith("ed"))
+
+
+def _is_abbreviation(short: str, long: str) -> bool:
+    capitals = sum(char.isupper() for char in short)
+    return capitals >= 2 and " " not in short and short.lower() not in kinds.TOOLS and abbreviates(short, long)

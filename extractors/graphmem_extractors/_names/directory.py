@@ -1,0 +1,91 @@
+"""Look-up of a spelling among a namespace's names, through aliases and short forms."""
+
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._names.facets import SPLIT_TYPES
+from graphmem_extractors._names.spelling import without_honorific
+from graphmem_extractors._records import Name, Names, Referent
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
+
+_PARTIES = ("person", "team", "organisation")
+_LONGEST_CHAIN = 16  # aliases of aliases; also what ends a cycle
+
+
+class Directory:
+    def __init__(self, names: Names, vocabulary: Vocabulary) -> None:
+        self._names = names
+        self._known = {name_key(spelling): (spelling, kind) for spelling, kind in vocabulary.known_names.items()}
+        self._seen: dict[str, Name | None] = {}
+
+    def name(self, key: str) -> Name | None:
+        if key not in self._seen:
+            name = self._names(key) if key else None
+            if key in self._known:
+                name = Name(*self._known[key], established=True, alias_of=name.alias_of if name else None)
+            self._seen[key] = name
+        return self._seen[key]
+
+    def exact(self, spelling: str) -> Referent | None:
+        """The entity that has this name or alias."""
+        name = self.name(key := name_key(spelling))
+        return self._follow(key) if name and (name.established or name.alias_of) else None
+
+    def find(self, spelling: str) -> Referent | None:
+        """As `exact`, but a name that is only a short form of one other stands for that one."""
+        name, own = self.name(name_key(spelling)), self.exact(spelling)
+        if name is None or name.alias_of or own is None:
+            return own
+        longer = self.longer(spelling)
+        fitting = [other for other in longer if other.type == own.type] or [
+            other for other in longer if _may_be_one(own, other)
+        ]
+        return fitting[0] if len(fitting) == 1 else own
+
+    def longer(self, spelling: str) -> list[Referent]:
+        """The entities that the spelling could be short for."""
+        name = self.name(name_key(spelling))
+        found = (self._follow(key) for key in (name.short_for if name else ()))
+        return list(dict.fromkeys(other for other in found if other))
+
+    def sense(self, referent: Referent, kind: str) -> Referent | None:
+        """The team or the place with this entity's name, be it this entity or a namesake."""
+        if referent.type == kind:
+            return referent
+        name = self.name(key := f"{referent.key}#{kind}")
+        return Referent(key, name.spelling, kind) if name else None
+
+    def is_alias(self, spelling: str) -> bool:
+        name = self.name(name_key(spelling))
+        return bool(name and (name.alias_of or name.established))
+
+    def _follow(self, key: str) -> Referent | None:
+        chain: dict[str, Name] = {}
+        while key not in chain and len(chain) < _LONGEST_CHAIN and (name := self.name(key)):
+            chain[key] = name
+            key = name.alias_of or key
+        if not chain:
+            return None
+        keys = list(chain)
+        # Every name in a cycle must arrive at the same one.
+        last = min(keys[keys.index(key) :]) if key in chain else keys[-1]
+        kind = chain[last].type or next((name.type for name in chain.values() if name.type), UNKNOWN_TYPE)
+        return Referent(last, chain[last].spelling, kind)
+
+
+def _may_be_one(short: Referent, long: Referent) -> bool:
+    if long.type == UNKNOWN_TYPE:
+        return False
+    loosely = (short.type, long.type) in (("external", "service"), ("service", "external"))
+    return short.type == UNKNOWN_TYPE or loosely or (short.type in _PARTIES and long.type in _PARTIES)
+
+
+def resolve(spelling: str, names: Names, vocabulary: Vocabulary) -> list[Referent]:
+    directory = Directory(names, vocabulary)
+    found = directory.exact(spelling) and directory.find(spelling)
+    found = found or directory.find(spelling := without_honorific(spelling))
+    if found is None:
+        longer = [other for other in directory.longer(spelling) if other.type != UNKNOWN_TYPE]
+        return longer if len(longer) == 1 else []
+    senses = [found, *(directory.sense(found, kind) for kind in SPLIT_TYPES)]
+    if "team" in spelling.lower().split():
+        senses.sort(key=lambda sense: not sense or sense.type != "team")
+    return list(dict.fromkeys(sense for sense in senses if sense))

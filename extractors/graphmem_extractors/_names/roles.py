@@ -1,0 +1,117 @@
+"""What a name's part in a clause suggests about its type, before any name is known."""
+
+from collections.abc import Iterator
+
+from graphmem_extractors._lexicon import kinds
+from graphmem_extractors._lexicon import relations as verbs
+from graphmem_extractors._names.facets import INTERNAL, PARTY, SYSTEM
+from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.phrases import Phrase
+
+Hint = tuple[Phrase, str]
+
+_PLAINLY_STORING = ("read", "query", "write", "store", "persist", "save", "insert", "keep", "record", "cache", "archive")
+
+
+def role_hints(clause: Clause) -> Iterator[Hint]:
+    subjects = clause.subjects or ([clause.antecedent] if clause.antecedent else [])
+    if not subjects and clause.parent:
+        subjects = clause.parent.subjects
+    agents = _with(clause, "by")
+    if clause.passive and agents:
+        yield from _active(clause, agents, subjects + _with(clause, ""))
+    else:
+        yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
+    yield from _placing(clause, subjects)
+    yield from _people(clause, subjects)
+
+
+def _with(clause: Clause, *preps: str) -> list[Phrase]:
+    return [phrase for phrase in clause.objects if phrase.prep in preps and phrase.start > clause.at]
+
+
+def _each(phrases: list[Phrase], kind: str) -> Iterator[Hint]:
+    return ((phrase, kind) for phrase in phrases)
+
+
+def _is_technical(phrase: Phrase) -> bool:
+    return any(token.shape in ("identifier", "code") for token in phrase.tokens)
+
+
+def _could_be_system(phrase: Phrase) -> bool:
+    return bool(phrase.head.shape) or phrase.noun == "it" or kinds.TYPE_NOUNS.get(phrase.noun) == "service"
+
+
+def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
+    verb = clause.verb
+    if verb in verbs.SURELY_OWNING or (verb in verbs.OWNING and clause.passive and doers and verb not in ("build", "hold")):
+        yield from _each(doers, PARTY)
+        yield from _each(direct, INTERNAL)
+    elif clause.words & {"responsible", "accountable"} and verb in ("be", "become", "remain"):
+        yield from _each([phrase for phrase in doers if not _is_technical(phrase)], PARTY)
+        yield from _each(_with(clause, "for"), INTERNAL)
+    elif verb == "host" and doers and any(map(_is_technical, doers + direct)):
+        yield from _each(doers, "host")
+        yield from _each(direct, INTERNAL)
+    elif verb in verbs.USING and clause.tense != "VBD" and (not doers or any(map(_could_be_system, doers)) or verb in ("depend", "rely", "call")):
+        yield from _using(clause, doers, direct)
+
+
+def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
+    verb, sure = clause.verb, clause.verb in verbs.SURE_USING
+    if verb == "call" and clause.passive and not doers:  # "is called Atlas"
+        return
+    targets = _with(clause, "on", "upon", "from", "to", "in", "into", "against", "via", "through", "onto")
+    if verb in ("call", "use") or not targets:
+        targets = direct + _with(clause, "via", "through", "to")
+    named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
+    if named or verb in ("depend", "rely", "call"):
+        yield from _each([phrase for phrase in doers if sure or _is_technical(phrase)], "service")
+    for phrase in targets:
+        if not (sure or _is_technical(phrase) or phrase.prep) or (phrase.head.shape == "code" and not sure):
+            continue
+        if verb in _PLAINLY_STORING and phrase.prep not in ("via", "through"):
+            yield phrase, "datastore"
+        elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce") and doers:
+            yield phrase, "topic"
+        elif doers or sure:
+            yield phrase, SYSTEM
+
+
+def _placing(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
+    verb = clause.verb
+    if verb in verbs.RUNNING:
+        preps = ("on", "onto", "to", "in", "at", "from") if verb in ("run", "host", "deploy") else ("on",)
+        hosts = [phrase for phrase in _with(clause, *preps) if phrase.head.shape or phrase.noun in kinds.TYPE_NOUNS]
+        yield from _each(hosts, "host")
+        if hosts or (verb == "run" and _with(clause, "on")):
+            yield from _each(_with(clause, "") or subjects, INTERNAL)
+            yield from _each([phrase for phrase in _with(clause, "on") if phrase not in hosts], "host")
+    if verb == "belong" and any(map(_is_technical, subjects)):
+        yield from _each(_with(clause, "to"), PARTY)
+        yield from _each(subjects, INTERNAL)
+    if verb in ("hand", "transfer", "reassign") and any(map(_is_technical, subjects + _with(clause, "", "of"))):
+        yield from _each(_with(clause, "to"), PARTY)
+
+
+def _people(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
+    verb = clause.verb
+    humans = [phrase for phrase in subjects if not _is_technical(phrase)]
+    if not humans:
+        return
+    if verb == "work" and (employers := _with(clause, "at", "for")):
+        yield from _each(humans, "person")
+        yield from _each(employers, "organisation")
+    elif verb in ("join", "rejoin") or (verb in ("lead", "head", "head up") and not clause.passive):
+        if any(token.shape or token.word == "team" for phrase in _with(clause, "") for token in phrase.tokens):
+            yield from _each(humans, "person")
+            yield from _each([phrase for phrase in _with(clause, "", "from") if not _is_technical(phrase)], "team")
+    elif verb in ("lead", "head"):
+        yield from _each(_with(clause, "by"), "person")
+        yield from _each(humans if _with(clause, "by") else [], "team")
+    elif verb in ("live", "reside", "base", "locate", "headquarter", "situate", "open") or (
+        verb == "be" and clause.objects[:1] == _with(clause, "in")[:1]
+    ):
+        yield from _each([phrase for phrase in _with(clause, "in") if phrase.head.shape == "proper"], "place")
+    elif verb in verbs.HUMAN_VERBS and not clause.passive:
+        yield from _each(humans, "person")

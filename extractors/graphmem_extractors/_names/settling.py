@@ -1,0 +1,100 @@
+"""From the summed votes of one key to what the name is."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import sqrt
+
+from graphmem_extractors._names.facets import INTERNAL, PARTY, SYSTEM, UNCOMMON, Facet
+from graphmem_extractors._names.spelling import TECHNOLOGY, type_hints
+from graphmem_extractors._records import Name, Vote
+from graphmem_extractors._text.tokens import is_identifier
+from graphmem_extractors._vocabulary import SYSTEM_TYPES
+
+# Counts enter by their square root, so that one plain description is not outvoted by a few misread sentences.
+_DESCRIPTION, _ROLE = 5.0, 2.0
+_ENOUGH = 1.5  # a weak hint in the spelling gives no type on its own
+_MOST_SHORT_FOR = 4  # past this a short form is hopelessly ambiguous, and further names should not relink its texts
+
+Tally = dict[str, dict[str, int]]
+
+
+def settle(key: str, votes: Sequence[Vote]) -> Name | None:
+    tally: Tally = defaultdict(lambda: defaultdict(int))
+    for vote in votes:
+        if vote.weight > 0:
+            tally[vote.facet][vote.value] += vote.weight
+    short_for = tuple(sorted(tally[Facet.SHORT]))
+    short_for = () if len(short_for) > _MOST_SHORT_FOR else short_for
+    if not tally[Facet.SPELLING]:
+        return Name(key, None, False, None, short_for) if short_for else None
+    spellings = sorted(tally[Facet.SPELLING])
+    kind = key.partition("#")[2] or _most(tally[Facet.STATED]) or _guess_type(spellings, tally)
+    is_own = bool(tally[Facet.STATED] or tally[Facet.MANUAL])
+    established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
+    if is_own or (tally[Facet.DECLARED] and kind != "person"):
+        short_for = ()
+    spelling = min(spellings, key=lambda text: _awkwardness(text, kind))
+    return Name(spelling, kind, established, _alias(tally), short_for)
+
+
+def _most(counts: dict[str, int]) -> str | None:
+    return min((value for value in counts if value), key=lambda value: (-counts[value], value), default=None)
+
+
+def _alias(tally: Tally) -> str | None:
+    if tally[Facet.MANUAL]:
+        return _most(tally[Facet.MANUAL])
+    # An abbreviation that two texts expand differently stands for neither.
+    return next(iter(tally[Facet.ALIAS])) if len(tally[Facet.ALIAS]) == 1 else None
+
+
+def _awkwardness(spelling: str, kind: str | None) -> tuple[bool, bool, bool]:
+    titled = all(word[0].isupper() or len(word) < 4 for word in spelling.split()) and spelling[:1].isupper()
+    if kind in ("team", "person", "place", "organisation"):
+        return not titled, is_identifier(spelling), spelling.isupper()
+    return not is_identifier(spelling), not (titled or is_identifier(spelling) and spelling.islower()), not spelling.islower()
+
+
+def _guess_type(spellings: list[str], tally: Tally) -> str | None:
+    scores = defaultdict[str, float](float)
+    for spelling in spellings:
+        for kind, weight in type_hints(spelling).items():
+            scores[kind] = max(scores[kind], weight)
+    for facet, weight in ((Facet.DESCRIBED, _DESCRIPTION), (Facet.ACTS, _ROLE)):
+        for kind, count in tally[facet].items():
+            scores[kind] += weight * sqrt(count)
+    system, internal, party, uncommon = (scores.pop(loose, 0.0) for loose in (SYSTEM, INTERNAL, PARTY, UNCOMMON))
+    _spread_system(scores, system, internal, plain=not any(map(is_identifier, spellings)))
+    if party:
+        scores["team"] += party + 0.1
+        scores["organisation"] += party
+        scores["person"] += party + (0.2 if uncommon else 0)
+    ranked = sorted(scores, key=lambda kind: (-scores[kind], kind))
+    if not ranked or scores[ranked[0]] < _ENOUGH:
+        return None
+    return _sense_for_plain_key(ranked, scores, tally)
+
+
+def _spread_system(scores: defaultdict[str, float], system: float, internal: float, *, plain: bool) -> None:
+    if not system and not internal:
+        return
+    for kind in ("datastore", "topic"):
+        scores[kind] += system + internal
+    # A capitalised name that is only ever called, with no owner, host or calls of its own, is someone else's.
+    outside = plain and not internal and not scores["service"]
+    scores["service"] += system + internal + 0.1
+    scores["external"] += system + (0.2 if outside else 0)
+    if scores["host"]:
+        scores["host"] += internal
+
+
+def _sense_for_plain_key(ranked: list[str], scores: dict[str, float], tally: Tally) -> str:
+    """Teams and places have keys of their own, so they yield the plain one to a well-attested namesake."""
+    best = ranked[0]
+    if best == "team" and (tally[Facet.ACTS].get(INTERNAL, 0) > 1 or SYSTEM_TYPES & tally[Facet.DESCRIBED].keys()):
+        return next((kind for kind in ranked if kind in SYSTEM_TYPES), best)
+    if best == "place" and tally[Facet.ACTS].get("person") and scores["person"] >= _DESCRIPTION:
+        return "person"
+    if best == TECHNOLOGY and tally[Facet.DECLARED] and tally[Facet.ACTS].get(INTERNAL):
+        return ranked[1]
+    return best

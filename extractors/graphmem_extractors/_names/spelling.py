@@ -1,0 +1,106 @@
+"""What a name's spelling alone tells: its parts, its likely type and its short forms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._lexicon import grammar, kinds
+
+TECHNOLOGY = "technology"  # languages, protocols, files and settings: named, but part of no claim
+
+# On the scale of `settling`, where one description weighs 5 and one part in a sentence 2.
+_SURE, _LIKELY, _HINT = 8.0, 4.5, 1.0
+
+
+def name_parts(spelling: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spelling)
+    return [name_key(part) or part for part in re.split(r"[\s_.:-]+", spaced) if part.strip("&")]
+
+
+def without_honorific(spelling: str) -> str:
+    first, _, rest = spelling.strip().partition(" ")
+    return rest if rest and first.lower().rstrip(".") in grammar.HONORIFICS else spelling
+
+
+def type_hints(spelling: str) -> defaultdict[str, float]:
+    hints = defaultdict[str, float](float)
+    for kind, weight in _hints(spelling):
+        hints[kind] += weight
+    return hints
+
+
+def _hints(spelling: str) -> Iterator[tuple[str, float]]:
+    parts, whole = name_parts(spelling), spelling.lower()
+    if not parts:
+        return
+    if whole in kinds.VENDORS:
+        yield "external", _SURE
+    elif whole in kinds.CLOUDS:
+        yield "host", _LIKELY
+    elif whole in kinds.ENGINES:
+        yield kinds.ENGINES[whole], 2 * _SURE
+    elif whole in kinds.TOOLS:
+        yield TECHNOLOGY, _SURE
+    elif re.fullmatch(r"(?i)(?:inc|incident|sev|pm)[-_ ]?\d+[\d-]*", spelling):
+        yield "incident", 2 * _SURE
+    elif re.fullmatch(r"[A-Z]{2,6}-\d{3,}", spelling) or _is_artefact(spelling, parts):
+        yield TECHNOLOGY, _LIKELY
+    elif "team" in (parts[0], parts[-1]) and len(parts) > 1:
+        yield "team", 2 * _SURE
+    elif parts[0] in kinds.GIVEN_NAMES and spelling[0].isupper() and parts[-1] not in kinds.TYPE_NOUNS:
+        yield "person", _SURE if " " in spelling else _HINT * 3 if len(parts) == 1 else 0
+    elif len(parts) > 1:
+        yield from _hints_of_parts(spelling, parts)
+
+
+def _is_artefact(spelling: str, parts: list[str]) -> bool:
+    if len(parts) < 2 or parts[-1] not in kinds.ARTEFACT_ENDINGS or " " in spelling:
+        return False
+    return "-" not in spelling or "." in spelling
+
+
+def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, float]]:
+    numbered = bool(re.search(r"\d[a-z]?$", parts[-1])) and not re.fullmatch(r"v\d+", parts[-1])
+    stems = [stem for part in parts if (stem := re.sub(r"v?\d+[a-z]?$", "", part))] or parts
+    last = kinds.TYPE_NOUNS.get(stems[-1]) or kinds.ENGINES.get(stems[-1])
+    first = kinds.TYPE_NOUNS.get(stems[0]) or kinds.ENGINES.get(stems[0])
+    if last:
+        weak = stems[-1] in kinds.WEAK_IN_NAMES or last == "person"
+        if last != "person":
+            yield last, _LIKELY if numbered and weak else _HINT if weak else _LIKELY if " " in spelling else _SURE
+    elif first in ("service", "datastore", "topic", "host") and " " not in spelling:
+        yield first, _LIKELY if stems[0] in kinds.TYPE_PREFIXES or stems[0] in kinds.ENGINES else _HINT
+    if " " not in spelling and last in (None, "host") and (numbered or set(stems) & kinds.HOST_PARTS):
+        yield "host", _LIKELY if set(stems) & kinds.HOST_PARTS else 2.5 * _HINT
+    if not last and re.fullmatch(r"[a-z][\w-]*(?:\.[a-z][\w-]*)+", spelling) and stems[-1] not in kinds.DOMAINS:
+        yield "topic", 2.5 * _HINT
+    if " " in spelling and stems[-1] in kinds.TEAM_ENDINGS:
+        yield "team", _HINT
+
+
+def short_forms(spelling: str, kind: str) -> set[str]:
+    """Keys by which people may refer to the name: "Ana", "the gateway", "RevOps", "FRS"."""
+    parts = [part for part in name_parts(spelling) if part not in ("and", "of", "the", "team")]
+    if not 2 <= len(parts) <= 4 or (kind == "person" and " " not in spelling):
+        return set()
+    if kind == "person":
+        return {name_key(word) for word in (spelling.split()[0], spelling.split()[-1])}
+    forms = set() if parts[-1] in kinds.GENERIC_NOUNS or parts[-1][-1].isdigit() else {parts[-1]}
+    if parts[-1] in kinds.TYPE_NOUNS or kind == "team":
+        forms.add("".join(parts[:-1]))
+    if kind == "team" or (len(parts) > 2 and spelling[0].isupper()):
+        forms.add("".join(part[0] for part in parts))
+    if kind == "team" and len(parts) == 2:
+        first, second = parts
+        tails = {second[:3], kinds.CLIPPED.get(second, second[:3])}
+        forms |= {head + tail for head in (first[:3], first[:4], first) for tail in tails}
+    return {form for form in forms if len(form) > 1} - {name_key(spelling)}
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether `short` is spelt with letters of `long`, in order and from its start."""
+    letters, wanted = iter(name_key(long)), name_key(short)
+    if not 1 < len(wanted) < len(name_key(long)) or wanted[0] != name_key(long)[0]:
+        return False
+    return all(letter in letters for letter in wanted)

@@ -1,0 +1,1 @@
+"""From an outline and known names to claims."""

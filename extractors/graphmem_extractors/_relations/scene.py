@@ -1,0 +1,174 @@
+"""Who and what a passage is talking about, and so what each phrase refers to."""
+
+from collections.abc import Callable, Iterable
+
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon.relations import ROLES
+from graphmem_extractors._names.directory import Directory
+from graphmem_extractors._names.spelling import TECHNOLOGY, name_parts
+from graphmem_extractors._names.voting import heading_name
+from graphmem_extractors._records import Mention, Passage, Referent
+from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SYSTEMS, TEAMS, is_product
+from graphmem_extractors._text.outline import Heading, Token
+from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE
+
+_REMEMBERED = 12  # entities; a pronoun does not reach further back
+_THINGS = SYSTEMS | {"host"}
+_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
+
+
+class Scene:
+    def __init__(self, passage: Passage, directory: Directory) -> None:
+        self.directory = directory
+        self.mentions: dict[Mention, None] = {}
+        self.about: Referent | None = None  # the entity that leads this table row or list item
+        self._speaker = self.mention(passage.speaker, "person") if passage.speaker else None
+        self._page = self.lookup(passage.subject) if passage.subject else None
+        self._topics: dict[int, Referent | None] = {}
+        self._recent: list[Referent] = []  # newest first
+        self._subjects: list[Referent] = []  # newest first
+        self._group: list[Referent] = []  # the last list of systems
+
+    @property
+    def topic(self) -> Referent | None:
+        headed = (self._topics[level] for level in sorted(self._topics, reverse=True))
+        return self.about or next((topic for topic in headed if topic), self._page)
+
+    def enter(self, heading: Heading) -> None:
+        name = heading_name(heading)
+        topic = self.lookup(name) if name and name.lower().removesuffix("s") not in ROLES else None
+        topic = topic or self._named_with_note(heading, name)
+        if topic and topic.type in (UNKNOWN_TYPE, TECHNOLOGY) and (heading.level or self._page):
+            topic = None
+        self._topics = {level: known for level, known in self._topics.items() if level < heading.level}
+        self._topics[heading.level] = topic
+        self._subjects = []
+
+    def _named_with_note(self, heading: Heading, name: str) -> Referent | None:
+        """The topic of "Atlas overview" or "Runbook: fare-rules is slow"."""
+        words = name.split()
+        shorter = (" ".join(words[:-n]) for n in (1, 2) if len(words) > n and words[-1].lower() in kinds.PAGE_NOUNS)
+        found = {entity for text in (*heading.names, *shorter) if (entity := self.lookup(text))}
+        typed = [entity for entity in found if entity.type in _THINGS | TEAMS and not is_product(entity)]
+        return typed[0] if len(typed) == 1 else None
+
+    def lookup(self, spelling: str) -> Referent | None:
+        """The known entity of this name, noted as a mention."""
+        found = self.directory.find(spelling) or self._without_type_noun(spelling)
+        if found:
+            self._note(found, spelling, is_alias=found.key != name_key(spelling) and self.directory.is_alias(spelling))
+        return found
+
+    def _without_type_noun(self, spelling: str) -> Referent | None:
+        name, _, noun = spelling.rpartition(" ")
+        return self.directory.find(name) if name and noun.lower() in kinds.TYPE_NOUNS else None
+
+    def mention(self, spelling: str, kind: str = UNKNOWN_TYPE) -> Referent:
+        """As `lookup`, but an unknown name becomes an entity."""
+        return self.lookup(spelling) or self._note(Referent(name_key(spelling), spelling, kind), spelling)
+
+    def _note(self, entity: Referent, spelling: str, *, is_alias: bool = False) -> Referent:
+        if entity.type != TECHNOLOGY or entity.name.lower() not in kinds.TOOLS:
+            self.mentions[Mention(entity, spelling, is_alias)] = None
+        return entity
+
+    def as_sense(self, entity: Referent, kind: str) -> Referent | None:
+        sense = self.directory.sense(entity, kind)
+        return self._note(sense, sense.name) if sense and sense != entity else sense
+
+    def name_token(self, token: Token) -> Referent | None:
+        first, _, rest = token.text.partition(" ")
+        if token.shape == "initial" and rest:  # "Yesterday's Atlas", "Restart Atlas"
+            whole, tail = self.directory.find(token.text), self.directory.find(rest)
+            if tail and tail.type != UNKNOWN_TYPE and (whole is None or whole.type == UNKNOWN_TYPE):
+                return self.lookup(rest)
+        found = self.directory.find(token.text)
+        if rest and (found is None or found.type == UNKNOWN_TYPE or found.type == "service"):
+            name, _, noun = token.text.rpartition(" ")
+            base = self.directory.find(name) if noun.lower() in ("api", "service", "system", "platform") else None
+            if base and base.type in ("service", "external") and not (found and self._stands_alone(found, base)):
+                return self.lookup(name)
+        return self.lookup(token.text) if found else None
+
+    def _stands_alone(self, long: Referent, short: Referent) -> bool:
+        return long == short or long == self.topic
+
+    def remember(self, entities: Iterable[Referent], *, as_subjects: bool = False) -> None:
+        listed = list(dict.fromkeys(entities))
+        for entity in listed:
+            self._recent = [entity, *(known for known in self._recent if known != entity)][:_REMEMBERED]
+            if as_subjects:
+                self._subjects = [entity, *(known for known in self._subjects if known != entity)][:_REMEMBERED]
+        systems = [entity for entity in listed if entity.type in SYSTEMS]
+        if len(systems) > 1:
+            self._group = systems
+
+    def running(self, types: frozenset[str]) -> Referent | None:
+        """The latest subject of one of these types, or else the topic."""
+        candidates = (self.about, *self._subjects, self.topic, self._page)
+        return next((entity for entity in candidates if entity and entity.type in types), None)
+
+    def _latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
+        order = (
+            (self.about, *self._subjects, self.topic, *self._recent, self._page)
+            if as_subject
+            else (*self._recent[:1], self.about, *self._subjects, self.topic, *self._recent, self._page)
+        )
+        return next((entity for entity in order if entity and fits(entity) and not is_product(entity)), None)
+
+    def pronoun(self, word: str, wanted: frozenset[str], besides: list[Referent], *, as_subject: bool) -> list[Referent]:
+        """`wanted` holds the types that suit the verb; `besides` are the clause's other entities."""
+
+        def latest(types: frozenset[str]) -> list[Referent]:
+            found = self._latest(lambda entity: entity.type in types and entity not in besides, as_subject=as_subject)
+            return [found] if found else []
+
+        if word in ("i", "me", "my"):
+            return [self._speaker] if self._speaker else []
+        if word in ("he", "she", "him", "her", "his"):
+            return latest(PEOPLE)
+        if word in ("we", "us", "our", "ours"):
+            return [self.topic] if self.topic and self.topic.type in wanted & (TEAMS | SYSTEMS) else []
+        if word in ("it", "its", "this", "that"):
+            return latest(wanted - PEOPLE) or latest(_THINGS)
+        if word in ("they", "them", "their", "theirs", "these", "those"):
+            parties = latest(wanted & PARTIES) if as_subject or not self._group else []
+            return (latest(TEAMS) or parties) if parties else self._group if wanted & SYSTEMS else []
+        return self.several(_COUNTS[word]) if word in _COUNTS else []
+
+    def several(self, count: int, kind: str | None = None) -> list[Referent]:
+        if len(self._group) == count and self._group[-1] in self._recent[:3]:
+            return self._group
+        for pool in (self._subjects, self._recent):
+            found = [entity for entity in pool if entity.type == kind or (not kind and entity.type in SYSTEMS)]
+            if len(found) >= count:
+                return found[:count]
+        return []
+
+    def description(self, phrase: Phrase, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
+        """What "the service", "the gateway" or "both jobs" stands for."""
+        noun, kind = phrase.noun, kinds.TYPE_NOUNS.get(phrase.noun)
+        said = [token.word for token in phrase.tokens[:-1]]
+        if count := next((_COUNTS[word] for word in [*said, phrase.head.word] if word in _COUNTS), 0):
+            refers = phrase.determiner in grammar.DEFINITE or "all" in said
+            return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []
+        modifiers = [word for word in said if word not in kinds.PLAIN_MODIFIERS]
+        if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not phrase.head.tag.startswith("NN"):
+            return []
+
+        def fits(entity: Referent) -> bool:
+            parts = name_parts(entity.name)
+            by_name = phrase.head.word == parts[-1] and len(parts) > 1 and entity.type in _THINGS
+            by_type = entity.type == kind and phrase.head.tag == "NN" and noun in kinds.GENERIC_NOUNS
+            return (by_name or by_type) and entity not in besides and all(word in parts for word in modifiers)
+
+        named = self._latest(lambda e: fits(e) and name_parts(e.name)[-1] == noun, as_subject=as_subject)
+        found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(fits, as_subject=as_subject)
+        if not found and not modifiers and noun not in kinds.GENERIC_NOUNS:
+            longer = [entity for entity in self.directory.longer(phrase.head.text) if entity.type in _THINGS]
+            found = longer[0] if len(longer) == 1 else None
+            if not found and kind and self.topic and self.topic.type == kind and as_subject:
+                found = self.topic
+        return [self._note(found, phrase.text)] if found and found not in besides else []

@@ -1,0 +1,1 @@
+"""From Markdown to an outline of headings, entries and tokenised sentences."""

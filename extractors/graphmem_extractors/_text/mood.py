@@ -1,0 +1,122 @@
+"""Whether a clause states a fact, denies one, ends one, or only entertains one."""
+
+from enum import Enum, auto
+
+from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.outline import Token
+
+
+class Mood(Enum):
+    FACT = auto()
+    FUTURE = auto()  # a fact only if the text dates it
+    DENIED = auto()
+    ENDED = auto()
+    UNREAL = auto()  # a plan, a condition, a question or an instruction
+
+
+def mood_of(clause: Clause) -> Mood:
+    helpers = {token.word for token in clause.helpers}
+    if helpers & grammar.MODALS or _is_hedged(clause) or _is_instruction(clause):
+        return Mood.UNREAL
+    inherited = _inherited(clause)
+    if inherited is Mood.UNREAL:
+        return inherited
+    denied = bool(helpers & grammar.NEGATIONS) and "only" not in helpers or _has_nobody_as_subject(clause)
+    if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
+        return Mood.ENDED
+    if denied:
+        return Mood.DENIED
+    if helpers & grammar.FUTURE or (clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY):
+        return Mood.FUTURE
+    return inherited
+
+
+_UNDER_WAY = ("move", "migrate", "switch", "go", "join", "leave", "take over", "transfer", "hand", "retire", "replace")
+
+
+def is_future(clause: Clause) -> bool:
+    own = any(token.word in grammar.FUTURE for token in clause.helpers)
+    return own or bool(not clause.tense and clause.parent and is_future(clause.parent))
+
+
+def is_past(clause: Clause) -> bool:
+    if not clause.tense and clause.parent and not clause.antecedent:
+        return is_past(clause.parent)
+    return clause.tense == "VBD" and not (clause.passive and not clause.helpers)
+
+
+def _inherited(clause: Clause) -> Mood:
+    parent = clause.parent
+    if parent is None:
+        return Mood.FACT
+    mood = mood_of(parent)
+    if clause.antecedent:
+        return Mood.FACT
+    opener = clause.tokens[clause.begin - 1].word if clause.begin else ""
+    if opener in ("without", "than") or (opener == "of" and clause.tokens[clause.begin - 2].word == "instead"):
+        return Mood.DENIED
+    if clause.tense:
+        return Mood.UNREAL if mood is Mood.UNREAL and clause.tense != "VBZ" and opener != "but" else Mood.FACT
+    directly = clause.begin <= parent.at + 1
+    if directly and mood in (Mood.FACT, Mood.FUTURE):
+        if parent.verb in grammar.STOPPING - {"finish"} or (parent.verb == "use" and parent.tag in ("VBD", "VBN") and not parent.helpers):
+            return Mood.ENDED
+        if parent.verb in grammar.INTENDING:
+            return Mood.FUTURE
+    return mood
+
+
+def _is_former(clause: Clause) -> bool:
+    said = {token.word for token in clause.tokens[clause.begin : clause.at + 1]}
+    said |= {clause.tokens[0].word} if is_past(clause) else set()
+    return bool(said & grammar.FORMERLY) and clause.tag in ("VBD", "VBN")
+
+
+def _says_any_more(clause: Clause) -> bool:
+    rest = " ".join(token.word for token in clause.tokens[max(clause.at, 0) :])
+    return any(cue in rest for cue in ("anymore", "any more", "any longer", "these days"))
+
+
+def _has_nobody_as_subject(clause: Clause) -> bool:
+    return any(phrase.tokens[0].word in grammar.NOBODY for phrase in clause.subjects[:1]) or (
+        clause.begin > 0 and clause.tokens[clause.begin - 1].word == "neither"
+    )
+
+
+def _is_instruction(clause: Clause) -> bool:
+    if any(phrase.head.word == "you" for phrase in clause.subjects):
+        return True
+    if clause.subjects or clause.parent or clause.antecedent or any(token.tag == "TO" for token in clause.helpers):
+        return False
+    return clause.tag in ("VB", "VBP")
+
+
+def _is_hedged(clause: Clause) -> bool:
+    tokens = clause.tokens
+    verb = clause.at if clause.at >= 0 else len(tokens) - 1
+    in_condition = True
+    for at in range(verb, -1, -1):
+        word = tokens[at].word
+        if word in ("but", "however") or (word == "so" and at < clause.begin):
+            return False
+        if word == "," and at < clause.begin:
+            in_condition = False
+        if (in_condition and word in grammar.CONDITIONS) or _is_hedge(tokens, at):
+            return True
+    return False
+
+
+def _is_hedge(tokens: list[Token], at: int) -> bool:
+    token, before = tokens[at], tokens[at - 1].word if at else ""
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
+    if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
+        return True
+    if token.lemma in grammar.HEDGES_BEFORE_CLAUSE:
+        return token.tag.startswith("VB") and following in ("that", "to") or (token.word, following) == ("for", "example")
+    return (token.lemma in grammar.HEDGES or token.word in grammar.HEDGES) and before not in ("as", "per")
+
+
+def is_retracted(text: str) -> bool:
+    said = f" {' '.join(text.lower().replace(',', ' ').replace('.', ' ').replace(';', ' ').split())} "
+    return any(f" {cue} " in said for cue in grammar.RETRACTIONS)

@@ -1,0 +1,162 @@
+"""Noun phrases and their prepositions, found from tags and word order alone."""
+
+from dataclasses import dataclass, field
+
+from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._lexicon.kinds import TYPE_NOUNS
+from graphmem_extractors._lexicon.tables import words
+from graphmem_extractors._text.outline import Token
+
+_TIME_WORDS = grammar.CALENDAR - {"may", "sat", "sun"} | words("today yesterday tomorrow tonight overnight")
+_TIME_UNITS = words("week month year quarter night morning afternoon evening weekend sprint")
+_MODIFIER_TAGS = words("DT PDT PRP$ WP$ JJ JJR JJS POS")
+_PRONOUN_TAGS = words("PRP WDT WP EX")
+_COMPOUND_PREPOSITIONS = {
+    "out of": "from",
+    "off of": "off",
+    "instead of": "instead",
+    "rather than": "instead",
+    "place of": "instead",
+    "opposed to": "instead",
+    "front of": "front",
+    "top of": "on",
+    "way of": "via",
+    "means of": "via",
+    "favour of": "to",
+    "favor of": "to",
+    "behalf of": "for",
+    "because of": "because",
+    "due to": "because",
+    "next to": "beside",
+    "similar to": "like",
+    "apart from": "except",
+    "separate from": "unlike",
+    "different from": "unlike",
+    "independent of": "unlike",
+    "independently of": "unlike",
+    "along with": "and",
+    "together with": "and",
+    "well as": "and",
+    "such as": ":",
+}
+_JOINERS = words(", and or plus & / nor both either also then namely mainly mostly")
+_DASHES = words(": - – — -- including")
+
+
+@dataclass(eq=False)
+class Phrase:
+    tokens: list[Token]
+    start: int
+    prep: str = ""  # "instead" also stands for "not" and "rather than"
+    link: str = ""  # how it follows `before`: "and", "comma", "colon", "prep", or not at all
+    before: "Phrase | None" = field(default=None, repr=False)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.tokens)
+
+    @property
+    def head(self) -> Token:
+        return self.tokens[-1]
+
+    @property
+    def noun(self) -> str:
+        return self.head.lemma
+
+    @property
+    def determiner(self) -> str:
+        word = self.tokens[0].word
+        return word if word in grammar.DETERMINERS or word == "both" else ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(token.text for token in self.tokens).replace(" 's", "'s")
+
+    @property
+    def first(self) -> "Phrase":
+        """The first of the list that this phrase is in."""
+        phrase = self
+        while phrase.before and phrase.link in ("and", "comma", "colon"):
+            phrase = phrase.before
+        return phrase
+
+
+def find_phrases(tokens: list[Token]) -> list[Phrase]:
+    phrases: list[Phrase] = []
+    at = 0
+    while at < len(tokens):
+        end = at
+        while end < len(tokens) and _belongs(tokens, end) and not (end > at and _breaks(tokens[end - 1], tokens[end])):
+            end += 1
+        if end > at:
+            phrase = Phrase(tokens[at:end], at)
+            _attach(phrase, phrases[-1] if phrases else None, tokens)
+            phrases.append(phrase)
+        at = max(end, at + 1)
+    return phrases
+
+
+def _belongs(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
+    if token.word in _TIME_WORDS or f"{token.word} {following}" in _COMPOUND_PREPOSITIONS:
+        return False
+    if token.word in ("last", "next", "this") and (following in _TIME_UNITS or following in _TIME_WORDS):
+        return False
+    if token.tag in ("VBN", "VBG"):
+        return is_modifier(tokens, at)
+    if token.word in ("both", "all", "each", "itself") and at and tokens[at - 1].tag.startswith(("NN", "PRP")):
+        return False
+    if token.word == "no" and following == "longer":
+        return False
+    return _is_nominal(token) or token.tag in _MODIFIER_TAGS or token.tag in _PRONOUN_TAGS
+
+
+def is_modifier(tokens: list[Token], at: int) -> bool:
+    """Whether a participle stands inside a noun phrase, as in "the shared cache"."""
+    if at + 1 == len(tokens):
+        return False
+    after_determiner = at > 0 and tokens[at - 1].word in ("a", "an", "the", "its", "our")
+    before_noun = not tokens[at + 1].shape and tokens[at + 1].tag.startswith("NN")
+    return after_determiner or (tokens[at].dep in ("amod", "compound") and before_noun)
+
+
+def _is_nominal(token: Token) -> bool:
+    return token.tag.startswith("NN") or token.tag in ("CD", "FW", "ADD")
+
+
+def _breaks(left: Token, right: Token) -> bool:
+    if left.tag in _PRONOUN_TAGS or right.tag in _PRONOUN_TAGS:
+        return True
+    if not _is_nominal(left):
+        return left.word in ("that", "this") and bool(right.shape) and right.dep.startswith("nsubj")
+    if right.tag in ("DT", "PRP$", "WP$") or (left.shape and right.tag == "CD"):
+        return True
+    if left.shape and right.tag.startswith("JJ"):
+        return right.dep not in ("amod", "compound", "nmod")
+    starts_clause = right.dep.startswith("nsubj") and left.dep not in ("compound", "amod", "nmod", "nummod")
+    return bool(right.shape) and starts_clause and left.word not in TYPE_NOUNS
+
+
+def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
+    gap = tokens[before.end if before else 0 : phrase.start]
+    said = [token.word for token in gap if not token.tag.startswith("RB") or token.word in _KEPT_ADVERBS]
+    prep = _COMPOUND_PREPOSITIONS.get(" ".join(token.word for token in gap[-2:]), "")
+    if not prep and said and said[-1] in grammar.PREPOSITIONS:
+        prep = said[-1]
+    adjacent = before is not None and not any(token.tag.startswith(("VB", "MD")) for token in gap)
+    if adjacent and ({"not", "never"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)):
+        prep = "instead"
+    if before and adjacent:
+        phrase.before = before
+        if prep in ("and", ":"):
+            phrase.link, prep = "and" if prep == "and" else "colon", before.prep
+        elif prep:
+            phrase.link = "prep" if said[0] not in _JOINERS else ""
+        elif said and set(said) <= _JOINERS | _DASHES:
+            phrase.link = "colon" if set(said) & _DASHES else "comma" if said == [","] else "and"
+            prep = before.prep
+    phrase.prep = "" if prep in ("and", ":") else prep
+
+
+_KEPT_ADVERBS = grammar.PREPOSITIONS | words("not never rather instead")
