@@ -32,15 +32,16 @@ def link(passage: Passage, body: bytes, names: Names, at: datetime, vocabulary: 
     speculative: dict[int, bool] = {}  # by heading level
     last: list[LinkedClaim] = []  # of the sentence before
     for item in unpack(body):
-        scene.about = None
+        scene.begin_sentence(item.about if isinstance(item, Sentence) else "")
         if isinstance(item, Heading):
             scene.enter(item)
             speculative = {level: flag for level, flag in speculative.items() if level < item.level}
             speculative[item.level] = _is_speculative(item)
             continue
         if isinstance(item, Entry):
-            statements = [*entry_statements(item, scene), *incident_entry(item, scene, passage)]
-            found = [_structured(each, passage.text[item.start : item.end], item.start) for each in statements]
+            line = passage.text[item.start : item.end]
+            statements = [*entry_statements(item, scene, is_row="|" in line[:4]), *incident_entry(item, scene, passage)]
+            found = [_structured(each, line, item.start) for each in statements]
         else:
             reader = SentenceReader(passage, item, scene, at, vocabulary)
             found = _sentence_claims(reader, item)
@@ -55,7 +56,6 @@ def link(passage: Passage, body: bytes, names: Names, at: datetime, vocabulary: 
 
 def _sentence_claims(reader: SentenceReader, sentence: Sentence) -> list[LinkedClaim]:
     scene = reader.scene
-    scene.about = scene.lookup(sentence.about) if sentence.about else None
     if not sentence.parsed:
         named = [scene.name_token(token) for part in sentence.parts for token in part.tokens]
         scene.remember(entity for entity in named if entity)

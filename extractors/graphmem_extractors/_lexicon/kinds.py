@@ -58,6 +58,7 @@ PARTS = words("node box machine replica consumer producer publisher events schem
 PLAIN_MODIFIERS = words("the this that these those our same whole entire new old said aforementioned")
 # What a page's title may add to the name of its topic.
 PAGE_NOUNS = words("overview runbook notes guide readme docs documentation handbook page description charter profile")
+STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue register registry vault journal")
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
     folk support nobody author reader human

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.statements import (
@@ -53,7 +54,7 @@ def _needs(event: Event, user: Referent, target: Referent, prep: str) -> Iterato
 
 
 def _passive(event: Event, subjects: list[Argument], agents: list[Argument], others: list[Argument]) -> Iterator[Statement]:
-    if event.verb in verbs.UNRELATED and event.verb != "deploy" or event.verb == "deploy":
+    if event.verb in verbs.UNRELATED:
         return
     for agent in agents:
         for subject in subjects:
@@ -93,7 +94,7 @@ def _is_used(event: Event, target: Argument) -> bool:
     verb, prep, kind = event.verb, target.prep, target.entity.type
     if prep not in _PLACES or _is_payload(event, target):
         return False
-    if verb in verbs.UNRELATED:
+    if verb in verbs.UNRELATED and not (verb == "build" and prep == "from"):
         is_wrapper = any(phrase.noun in verbs.WRAPPERS for phrase in event.clause.objects)
         return verb == "be" and target.whole and (prep == "front" or is_wrapper or "dependent" in event.clause.words)
     if kind in RESOURCES:
@@ -118,6 +119,8 @@ def _is_payload(event: Event, target: Argument) -> bool:
     elsewhere = any(a.prep in ("to", "in", "into", "from", "on") and a.entity.type in SYSTEMS for a in event.objects)
     if not target.whole:
         return elsewhere or event.verb not in verbs.USING or verbs.USING[event.verb] in ("writes_to", "publishes_to") and target.entity.type == "service"
+    if target.phrase.head.word in grammar.PRONOUNS:
+        return elsewhere
     is_plain = not any(token.shape for token in target.phrase.tokens) and not target.phrase.determiner
     moves_data = event.verb in verbs.SENDING or verbs.USING.get(event.verb) not in ("calls", "depends_on")
     return is_plain and target.named and (elsewhere or (moves_data and target.entity.type == "service"))

@@ -26,10 +26,10 @@ _FITTING = {
 }
 
 
-def entry_statements(entry: Entry, scene: Scene) -> Iterator[Statement]:
+def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[Statement]:
     holder = scene.lookup(entry.holder) if entry.holder else scene.topic
-    if holder and entry.holder:
-        scene.remember([holder], as_subjects=entry.role != "edge")
+    if holder and entry.holder and entry.role != "edge":
+        scene.remember([holder], as_subjects=not is_row)
     if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "team")):
         return
     for spelling in entry.values:

@@ -1,5 +1,7 @@
 """From a clause's phrases to the entities that they stand for."""
 
+from dataclasses import replace
+
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.spelling import TECHNOLOGY
@@ -39,9 +41,11 @@ class EventReader:
         if clause.antecedent and clause.subjects:
             objects += self._gap(clause, clause.antecedent)
         event = Event(clause, mood_of(clause), subjects, objects, self._in_page)
+        if self._events and is_echo(clause):
+            event = replace(next(reversed(self._events.values())), subjects=subjects + objects)
         event.actors = self._actors(event)
         self._events[clause] = event
-        self._scene.remember((a.entity for a in subjects if a.whole), as_subjects=not clause.antecedent)
+        self._scene.remember((a.entity for a in subjects if a.whole), as_subjects=not clause.antecedent and bool(clause.subjects))
         self._scene.remember(a.entity for a in objects if a.prep != "instead")
         return event
 
@@ -55,7 +59,7 @@ class EventReader:
             found = self._described(clause.antecedent, clause)
             if found or clause.tense:
                 return found
-        if clause.parent in self._events:
+        if clause.parent in self._events and not is_echo(clause):
             parent = self._events[clause.parent]
             controller = [a for a in parent.objects if a.phrase.end == clause.begin and a.entity.type == "service"]
             return controller if controller and not clause.tense else parent.subjects
@@ -207,12 +211,19 @@ class EventReader:
         if len(phrase.tokens) == 1 and (word in grammar.PRONOUNS or word in ("ours", "theirs")):
             if word in ("this", "that", "it") and as_subject and _is_empty_subject(clause):
                 return []
-            found, whole = self._scene.pronoun(word, wanted, besides, as_subject=as_subject), True
+            same = [a.entity for p, known in self.resolved.items() if p.head.word == word == "it" for a in known]
+            same = [entity for entity in same[-1:] if entity.type in wanted and entity not in besides and as_subject]
+            found, whole = same or self._scene.pronoun(word, wanted, besides, as_subject=as_subject), True
         elif phrase.determiner in ("its", "their", "his", "her", "my") and as_subject:
             found, whole = self._scene.pronoun(phrase.determiner, SYSTEMS, besides, as_subject=True), False
         else:
             found, whole = self._scene.description(phrase, besides, as_subject=as_subject), True
         return [Argument(entity, phrase, phrase.prep, whole, named=False) for entity in found]
+
+
+def is_echo(clause: Clause) -> bool:
+    """As in "as is X" or "and so does X", which repeat the clause before with a new subject."""
+    return clause.at > 0 and clause.verb in ("be", "do") and clause.tokens[clause.at - 1].word in ("as", "so")
 
 
 def _owner_of(phrase: Phrase) -> Phrase | None:
@@ -235,7 +246,7 @@ def _wanted(clause: Clause, phrase: Phrase, as_subject: bool) -> frozenset[str]:
     """The types that suit a pronoun's place."""
     verb = clause.verb
     if not as_subject:
-        return PARTIES if phrase.prep in ("by", "with") and verb in verbs.OWNING | verbs.RESTING_WITH else SYSTEMS | {"host"}
+        return PARTIES if phrase.prep in ("by", "with") and verb in verbs.OWNING | verbs.RESTING_WITH else SYSTEMS | ({"host"} if phrase.prep and verb not in verbs.USING else set())
     if clause.passive:
         return SYSTEMS | {"team"} if verb in ("lead", "head") else SYSTEMS
     owning = verb in verbs.SURELY_OWNING or clause.words & {"responsible", "accountable"}

@@ -1,6 +1,7 @@
 """Who and what a passage is talking about, and so what each phrase refers to."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
@@ -14,9 +15,15 @@ from graphmem_extractors._text.outline import Heading, Token
 from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
-_REMEMBERED = 12  # entities; a pronoun does not reach further back
+_REMEMBERED = 24  # sightings; a pronoun does not reach further back
 _THINGS = SYSTEMS | {"host"}
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
+
+
+class _Sighting(NamedTuple):
+    entity: Referent
+    sentence: int
+    as_subject: bool
 
 
 class Scene:
@@ -27,8 +34,8 @@ class Scene:
         self._speaker = self.mention(passage.speaker, "person") if passage.speaker else None
         self._page = self.lookup(passage.subject) if passage.subject else None
         self._topics: dict[int, Referent | None] = {}
-        self._recent: list[Referent] = []  # newest first
-        self._subjects: list[Referent] = []  # newest first
+        self._recent: list[_Sighting] = []  # newest first
+        self._sentence = 0
         self._group: list[Referent] = []  # the last list of systems
 
     @property
@@ -44,7 +51,7 @@ class Scene:
             topic = None
         self._topics = {level: known for level, known in self._topics.items() if level < heading.level}
         self._topics[heading.level] = topic
-        self._subjects = []
+        self._recent = []
 
     def _named_with_note(self, heading: Heading, name: str) -> Referent | None:
         """The topic of "Atlas overview" or "Runbook: fare-rules is slow"."""
@@ -95,28 +102,38 @@ class Scene:
     def _stands_alone(self, long: Referent, short: Referent) -> bool:
         return long == short or long == self.topic
 
+    def begin_sentence(self, about: str) -> None:
+        self._sentence += 1
+        self.about = self.lookup(about) if about else None
+
     def remember(self, entities: Iterable[Referent], *, as_subjects: bool = False) -> None:
         listed = list(dict.fromkeys(entities))
-        for entity in listed:
-            self._recent = [entity, *(known for known in self._recent if known != entity)][:_REMEMBERED]
-            if as_subjects:
-                self._subjects = [entity, *(known for known in self._subjects if known != entity)][:_REMEMBERED]
+        seen = [_Sighting(entity, self._sentence, as_subjects) for entity in listed]
+        self._recent = (seen + self._recent)[:_REMEMBERED]
         systems = [entity for entity in listed if entity.type in SYSTEMS]
         if len(systems) > 1:
             self._group = systems
 
     def running(self, types: frozenset[str]) -> Referent | None:
-        """The latest subject of one of these types, or else the topic."""
-        candidates = (self.about, *self._subjects, self.topic, self._page)
-        return next((entity for entity in candidates if entity and entity.type in types), None)
+        """The subject under discussion, or the topic, if it has one of these types."""
+        subjects = {self.about, self.topic, self._page, *(seen.entity for seen in self._recent if seen.as_subject)}
+        return self._latest(lambda entity: entity in subjects and entity.type in types, as_subject=True)
+
+    def _salient(self, *, as_subject: bool) -> list[Referent]:
+        """What a pronoun could mean, likeliest first: recent subjects, then the topic, then the rest by age."""
+
+        def rank(seen: _Sighting) -> float:
+            age = self._sentence - seen.sentence
+            if seen.as_subject:
+                return age if age < 2 else age + 0.5
+            return 0.5 if age == 0 and not as_subject else age + 2
+
+        ranked = [(rank(seen), seen.entity) for seen in self._recent]
+        ranked += [(place, entity) for place, entity in ((0.7, self.about), (1.5, self.topic), (9, self._page)) if entity]
+        return [entity for _, entity in sorted(ranked, key=lambda pair: pair[0])]
 
     def _latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
-        order = (
-            (self.about, *self._subjects, self.topic, *self._recent, self._page)
-            if as_subject
-            else (*self._recent[:1], self.about, *self._subjects, self.topic, *self._recent, self._page)
-        )
-        return next((entity for entity in order if entity and fits(entity) and not is_product(entity)), None)
+        return next((e for e in self._salient(as_subject=as_subject) if fits(e) and not is_product(e)), None)
 
     def pronoun(self, word: str, wanted: frozenset[str], besides: list[Referent], *, as_subject: bool) -> list[Referent]:
         """`wanted` holds the types that suit the verb; `besides` are the clause's other entities."""
@@ -139,10 +156,10 @@ class Scene:
         return self.several(_COUNTS[word]) if word in _COUNTS else []
 
     def several(self, count: int, kind: str | None = None) -> list[Referent]:
-        if len(self._group) == count and self._group[-1] in self._recent[:3]:
-            return self._group
-        for pool in (self._subjects, self._recent):
-            found = [entity for entity in pool if entity.type == kind or (not kind and entity.type in SYSTEMS)]
+        subjects = [seen.entity for seen in self._recent if seen.as_subject]
+        group = self._group if len(self._group) == count else []
+        for pool in (group if kind or len(set(subjects)) < count else [], subjects, group, self._salient(as_subject=False)):
+            found = [entity for entity in dict.fromkeys(pool) if entity.type == kind or (not kind and entity.type in SYSTEMS)]
             if len(found) >= count:
                 return found[:count]
         return []
@@ -167,8 +184,15 @@ class Scene:
         named = self._latest(lambda e: fits(e) and name_parts(e.name)[-1] == noun, as_subject=as_subject)
         found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(fits, as_subject=as_subject)
         if not found and not modifiers and noun not in kinds.GENERIC_NOUNS:
-            longer = [entity for entity in self.directory.longer(phrase.head.text) if entity.type in _THINGS]
+            longer = [entity for entity in self.directory.longer(phrase.head.text) if _is_called(entity, phrase.head)]
             found = longer[0] if len(longer) == 1 else None
             if not found and kind and self.topic and self.topic.type == kind and as_subject:
                 found = self.topic
         return [self._note(found, phrase.text)] if found and found not in besides else []
+
+
+def _is_called(entity: Referent, noun: Token) -> bool:
+    """"The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
+    if name_parts(entity.name)[-1] == noun.word:
+        return entity.type in _THINGS and (noun.tag == "NN" or entity.type == "topic")
+    return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

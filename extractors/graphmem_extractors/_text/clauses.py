@@ -62,6 +62,8 @@ def find_clauses(tokens: list[Token]) -> list[Clause]:
     for number, clause in enumerate(clauses):
         _find_subjects(clause, phrases, clauses[:number])
     _hand_out(phrases, clauses)
+    for clause in clauses:
+        _drop_particle(clause)
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         clause.end = following.begin if following and following.begin > clause.at else len(tokens)
         if following and following.begin <= clause.at:
@@ -100,6 +102,8 @@ def _clause(tokens: list[Token], at: int) -> Clause:
         begin -= 1
     verb = tokens[at].lemma
     for distance, token in enumerate(tokens[at + 1 : at + 6]):
+        if token.tag.startswith("VB"):
+            break
         separated = distance and token.tag not in ("RP", "RB") and token.word != "over"
         if token.word in PARTICLES and not separated and f"{verb} {token.word}" in PHRASAL_VERBS:
             verb = f"{verb} {token.word}"
@@ -133,6 +137,8 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
         subject = adjacent if previous and adjacent.link in ("and", "comma") else _first_free(phrases, earlier, opening)
     elif clause.tense and not subject and not any(other.tense and not other.antecedent for other in earlier):
         subject = _first_free(phrases, earlier, opening)
+    if subject and previous and not clause.tense and previous.at == subject.start - 1:
+        subject = None  # in "has X render it", X is first of all an object
     if subject is None:
         clause.parent = _continued(clause, earlier)
         after_comma = last and last.end == opening - 1 and tokens[opening - 1].text == ","
@@ -207,7 +213,7 @@ def _find_antecedent(clause: Clause, phrases: list[Phrase], previous: Clause | N
 def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
     subjects = {phrase for clause in clauses for phrase in clause.subjects}
     for phrase in phrases:
-        if phrase in subjects or phrase.head.word in _RELATIVES[:3]:
+        if phrase in subjects or (phrase.head.word in _RELATIVES and phrase.head.tag[0] == "W"):
             continue
         before = [clause for clause in clauses if clause.at < phrase.start]
         coming = clauses[len(before)] if len(before) < len(clauses) else None
@@ -217,6 +223,14 @@ def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
             (next((c for c in clauses if c.tense and not c.antecedent), clauses[0])).objects.append(phrase)
         else:
             _resumed(before[-1], phrase).objects.append(phrase)
+
+
+def _drop_particle(clause: Clause) -> None:
+    """In "took over X", "over" is no preposition."""
+    particle = clause.verb.partition(" ")[2]
+    for phrase in clause.objects:
+        if particle and phrase.prep == particle and phrase.first.start == clause.at + 2:
+            phrase.prep = ""
 
 
 def _resumed(clause: Clause, phrase: Phrase) -> Clause:
@@ -232,4 +246,4 @@ def _resumed(clause: Clause, phrase: Phrase) -> Clause:
 def _shares_object(clause: Clause, following: Clause) -> bool:
     """As in "reads from and writes to X"."""
     between = {token.word for token in clause.tokens[clause.at + 1 : following.at]}
-    return following.parent is clause and bool(between) and between <= {"and", "/", ",", "or", "from", "to"}
+    return following.parent is clause and between - {"from", "to"} in ({"and"}, {"/"}, {","}, {"or"}, {",", "and"})

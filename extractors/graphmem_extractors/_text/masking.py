@@ -76,6 +76,8 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
         return False
     opener = tokens[before - 1].word if before else ""
+    if opener.endswith("s") and before > 1 and tokens[before - 2].word == "it":
+        return False
     is_object = opener in grammar.PREPOSITIONS or is_verb_form(opener) or opener in grammar.DETERMINERS
     if word[:-1] in USING and not is_object and word not in ("requests", "records", "logs", "updates", "files"):
         return True

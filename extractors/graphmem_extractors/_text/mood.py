@@ -22,6 +22,8 @@ def mood_of(clause: Clause) -> Mood:
     inherited = _inherited(clause)
     if inherited is Mood.UNREAL:
         return inherited
+    if clause.verb in ("be", "have"):
+        helpers |= {token.word for token in clause.tokens[clause.at + 1 : clause.at + 4] if token.tag.startswith("RB")}
     denied = bool(helpers & grammar.NEGATIONS) and "only" not in helpers or _has_nobody_as_subject(clause)
     if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
         return Mood.ENDED

@@ -171,6 +171,8 @@ def split_parts(tokens: list[Token]) -> list[Part]:
                 asides.append(Part([], _name_before(main.tokens), aside=True))
         elif token.text == ")":
             depth = max(depth - 1, 0)
+            if asides and _names_description(asides[-1], main.tokens):
+                main.tokens.append(asides.pop().tokens[0])
         elif depth and len(asides[-1].tokens) < LONGEST_PART:
             if token.text == ";":
                 asides.append(asides[-1]._replace(tokens=[]))
@@ -182,6 +184,14 @@ def split_parts(tokens: list[Token]) -> list[Part]:
         elif token.text not in '"“”':
             main.tokens.append(token)
     return [part for part in (*parts, main, *asides) if part.tokens]
+
+
+def _names_description(aside: Part, before: list[Token]) -> bool:
+    """As in "the ledger database (ledger-db)", which reads best without its brackets."""
+    if aside.after or len(aside.tokens) != 1 or not before or before[-1].word not in kinds.TYPE_NOUNS:
+        return False
+    name = aside.tokens[0]
+    return bool(name.shape) and name.text.lower() not in kinds.ENGINES and name.text.lower() not in kinds.TOOLS
 
 
 def _name_before(tokens: list[Token]) -> str:
