@@ -9,11 +9,13 @@ TYPE_NOUNS = labelled(
         backend back-end ui engine bot scheduler processor adapter adaptor connector component system program tool
         website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
         renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay
-        ingest sync consumer producer publisher listener poller script module facade shim
+        ingest sync consumer producer publisher listener poller script module facade shim suite desktop hub
+        facility model
     """,
     datastore="""
         database db datastore store cache bucket warehouse dwh lake datalake lakehouse index archive schema pg kv
-        keyspace tsdb storage blobstore mart replica sql rdbms filestore
+        keyspace tsdb storage blobstore mart replica sql rdbms filestore file vault library register ledger repository
+        registry journal
     """,
     topic="topic queue stream bus events exchange channel mq dlq feed",
     host="""
@@ -35,7 +37,7 @@ TYPE_NOUNS = labelled(
 WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
     server box pool fleet hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident
-    outage capital index archive officer developer engineer hire starter
+    outage file vault library register ledger repository registry journal model hub facility capital index archive officer developer engineer hire starter
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
 GENERIC_NOUNS = words("""

@@ -7,7 +7,7 @@ USING = labelled(
     depends_on="""
         depend rely use need require lean connect integrate access touch utilise utilize leverage employ wrap front
         delegate authenticate authorise authorize verify validate check consult resolve cache fall_back hang point mount
-        offload outsource back_onto wait block screen
+        offload outsource entrust refer back_onto wait block screen
     """,
     calls="""
         call invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out reach_out
@@ -36,7 +36,8 @@ SERVING = words("feed serve back power supply provide underpin support expose an
 PERFORMING = words("handle do perform process deliver issue generate render compute calculate take send manage protect")
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
 WRAPPERS = words("wrapper facade proxy shim")
-LINK_NOUNS = words("dependency call integration connection read write link access subscription lookup query use")
+LINK_NOUNS = words("dependency interface call integration connection read write link access subscription lookup query use")
+FILLING = words("replenish feed fill populate load refresh build derive replicate sync source")
 RECEIVING = words("receive accept")
 REQUEST_NOUNS = words("request call traffic query connection")
 # Sharing a sentence through one of these is no dependency.
@@ -56,7 +57,7 @@ SURELY_OWNING = words("own maintain look_after take_over inherit")
 OWNING_ONLY_IN_PRESENT = words("run build develop support hold keep mind manage operate")
 OWNING_WORDS = words("""
     responsible accountable responsibility charge owner ownership custodian custody custodianship maintainer steward
-    stewardship remit keeper hook baby plate portfolio purview care
+    stewardship property remit keeper hook baby plate portfolio purview care
 """)
 RESTING_WITH = words("belong sit stay remain rest lie live fall come be vest reside land")
 TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume")
@@ -75,19 +76,30 @@ RETIRING = words("""
 """)
 GONE = words("gone dead defunct history eol")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")
-DEPLOYING = words("pod workload instance deployment replica hosting process worker traffic")
-LAUNCHING = words("deploy launch go land install provision ship release start put")
+DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic")
+LAUNCHING = words("deploy reinstate bring launch go land install provision ship release start put")
 EMPLOYERS = words("company business firm organisation organization us job")
-HOSTING = words("host run carry house hold serve have accommodate contain")
-RUNNING = words("run host deploy live sit reside schedule execute install operate locate house provision cron launch")
+HOSTING = words("host run carry house hold serve provide have accommodate contain")
+RUNNING = words("run host deploy reinstate live sit reside schedule execute install operate locate house accommodate provision cron launch")
 LEADING = words("lead head manage run head_up direct captain")
-BELONGING = words("be work sit belong serve start remain stay report embed base comprise include consist make_up have")
-JOINING = words("join rejoin hire onboard welcome recruit start")
+BELONGING = words("be work employ sit belong serve start remain stay report embed base comprise include consist make_up have")
+JOINING = words("appoint take_up join rejoin hire onboard welcome recruit start")
 LEAVING = words("leave quit depart resign exit retire")
 DWELLING = words("live reside settle base stay")
 SITING = words("be locate base situate headquarter sit stand lie")
 LIKING = labelled(prefers="prefer like love enjoy favour favor adore", dislikes="dislike hate detest loathe")
 HUMAN_VERBS = words("say approve think prefer like love enjoy dislike hate resign marry meet suggest agree")
+NOMINALISED = labelled(
+    move="move relocation migration cutover cut-over switchover switch transition rollback",
+    transfer="transfer handover hand-over handoff reassignment",
+    decommission="decommissioning decommission decom retirement shutdown withdrawal sunset",
+    depend="dependency dependence reliance",
+    call="call request",
+    use="use",
+    query="interrogation",
+)
+COMPLETING = words("complete finish carry approve effect do conclude take happen go land sign confirm finalise finalize")
+DONE = words("done complete completed finished live final")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")

@@ -4,7 +4,7 @@ from graphmem_extractors._keys import name_key
 from graphmem_extractors._names.facets import SPLIT_TYPES
 from graphmem_extractors._names.spelling import without_honorific
 from graphmem_extractors._records import Name, Names, Referent
-from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
+from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE, Vocabulary
 
 _PARTIES = ("person", "team", "organisation")
 _LONGEST_CHAIN = 16  # aliases of aliases; also what ends a cycle
@@ -74,6 +74,8 @@ class Directory:
 def _may_be_one(short: Referent, long: Referent) -> bool:
     if long.type == UNKNOWN_TYPE:
         return False
+    if {short.type, long.type} <= SYSTEM_TYPES and long.name.endswith(f" {short.name}"):
+        return True
     loosely = (short.type, long.type) in (("external", "service"), ("service", "external"))
     return short.type == UNKNOWN_TYPE or loosely or (short.type in _PARTIES and long.type in _PARTIES)
 

@@ -22,6 +22,7 @@ def role_hints(clause: Clause) -> Iterator[Hint]:
         yield from _active(clause, agents, subjects + _with(clause, ""))
     else:
         yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
+    yield from _charges(clause)
     yield from _placing(clause, subjects)
     yield from _people(clause, subjects)
 
@@ -66,7 +67,7 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
         targets = direct + _with(clause, "via", "through", "to")
     named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
     if named or verb in ("depend", "rely", "call"):
-        yield from _each([phrase for phrase in doers if sure or _is_technical(phrase)], "service")
+        yield from _each([phrase for phrase in doers if sure or _is_technical(phrase) or any(p.prep for p in named)], "service")
     for phrase in targets:
         if not (sure or _is_technical(phrase) or phrase.prep) or (phrase.head.shape == "code" and not sure):
             continue
@@ -74,8 +75,15 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
             yield phrase, "datastore"
         elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce") and doers:
             yield phrase, "topic"
-        elif doers or sure:
+        elif doers or sure or phrase.prep == "from":
             yield phrase, SYSTEM
+
+
+def _charges(clause: Clause) -> Iterator[Hint]:
+    """"Responsibility for X rests with Y"."""
+    if any(phrase.noun in ("ownership", "responsibility", "custody") for phrase in clause.subjects):
+        yield from _each([phrase for phrase in clause.qualifiers if phrase.prep in ("of", "for")], INTERNAL)
+        yield from _each(_with(clause, "with", "to", "from", "by"), PARTY)
 
 
 def _placing(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:

@@ -46,6 +46,8 @@ class _Ballot:
         self._type_nouns = kinds.TYPE_NOUNS | own_nouns
         self._cast: dict[str, set[tuple[str, str]]] = {}  # a passage counts once, however often it repeats itself
         self._topic = passage.subject or ""
+        self._subject = ""  # the last name that was a subject, which "it" probably means
+        self._aliases: dict[str, str] = {}
         if passage.subject:
             self._vote(passage.subject, Facet.DECLARED)
         if passage.speaker:
@@ -137,10 +139,14 @@ class _Ballot:
                 self._vote(name, Facet.NAMED)
         for phrase in (*clause.subjects, *clause.objects):
             self._add_lower_case_team(phrase)
+        if clause.subjects and not clause.antecedent and (subject := named_in(clause.subjects[0])):
+            self._subject = subject.text
         if mood_of(clause) is Mood.UNREAL:
             return
         for phrase, kind in role_hints(clause):
             name = named_in(phrase) or _bare_name(phrase, clause)
+            if phrase.head.word == "it" and phrase in clause.subjects and kind in ("service", INTERNAL):
+                self._vote(self._subject or (self._topic if self._topic.istitle() else ""), Facet.ACTS, kind)
             if name and (name is phrase.head or kind != "service" or phrase.noun not in ("team", "squad")):
                 self._vote(name.text, Facet.ACTS, kind)
                 if name.shape != "initial" or kind != "person" or " " in name.text or not self._is_word(name.text.lower()):
@@ -160,8 +166,12 @@ class _Ballot:
         if name and name_key(alias) != name_key(name):
             self._vote(alias, Facet.ALIAS, name_key(name))
             self._vote(name, Facet.NAMED)
+            self._aliases[alias] = name
 
     def votes(self) -> tuple[Vote, ...]:
+        for alias, name in self._aliases.items():
+            typing = {vote for vote in self._cast.get(alias, ()) if vote[0] in (Facet.ACTS, Facet.DESCRIBED)}
+            self._cast.setdefault(name, set()).update(typing)
         votes = Counter[tuple[str, str, str]]()
         for spelling, cast in self._cast.items():
             if not (key := name_key(spelling)):
@@ -188,7 +198,7 @@ class _Ballot:
             kind = "person"
         elif said & {"team", PARTY}:
             kind = "team"
-        elif said - {"place", "organisation"} or hints["service"] or hints["datastore"]:
+        elif said - {"place", "organisation"} or hints["service"] or hints["datastore"] or spelling in self._aliases.values():
             kind = SYSTEM if said & {INTERNAL, SYSTEM} else "service"
         else:
             return inferred

@@ -86,6 +86,9 @@ def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Stat
         yield from _needs(event, user, used, target.prep)
     elif used.type == "service" and target.whole and subject.whole and _is_served(event, user, target):
         yield Statement(used, "consumes_from" if user.type == "topic" and verb == "feed" else "depends_on", user)
+    elif user.type == "datastore" and event.clause.passive and verb in verbs.FILLING and target.prep == "from":
+        if used.type in RESOURCES and subject.whole:
+            yield Statement(user, "reads_from", used)
     elif user.type in RESOURCES and subject.whole and verb in ("depend", "rely") and target.prep in ("on", "upon"):
         yield Statement(user, "depends_on", used)
 
@@ -96,7 +99,7 @@ def _is_used(event: Event, target: Argument) -> bool:
         return False
     if verb in verbs.UNRELATED and not (verb == "build" and prep == "from"):
         is_wrapper = any(phrase.noun in verbs.WRAPPERS for phrase in event.clause.objects)
-        return verb == "be" and target.whole and (prep == "front" or is_wrapper or "dependent" in event.clause.words)
+        return verb == "be" and target.whole and (prep == "front" or is_wrapper or bool(event.clause.words & {"dependent", "reliant"}))
     if kind in RESOURCES:
         return not is_past(event.clause) or verb in verbs.USING or verb in verbs.SENDING or verb in verbs.RECEIVING
     if event.clause.passive and prep == "from" and verbs.USING.get(verb) == "calls" and event.subjects_of(SYSTEMS):
@@ -142,7 +145,7 @@ def _is_served(event: Event, provider: Referent, target: Argument) -> bool:
 def _resource_of_topic(event: Event, subjects: list[Argument]) -> Iterator[Statement]:
     """"X holds the sessions", on the page of a service."""
     holds = event.verb in verbs.PERFORMING | verbs.SERVING | {"hold", "store", "keep", "carry"}
-    if event.in_page and event.mood is Mood.FACT and (holds or event.verb == "use" and event.clause.passive) and not is_past(event.clause):
+    if event.in_page and event.mood is Mood.FACT and (event.verb == "use" if event.clause.passive else holds) and not is_past(event.clause):
         for subject in subjects:
             if subject.whole and subject.named and subject.entity.type in RESOURCES and not event.clause.antecedent:
                 actors = [actor for actor in event.actors if actor.type == "service" and not is_product(subject.entity)]

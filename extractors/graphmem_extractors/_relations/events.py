@@ -47,6 +47,8 @@ class EventReader:
         self._events[clause] = event
         self._scene.remember((a.entity for a in subjects if a.whole), as_subjects=not clause.antecedent and bool(clause.subjects))
         self._scene.remember(a.entity for a in objects if a.prep != "instead")
+        if clause.passive and not any(a.entity.type in SYSTEMS for a in subjects):
+            self._scene.remember(event.objects_of(SERVICES, "by"), as_subjects=True)
         return event
 
     def _subjects(self, clause: Clause, besides: list[Referent] | None = None) -> list[Argument]:
@@ -124,7 +126,7 @@ class EventReader:
     def _by_name(self, phrase: Phrase) -> list[Argument]:
         tokens = [token for token in phrase.tokens if token.tag not in ("DT", "PDT", "PRP$")]
         cut = max((n for n, token in enumerate(tokens) if token.tag == "POS"), default=-1)
-        entity = self._joined(phrase) or self._whole(tokens[cut + 1 :], phrase)
+        entity = self._joined(phrase) or self._scene.by_head_word(phrase) or self._whole(tokens[cut + 1 :], phrase)
         if entity:
             return [Argument(entity, phrase, phrase.prep)] if entity.type != TECHNOLOGY else []
         inner = (self._scene.name_token(token) for token in reversed(tokens) if token.shape)
@@ -213,7 +215,10 @@ class EventReader:
                 return []
             same = [a.entity for p, known in self.resolved.items() if p.head.word == word == "it" for a in known]
             same = [entity for entity in same[-1:] if entity.type in wanted and entity not in besides and as_subject]
+            as_subject = as_subject or phrase.prep == "by"
             found, whole = same or self._scene.pronoun(word, wanted, besides, as_subject=as_subject), True
+        elif word in ("former", "latter") and phrase.determiner == "the":
+            found, whole = self._scene.one_of_two(first=word == "former"), True
         elif phrase.determiner in ("its", "their", "his", "her", "my") and as_subject:
             found, whole = self._scene.pronoun(phrase.determiner, SYSTEMS, besides, as_subject=True), False
         else:
@@ -246,6 +251,8 @@ def _wanted(clause: Clause, phrase: Phrase, as_subject: bool) -> frozenset[str]:
     """The types that suit a pronoun's place."""
     verb = clause.verb
     if not as_subject:
+        if phrase.prep == "by" and verb not in verbs.OWNING:
+            return SERVICES
         return PARTIES if phrase.prep in ("by", "with") and verb in verbs.OWNING | verbs.RESTING_WITH else SYSTEMS | ({"host"} if phrase.prep and verb not in verbs.USING else set())
     if clause.passive:
         return SYSTEMS | {"team"} if verb in ("lead", "head") else SYSTEMS

@@ -53,10 +53,13 @@ def ownership(event: Event) -> Iterator[Statement]:
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
         yield from pairs(owners, "owns", things or (event.actors if not any(p.prep for p in clause.objects) else []))
     things = implied_systems(event) or event.subjects_of(HOSTS)
+    # "In the custody of Billing", "is the responsibility of Billing"
+    charged = [a for a in event.objects if a.entity.type in PARTIES and a.phrase.prep == "of" and a.whole]
+    yield from pairs([a.entity for a in charged if a.prep != "from"], "owns", things, dated=verb == "become")
     if clause.passive and owning_verb:
         yield from pairs(event.objects_of(PARTIES, "by"), "owns", things)
     if verb in verbs.RESTING_WITH or (clause.passive and verb in ("assign", "hold")):
-        preps = ("to",) if verb in ("belong", "fall", "assign") else ()
+        preps = ("in",) if verb == "vest" else ("to",) if verb in ("belong", "fall", "assign") else ()
         yield from pairs(event.objects_of(PARTIES, "with", "under", *preps), "owns", things)
         yield from pairs([a.entity for a in event.objects if _is_possessive(a.phrase.tokens[-1].word, a.phrase.noun, a.entity) and a.prep != "instead"], "owns", things)
     if verb in ("be", "remain", "become", "stay", "include") and any(p.noun in verbs.OWNING_WORDS for p in clause.subjects):

@@ -14,6 +14,7 @@ from graphmem_extractors._relations.dependencies import dependencies
 from graphmem_extractors._relations.events import EventReader
 from graphmem_extractors._relations.holdings import hosting, membership, ownership, pairs
 from graphmem_extractors._relations.incidents import causes
+from graphmem_extractors._relations.nominalised import nominalised
 from graphmem_extractors._relations.nominals import bracketed, neighbours, role_nouns
 from graphmem_extractors._relations.people import personal
 from graphmem_extractors._relations.scene import Scene
@@ -58,6 +59,7 @@ class SentenceReader:
         follows = self.scene.directory.find(part.after) if part.after else None
         reader = EventReader(self.scene, in_page=bool(self.passage.title), follows=follows)
         events = [reader.read(clause) for clause in find_clauses(part.tokens)]
+        events += [found for event in events for found in nominalised(event, reader.resolved)]
         claims = [claim for event in events for claim in self._event_claims(event)]
         real = [event for event in events if event.mood is Mood.FACT]
         phrases = {p for event in real for p in (*event.clause.subjects, *event.clause.qualifiers, *event.clause.objects)}

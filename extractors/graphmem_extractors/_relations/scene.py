@@ -164,6 +164,17 @@ class Scene:
                 return found[:count]
         return []
 
+    def one_of_two(self, *, first: bool) -> list[Referent]:
+        return self._group[:1] if first else self._group[-1:]
+
+    def by_head_word(self, phrase: Phrase) -> Referent | None:
+        """"The Vault", soon after "the Records Vault"."""
+        if len(phrase.tokens) != 2 or phrase.determiner != "the" or phrase.head.shape != "proper":
+            return None
+        ending = f" {phrase.head.text}"
+        found = self._latest(lambda entity: entity.name.endswith(ending), as_subject=True)
+        return self._note(found, phrase.head.text) if found else None
+
     def description(self, phrase: Phrase, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
         """What "the service", "the gateway" or "both jobs" stands for."""
         noun, kind = phrase.noun, kinds.TYPE_NOUNS.get(phrase.noun)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS
 from graphmem_extractors._text.outline import Token
-from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier
+from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier, is_time
 
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _RELATIVES = ("which", "who", "whom", "that", "where")
@@ -55,6 +55,7 @@ class Clause:
 
 
 def find_clauses(tokens: list[Token]) -> list[Clause]:
+    tokens = _with_participles(tokens)
     phrases = find_phrases(tokens)
     clauses = [_clause(tokens, at) for at in range(len(tokens)) if _is_main_verb(tokens, at)]
     if not clauses:
@@ -74,6 +75,17 @@ def find_clauses(tokens: list[Token]) -> list[Clause]:
     return clauses
 
 
+def _with_participles(tokens: list[Token]) -> list[Token]:
+    """The tagger takes "hosted" for a past tense in "is owned by A and hosted on B", and in "Hosted on B"."""
+    fixed, last_verb = list(tokens), ""
+    for at, token in enumerate(tokens[:-1]):
+        joined = at == 0 or (tokens[at - 1].word in ("and", ",") and last_verb != "VBD")
+        if token.tag == "VBD" and joined and token.word.endswith("ed") and tokens[at + 1].word in grammar.PREPOSITIONS:
+            fixed[at] = token._replace(tag="VBN")
+        last_verb = fixed[at].tag if token.tag.startswith("VB") else last_verb
+    return fixed
+
+
 def _is_main_verb(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     if not token.tag.startswith("VB") or (token.tag in ("VBN", "VBG") and is_modifier(tokens, at)):
@@ -82,21 +94,22 @@ def _is_main_verb(tokens: list[Token], at: int) -> bool:
         return False
     if token.lemma not in _AUXILIARIES:
         return True
-    following = next((n for n in range(at + 1, len(tokens)) if not _is_adverb(tokens[n])), None)
+    following = next((n for n in range(at + 1, len(tokens)) if not _is_adverb(tokens, n)), None)
     if following is None or not tokens[following].tag.startswith("VB"):
         return True
     return tokens[following].tag in ("VBN", "VBG") and is_modifier(tokens, following)
 
 
-def _is_adverb(token: Token) -> bool:
-    return token.tag.startswith("RB") or token.word in ("no", "longer", "both", "all", "each", "itself", "since")
+def _is_adverb(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    return is_time(tokens, at) or token.tag.startswith("RB") or token.word in ("no", "longer", "both", "all", "each", "itself", "since")
 
 
 def _clause(tokens: list[Token], at: int) -> Clause:
     begin = at
     while begin and (
-        _is_adverb(before := tokens[begin - 1])
-        or before.tag in ("MD", "TO")
+        _is_adverb(tokens, begin - 1)
+        or (before := tokens[begin - 1]).tag in ("MD", "TO")
         or (before.tag.startswith("VB") and not _is_main_verb(tokens, begin - 1))
     ):
         begin -= 1
@@ -131,7 +144,9 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
     adjacent = last if last and last.end >= opening else None
     parsed = [n for n in range(clause.at) if tokens[n].dep.startswith("nsubj") and _heads(clause, tokens[n].head)]
     subject = next((p for p in phrases if parsed and p.start <= parsed[-1] < p.end), None)
-    if clause.tense and adjacent and not adjacent.prep and (not subject or adjacent.head.word in _RELATIVES):
+    if clause.tense and adjacent and not subject and previous and adjacent.prep == "of" and adjacent.before and adjacent.before.link == "and":
+        subject = adjacent.before
+    elif clause.tense and adjacent and not adjacent.prep and (not subject or adjacent.head.word in _RELATIVES):
         subject = adjacent
     elif clause.tense and adjacent and not subject:
         subject = adjacent if previous and adjacent.link in ("and", "comma") else _first_free(phrases, earlier, opening)
@@ -139,6 +154,13 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
         subject = _first_free(phrases, earlier, opening)
     if subject and previous and not clause.tense and previous.at == subject.start - 1:
         subject = None  # in "has X render it", X is first of all an object
+    if adjacent and adjacent.head.word == "which" and adjacent.prep == "of" and adjacent.before:
+        subject = adjacent.before
+        if subject.head.word not in ("both", "all", "each"):  # "X, the ownership of which"
+            clause.subjects, clause.begin, subject.prep = [subject], subject.start, ""
+            clause.qualifiers = [_before_of_which(subject, earlier)] if subject.before else []
+            return
+        subject = adjacent
     if subject is None:
         clause.parent = _continued(clause, earlier)
         after_comma = last and last.end == opening - 1 and tokens[opening - 1].text == ","
@@ -151,6 +173,13 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
     clause.subjects[0].link = ""
     clause.begin = clause.subjects[0].start
     _find_antecedent(clause, phrases, previous)
+
+
+def _before_of_which(subject: Phrase, earlier: list[Clause]) -> Phrase:
+    named = subject.before or subject
+    if subject.link == "and" and earlier and earlier[-1].qualifiers:
+        named = earlier[-1].qualifiers[0]
+    return Phrase(named.tokens, named.start, "of", "prep", subject)
 
 
 def _heads(clause: Clause, at: int) -> bool:

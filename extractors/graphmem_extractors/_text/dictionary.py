@@ -34,11 +34,12 @@ class Dictionary:
     def _stems(self, word: str, kind: str) -> Iterator[str]:
         if kind == "verb" and word in _CONTRACTED:
             yield _CONTRACTED[word]
-        yield from self._exceptions[kind].get(word, ())
+        yield from (_RESPELT.get(stem, stem) for stem in self._exceptions[kind].get(word, ()))
         stems = [word.removesuffix(end) + new for end, new in self._rules[kind] if word.endswith(end)]
         if kind == "verb" and word.endswith("ed") and word[-3:-2] == word[-4:-3]:  # "cronned"
             stems.append(word[:-3])
         yield from (stem for stem in sorted(stems, key=lambda s: s not in ALL_VERBS) if stem in self._index[kind])
 
 
+_RESPELT = {"instal": "install"}
 _CONTRACTED = {"'s": "be", "'re": "be", "'m": "be", "are": "be", "am": "be", "'ve": "have"}

@@ -21,7 +21,7 @@ _UNREAL_NOTE = re.compile(r"\(\s*(?:planned|proposed|future|retired|removed|form
 
 
 def role_of(label: str) -> str | None:
-    said = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*", " ", label[:80]).lower())
+    said = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*| of .*", " ", label[:80]).lower())
     if "/" in label and (roles := {role_of(piece) for piece in label.split("/")[:3]} - {None}):
         return roles.pop() if len(roles) == 1 else "depends_on" if roles & {"reads_from", "calls"} else None
     while said:

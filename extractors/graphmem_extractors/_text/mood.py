@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._lexicon.relations import LINK_NOUNS, OWNING_WORDS
 from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.outline import Token
 
@@ -25,6 +26,7 @@ def mood_of(clause: Clause) -> Mood:
     if clause.verb in ("be", "have"):
         helpers |= {token.word for token in clause.tokens[clause.at + 1 : clause.at + 4] if token.tag.startswith("RB")}
     denied = bool(helpers & grammar.NEGATIONS) and "only" not in helpers or _has_nobody_as_subject(clause)
+    denied = denied or any(p.determiner == "no" and (p.noun in LINK_NOUNS or not p.prep and len(clause.objects) < 3) for p in clause.objects[:3])
     if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
         return Mood.ENDED
     if denied:
@@ -115,8 +117,14 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
     if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
         return True
     if token.lemma in grammar.HEDGES_BEFORE_CLAUSE:
-        return token.tag.startswith("VB") and following in ("that", "to") or (token.word, following) == ("for", "example")
-    return (token.lemma in grammar.HEDGES or token.word in grammar.HEDGES) and before not in ("as", "per")
+        return token.tag.startswith("VB") and following in ("that", "to") and before != "who"
+    if before in ("as", "per") or not (token.lemma in grammar.HEDGES or token.word in grammar.HEDGES):
+        return False
+    if token.lemma == "assume":
+        return not any(other.lemma in OWNING_WORDS for other in tokens[max(at - 5, 0) : at + 4])
+    # "The plan is to…" hedges; "stores the flight plan in…" does not.
+    is_noun = token.tag.startswith(("NN", "JJ"))
+    return not is_noun or at == 0 or following in ("to", "that", "of", "for", ":", "is", "was", "'s", "would")
 
 
 def is_retracted(text: str) -> bool:

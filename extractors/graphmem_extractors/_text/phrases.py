@@ -99,9 +99,9 @@ def find_phrases(tokens: list[Token]) -> list[Phrase]:
 def _belongs(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
-    if token.word in _TIME_WORDS or f"{token.word} {following}" in _COMPOUND_PREPOSITIONS:
+    if f"{token.word} {following}" in _COMPOUND_PREPOSITIONS:
         return False
-    if token.word in ("last", "next", "this") and (following in _TIME_UNITS or following in _TIME_WORDS):
+    if is_time(tokens, at):
         return False
     if token.tag in ("VBN", "VBG"):
         return is_modifier(tokens, at)
@@ -110,6 +110,14 @@ def _belongs(tokens: list[Token], at: int) -> bool:
     if token.word == "no" and following == "longer":
         return False
     return _is_nominal(token) or token.tag in _MODIFIER_TAGS or token.tag in _PRONOUN_TAGS
+
+
+def is_time(tokens: list[Token], at: int) -> bool:
+    """Whether the word is part of "yesterday", "last week" or "this morning"."""
+    word, following = tokens[at].word, tokens[at + 1].word if at + 1 < len(tokens) else ""
+    if word in ("last", "next", "this"):
+        return following in _TIME_UNITS or following in _TIME_WORDS
+    return word in _TIME_WORDS or (word in _TIME_UNITS and at > 0 and is_time(tokens, at - 1))
 
 
 def is_modifier(tokens: list[Token], at: int) -> bool:
@@ -152,10 +160,12 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
         if prep in ("and", ":"):
             phrase.link, prep = "and" if prep == "and" else "colon", before.prep
         elif prep:
-            phrase.link = "prep" if said[0] not in _JOINERS else ""
+            phrase.link = "prep" if said[:1] and said[0] not in _JOINERS else "and" if prep == before.prep else ""
         elif said and set(said) <= _JOINERS | _DASHES:
             phrase.link = "colon" if set(said) & _DASHES else "comma" if said == [","] else "and"
-            prep = before.prep
+            # In "reads A and, for speed, B", B goes with A.
+            is_aside = said == [","] and before.prep and not before.link and not before.head.shape
+            prep = before.before.prep if is_aside and before.before else before.prep
     phrase.prep = "" if prep in ("and", ":") else prep
 
 
