@@ -1,0 +1,241 @@
+"""Turns links into hops, using the types of entities to choose between senses and to fill in unspoken steps.
+
+Types come from extraction and may be wrong, so they only put the readings in order. The graph's edges decide.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from graphmem._core.graph import Period
+from graphmem._read.planner._grammar import Link
+from graphmem._read.planner._query import OUTAGE_PREDICATES, Hop, Kind
+from graphmem._read.planner._terms import EXPOSURE, IMPACT, PEERS, WARN, Sense
+from graphmem_extractors._vocabulary import ENTITY_TYPES, SYSTEM_TYPES, Vocabulary
+
+Types = frozenset[str]  # empty: it could be anything
+
+_ANY: Types = frozenset()
+_HOST, _TEAM, _PERSON = frozenset({"host"}), frozenset({"team"}), frozenset({"person"})
+_STORES = frozenset({"datastore", "topic"})
+_SERVICE = frozenset({"service"})
+_PLACE, _ORGANISATION = frozenset({"place"}), frozenset({"organisation"})
+
+# The usual types of each predicate's subject and object.
+_ENDS: dict[str, tuple[Types, Types]] = {
+    "depends_on": (SYSTEM_TYPES, SYSTEM_TYPES),
+    "writes_to": (_SERVICE, _STORES),
+    "owns": (_TEAM | _PERSON, SYSTEM_TYPES | _HOST),
+    "runs_on": (SYSTEM_TYPES, _HOST),
+    "member_of": (_PERSON, _TEAM),
+    "works_for": (_PERSON, _ORGANISATION),
+    "lives_in": (_PERSON, _PLACE),
+    "located_in": (_ORGANISATION | _PLACE | _HOST | _TEAM, _PLACE),
+    "prefers": (_PERSON, _ANY),
+    "dislikes": (_PERSON, _ANY),
+    "runbook_for": (frozenset({"runbook"}), _ANY),
+}
+_OWNER, _OWNED = Sense("owns", False), Sense("owns")
+_HOSTS, _HOSTED = Sense("runs_on"), Sense("runs_on", False)
+_TEAMS, _MEMBERS = Sense("member_of"), Sense("member_of", False)
+
+# What "X's databases" or "the team for X" leaves unsaid: from, to, and the steps between. Earlier rows are likelier.
+_BRIDGES: tuple[tuple[Types, Types, tuple[Sense, ...]], ...] = (
+    (SYSTEM_TYPES | _HOST, _TEAM | _PERSON, (_OWNER,)),
+    (SYSTEM_TYPES, _PERSON, (_OWNER, _MEMBERS)),
+    (SYSTEM_TYPES, _HOST, (_HOSTS,)),
+    (_SERVICE, _STORES | {"external"}, (Sense("depends_on"),)),
+    (_STORES | {"external"}, _SERVICE, (Sense("depends_on", False),)),
+    (_HOST, SYSTEM_TYPES, (_HOSTED,)),
+    (_HOST, _TEAM, (_HOSTED, _OWNER)),
+    (_TEAM | _PERSON, SYSTEM_TYPES | _HOST, (_OWNED,)),
+    (_TEAM, _HOST, (_OWNED, _HOSTS)),
+    (_TEAM, _PERSON, (_MEMBERS,)),
+    (_PERSON, _TEAM, (_TEAMS,)),
+    (_PERSON, _ORGANISATION, (Sense("works_for"),)),
+    (_ORGANISATION, _PERSON, (Sense("works_for", False),)),
+    (_ORGANISATION | _HOST, _PLACE, (Sense("located_in"),)),
+    (frozenset({"alert"}), frozenset({"runbook"}), (Sense("runbook_for", False),)),
+)
+_MOST_READINGS = 4  # each costs a walk of the graph when those before it find nothing
+
+
+class Step(NamedTuple):
+    hop: Hop
+    marks: frozenset[str]  # of the link that said it; none for a step that was only implied
+    types: Types  # of what it leads to
+
+
+class Reading(NamedTuple):
+    steps: tuple[Step, ...]
+    types: Types
+    doubts: int = 0  # how often it goes against a recorded type
+
+
+def readings(start: Types, links: Sequence[Link], vocabulary: Vocabulary) -> list[Reading]:
+    """The ways to follow `links` from entities of the types `start`, likeliest first."""
+    known = ENTITY_TYPES | set(vocabulary.type_words)
+    found = [Reading((), start if start <= known else _ANY)]
+    for link in links:
+        found = [longer for reading in found for longer in _extended(reading, link, vocabulary)]
+        found = sorted(dict.fromkeys(found), key=lambda reading: reading.doubts)[:_MOST_READINGS]
+    return [reading for reading in found if reading.steps]
+
+
+def _extended(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
+    options = _spoken(reading, link, vocabulary) if link.senses else []
+    if not link.senses or ("preposition" in link.marks and all(option.doubts > reading.doubts for option in options)):
+        options = [*_unspoken(reading, link, vocabulary), *options]
+    if "same" in link.marks:
+        return [_and_back(option) for option in options if option.steps]
+    return options
+
+
+def _spoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
+    groups = [link.senses] if link.together else [(sense,) for sense in link.senses]
+    options = [option for senses in groups for option in _followed(reading, senses, link, vocabulary)]
+    kind = link.kind
+    if not kind or not kind.types:
+        return options
+    if fitting := [_filtered(option, kind) for option in options if _overlap(option.types, kind.types)]:
+        wants_members = kind.types == _PERSON and fitting[0].steps[-1].hop.predicates == ("owns",)
+        return [*fitting, *(_bridged(options[0]._replace(types=_TEAM), kind, vocabulary) if wants_members else ())]
+    if "preposition" in link.marks:
+        return []
+    if kind.loose:
+        return options
+    return [bridged for option in options[:1] for bridged in _bridged(option, kind, vocabulary)]
+
+
+def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabulary: Vocabulary) -> Iterator[Reading]:
+    first = senses[0]
+    if first.predicate in (IMPACT, EXPOSURE, WARN, PEERS):
+        yield _composite(reading, first.predicate, link, vocabulary)
+        return
+    near, _ = _ends(first, vocabulary)
+    is_dependency = vocabulary.root(first.predicate) == "depends_on"
+    if is_dependency and reading.types == _HOST and not first.forward:
+        yield _stepped(reading, Hop(OUTAGE_PREDICATES, "in", Period(), "all" in link.marks), link.marks, SYSTEM_TYPES)
+    elif _overlap(reading.types, near) or (is_dependency and len(link.senses) == 1 and reading.types <= SYSTEM_TYPES):
+        yield _along(reading, senses, link.marks, vocabulary)
+    else:
+        if not reading.steps:
+            yield _along(reading._replace(doubts=reading.doubts + 1), senses, link.marks, vocabulary)
+        # "What does Team Elm depend on" is about its systems, and "who leads X" about its team.
+        if (is_dependency or first.predicate == "leads") and len(link.senses) == 1:
+            for bridged in _bridged(reading._replace(doubts=reading.doubts + 1), Kind(near, loose=True), vocabulary)[
+                :1
+            ]:
+                yield _along(bridged, senses, link.marks, vocabulary)
+
+
+def _composite(reading: Reading, relation: str, link: Link, vocabulary: Vocabulary) -> Reading:
+    if relation == PEERS:
+        return _and_back(_along(reading, (_TEAMS,), link.marks, vocabulary))
+    if relation == WARN and link.marks.isdisjoint({"troubled", "all"}):
+        return _along(reading, (_OWNER,), link.marks, vocabulary)
+    if relation == WARN and any(
+        step.hop.direction == "in" and "depends_on" in step.hop.predicates for step in reading.steps
+    ):
+        return _along(reading, (_OWNER,), link.marks, vocabulary)
+    if reading.types and reading.types <= _TEAM | _PERSON | _ORGANISATION | _PLACE:
+        reading = reading._replace(doubts=reading.doubts + 1)
+    transitive = "direct" not in link.marks or "all" in link.marks
+    if relation == EXPOSURE:
+        return _stepped(reading, Hop(("depends_on",), "out", Period(), transitive), link.marks, SYSTEM_TYPES)
+    reached = _stepped(reading, Hop(OUTAGE_PREDICATES, "in", Period(), transitive), link.marks, SYSTEM_TYPES)
+    return _along(reached, (_OWNER,), frozenset(), vocabulary) if relation == WARN else reached
+
+
+def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
+    kind = link.kind or Kind(loose=True)
+    if "whose" in link.marks:
+        return [_along(reading, (_OWNER,), link.marks, vocabulary)]
+    if "guessed" in link.marks:
+        return _guessed(reading, link, kind, vocabulary)
+    if reading.steps and _overlap(reading.types, kind.types):
+        return [_filtered(reading, kind)]  # "which teams are the owners of X"
+    if "compound" in link.marks and not kind.plural:
+        if _overlap(reading.types, kind.types) or (reading.types <= SYSTEM_TYPES and kind.types == _SERVICE):
+            return [reading]  # "the X database" is X
+        if not reading.types <= SYSTEM_TYPES:
+            return []  # "the Billing database" is a name that Team Billing merely resembles
+        return [*_bridged(reading, kind, vocabulary, link.marks), reading._replace(doubts=reading.doubts + 1)]
+    if not kind.types or (kind.loose and "person" in kind.types and "preposition" not in link.marks):
+        return []
+    return _bridged(reading, kind, vocabulary, link.marks)
+
+
+def _guessed(reading: Reading, link: Link, kind: Kind, vocabulary: Vocabulary) -> list[Reading]:
+    """An unknown verb between a service and a store, or a system and a host, can mean only one thing."""
+    technical = SYSTEM_TYPES | _HOST
+    if not (reading.types and kind.types and reading.types | kind.types <= technical):
+        return []
+    return _bridged(reading, kind, vocabulary, link.marks)
+
+
+def _bridged(
+    reading: Reading, kind: Kind, vocabulary: Vocabulary, marks: frozenset[str] = frozenset()
+) -> list[Reading]:
+    found = []
+    for source, target, senses in _BRIDGES:
+        if _overlap(reading.types, source) and target & kind.types and not (kind.loose and len(senses) > 1):
+            bridged = reading
+            if senses == (_HOSTS,) and reading.steps and _is_dependency_tree(last := reading.steps[-1]):
+                # The hosts that X ultimately needs include its own.
+                last = last._replace(hop=replace(last.hop, keeps_start=True))
+                bridged = reading._replace(steps=(*reading.steps[:-1], last))
+            for sense in senses:
+                bridged = _along(bridged, (sense,), marks, vocabulary)
+            found.append(_filtered(bridged, kind))
+    return found
+
+
+def _is_dependency_tree(step: Step) -> bool:
+    return step.hop.predicates == ("depends_on",) and step.hop.direction == "out"
+
+
+def _along(reading: Reading, senses: tuple[Sense, ...], marks: frozenset[str], vocabulary: Vocabulary) -> Reading:
+    first = senses[0]
+    predicates = tuple(dict.fromkeys(s.predicate for s in senses if s.forward == first.forward))
+    root = vocabulary.root(first.predicate)
+    near, far = _ends(first, vocabulary)
+    transitive = "all" in marks and (root == "depends_on" or _overlap(near, far)) and root != "owns"
+    if transitive and root == "depends_on":
+        predicates = (root,)
+    if root == "depends_on":
+        far = SYSTEM_TYPES
+    return _stepped(reading, Hop(predicates, "out" if first.forward else "in", Period(), transitive), marks, far)
+
+
+def _stepped(reading: Reading, hop: Hop, marks: frozenset[str], types: Types) -> Reading:
+    return Reading((*reading.steps, Step(hop, marks, types)), types, reading.doubts)
+
+
+def _and_back(reading: Reading) -> Reading:
+    """From "X's host" to what else is on it."""
+    hop = reading.steps[-1].hop
+    back = Hop(hop.predicates, "in" if hop.direction == "out" else "out", Period())
+    return _stepped(reading, back, frozenset(), _PERSON if hop.predicates == ("member_of",) else SYSTEM_TYPES)
+
+
+def _filtered(reading: Reading, kind: Kind) -> Reading:
+    last = reading.steps[-1]
+    if kind.loose and last.hop.kind:
+        return reading
+    types = reading.types if kind.loose else (reading.types & kind.types or kind.types)
+    return reading._replace(
+        steps=(*reading.steps[:-1], Step(replace(last.hop, kind=kind), last.marks, types)), types=types
+    )
+
+
+def _ends(sense: Sense, vocabulary: Vocabulary) -> tuple[Types, Types]:
+    """The types at the end that a step starts from, and at the end that it reaches."""
+    predicate = vocabulary.get(sense.predicate)
+    ends = _ENDS.get(predicate.name) or _ENDS.get(predicate.parent or "", (_ANY, _ANY))
+    subject, object_ = frozenset(predicate.subject_types) or ends[0], frozenset(predicate.object_types) or ends[1]
+    return (subject, object_) if sense.forward else (object_, subject)
+
+
+def _overlap(a: Types, b: Types) -> bool:
+    return not a or not b or not a.isdisjoint(b)

@@ -1,0 +1,149 @@
+"""The words for relations.
+
+Phrases are separated by commas; `a|b` is either word and `a?` is optional. A key lists the senses, likeliest first:
+"owns" reads subject to object, and "~owns" the other way. After a colon comes what else the words imply.
+"""
+
+# The first word is inflected, and "<participle> by" is added as the passive.
+VERBS = {
+    "depends_on": """depend on|upon?, rely on|upon?, use, utilise, utilize, need, require, lean on|upon?, draw on|upon,
+        touch, access, talk to|with?, speak to|with, communicate with, connect to|with?, integrate with, interact with,
+        interface with, hook into, plug into, point at|to, reach out? to?, make use of, count on, hinge on, build on,
+        hang off, sit on top of, wire to|into, leverage, employ, consult, hammer, go through, chat to|with, import,
+        have|take a|any? dependency|dependencies|dependence|reliance on|upon, place reliance on|upon, rest on|upon,
+        need|require to work|function|operate|start|run, need|require in order to work|function|operate|start|run,
+        authenticate with|against|via|through, pull in, have recourse to, front""",
+    "depends_on <impact>": "hit",
+    "~depends_on": "power, underpin, back, sit under|underneath|beneath|below, prop up",
+    "~depends_on ~runs_on": "serve",
+    "calls": """call into|on|upon|to?, call out to, invoke, ping, make|send a|any? call|calls|requests|request to?,
+        send traffic to, route to, proxy to, forward to""",
+    "reads_from": """read from?, read|get|pull|fetch|take|draw|load its|their? data from, query, fetch from?, pull from,
+        draw from, look up? in, load from, poll, select from""",
+    "writes_to": """write to|into|in?, write|store|keep|save|persist|put|send|hold its|their? data|state|records to|in?,
+        store in?, persist to|in?, save to|in, insert into, upload to, populate, log to""",
+    "publishes_to": """publish to|on|onto|into?, produce to|on|onto?, emit to|on?, push to|onto|into, post to, send to,
+        publish|emit|send|produce|push events|messages to|on?, enqueue to|on?""",
+    "consumes_from": "consume from|off?, subscribe to?, listen to|on|for?, ingest from?, receive from, drain",
+    "writes_to ~depends_on": "feed into?, supply",
+    "owns": """own, maintain, look after, take care of, care for, steward, administer, oversee, babysit, mind, curate,
+        have|hold|bear|carry|take the? ownership|responsibility|accountability|custody|charge of|for|over?,
+        answer for, tend, possess, control, shepherd, pick up""",
+    "owns leads": "manage",
+    "owns ~runs_on": "operate, handle",
+    "owns ~depends_on": "support",
+    "owns:contact": """page, contact, ask, ping about, bug, escalate to?, talk|speak|go|turn to about, email, approach,
+        chase, wake up?, poke, nag""",
+    "owns:receive": "take over, inherit, acquire, adopt, take on, assume ownership|responsibility of|for",
+    "owns:give": "hand over|off?, transfer, pass, give up, relinquish, cede",
+    "~owns member_of": "belong to?, fall under|to, sit with|under, come under, rest with, lie with",
+    "<warn>": "warn, notify, tell, inform, alert, loop in, give a? heads up to?, advise, forewarn, let know",
+    "runs_on": "run on|in|upon|at|from, deploy to|on|in|onto|at?, execute on|in?, operate on|in|from, land on",
+    "runs_on owns ~runs_on leads:vague": "run",
+    "~runs_on": "host, house, carry, accommodate",
+    "runs_on lives_in located_in": "live on|in|at?, reside on|in|at?",
+    "runs_on member_of": "sit on|in|at?",
+    "member_of works_for": "work in|on|within|under?, join, serve on|in",
+    "works_for member_of": "work for|at",
+    "~member_of": "make up of, consist of, comprise, include",
+    "member_of": "make up, staff, form, constitute",
+    "leads": "lead, head up?, captain",
+    "<peers>": "work with|alongside",
+    "member_of works_for runs_on:previous": "leave, quit",
+    "member_of runs_on lives_in depends_on:previous": "move|migrate|switch|come from|off, move|migrate|switch away from",
+    "member_of runs_on lives_in:move": "move to|onto|into?, migrate to|onto?, relocate to?",
+    "owns ~member_of ~runs_on:vague": "have got?, hold, get, keep, contain",
+    "caused": "cause, trigger, lead to, result in, set off",
+    "fixed": "fix, resolve, mitigate, remedy",
+    "runbook_for:vague": "cover, apply to",
+    "prefers": "prefer, like, love, enjoy, favour, favor",
+    "dislikes": "dislike, hate, detest",
+    "<impact>": """affect, impact, break, hurt, harm, disrupt, degrade, impair, take|bring|knock|drag|pull down|out,
+        take|knock offline, cripple, damage, endanger, threaten, jeopardise, jeopardize, compromise, interrupt, kill,
+        disable, halt, topple, put at risk, bite, stop""",
+}
+
+# Adjectives and participles that stand where a verb would, as they are written.
+STATES = {
+    "depends_on": "dependent|dependant|reliant|contingent on|upon, backed by, coupled to, tied to, built on top of",
+    "~depends_on:all": """need|needs|has|have to be up|running|available|healthy|working|online|alive,
+        must be up|running|available|healthy|working|online|alive, necessary for|to, essential for|to""",
+    "~depends_on": "needed|required for",
+    "owns": "responsible|accountable|answerable for?, in charge of?, on the hook for, on point for",
+    "~owns": """assigned|allocated|entrusted to, in the hands|care|custody|remit|charge of,
+        under|within the ownership|remit|care|stewardship|responsibility|purview of""",
+    "runs_on": "hosted|housed|installed|scheduled|placed|provisioned|resident on|in|at|upon, installed, served from",
+    "located_in runs_on lives_in": "located|based|situated|headquartered in|at|on?",
+    "member_of": "part of",
+    "works_for": "employed by|at",
+    "prefers": "fond of, keen on, a? fan of",
+    "<impact>": """at risk, exposed to?, vulnerable to?, in trouble, in danger, in the firing line, caught up? in,
+        toast, hosed, screwed, knocked on""",
+}
+
+# A role is the subject of its sense: the owner of X owns X. The last word also takes a plural.
+ROLES = {
+    "owns": """owner, owning, ownership, maintainer, custodian, steward, keeper, caretaker, point of contact, poc, dri,
+        responsibility for, proprietor, responsible party""",
+    "~owns": "responsibility, portfolio, remit, holding, estate",
+    "depends_on": """dependent, dependant, user, client, reverse dep|dependency, rdep, revdep, usage,
+        inbound|incoming dep|dependency""",
+    "~depends_on": "dependency, dep, prerequisite, requirement, dependence, backing, outbound|outgoing call, integration",
+    "~depends_on:all": "upstream, dependency|dep tree|chain|graph|closure|footprint|stack",
+    "depends_on:all": "downstream, reverse dependency|dep tree|chain|graph|closure",
+    "calls": "caller",
+    "~calls": "callee",
+    "reads_from": "reader",
+    "writes_to": "writer",
+    "publishes_to": "publisher, producer",
+    "consumes_from": "consumer, subscriber, listener",
+    "~runs_on": "hosting, deployment target|location, placement",
+    "runs_on": "tenant",
+    "member_of": "team? member, membership, roster, line up, lineup",
+    "leads": "team|tech? lead, leader, manager, head, boss",
+    "<peers>": "teammate, team mate, colleague, coworker, co worker",
+    "~works_for": "employer",
+    "works_for member_of": "employee",
+    "~located_in ~runs_on ~lives_in": "location",
+    "caused": "root? cause, culprit",
+    "~prefers": "preference",
+    "<impact>": """blast radius|zone, impact, impact analysis|radius|set|assessment, fallout, fall out, casualty,
+        knock on effect|impact?, consequence, ripple effect, effect, collateral damage?, damage, victim, repercussion,
+        ramification, failure domain""",
+}
+
+# With no verb about, a preposition is the relation.
+PREPOSITIONS = {
+    "runs_on member_of": "on, upon, onto",
+    "member_of runs_on located_in lives_in": "in, within, inside",
+    "runs_on works_for located_in": "at",
+    "owns ~depends_on": "behind",
+    "~owns ~depends_on member_of": "under, underneath, beneath",
+    "": "of, for, to, from, with, by, about, into, regarding, concerning, among, amongst, across, re, as, between",
+}
+
+# Things going wrong. As what a question asks, each means "is affected"; elsewhere it is the cause.
+FAILING_VERBS = """fail, die, crash, go|be|come down|offline|dark|away|wrong|out, fall over|down, suffer, feel it?,
+    stop|cease|quit to? work|working|function|functioning|responding|operate, notice, lose, become unavailable,
+    blow up, tip over, keel over, choke, stall, hang, time out, error out, struggle, spread, cascade, ripple, propagate,
+    happen, disappear, vanish, misbehave, melt down?, go with it, go down with it, see|throw errors, grind to a halt,
+    have|experience an|a? problem|problems|trouble|issue|issues, catch fire, burn down?, flake out?, act up"""
+FAILING_STATES = """down, offline, unavailable, unreachable, dead, out of action|service, inoperable, gone,
+    not work|function|working|operate, unable to work|function|operate|run"""
+# Only ever the cause.
+DISRUPTING_VERBS = """restart, reboot, upgrade, patch, change, modify, decommission, retire, remove, delete, drop, bounce,
+    shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke, alter"""
+DISRUPTIONS = """outage, outages, failure, failures, downtime, maintenance window?, loss, unavailability, disruption,
+    interruption, shutdown, removal, withdrawal, breaking|schema change, fault, degradation, slow, on fire, failover"""
+
+IRREGULAR = {
+    "be": "is are was were been being", "bear": "bore borne", "become": "became", "bite": "bit bitten",
+    "blow": "blew blown", "break": "broke broken", "bring": "brought", "build": "built", "catch": "caught",
+    "come": "came", "draw": "drew drawn", "fall": "fell fallen", "feed": "fed", "feel": "felt", "get": "got gotten",
+    "give": "gave given", "go": "went gone", "hang": "hung", "have": "had", "hold": "held", "keep": "kept",
+    "lead": "led", "leave": "left", "lie": "lay", "lose": "lost", "make": "made", "oversee": "oversaw overseen",
+    "run": "ran", "see": "saw seen", "send": "sent", "sit": "sat", "speak": "spoke spoken", "take": "took taken",
+    "tell": "told", "throw": "threw thrown", "wake": "woke woken", "withdraw": "withdrew withdrawn",
+    "write": "wrote written",
+}  # fmt: skip
+SAME_AS_PARTICIPLE = frozenset({"run", "read", "hit", "hurt", "put", "set", "shut"})
