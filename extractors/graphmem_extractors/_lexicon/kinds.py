@@ -5,7 +5,7 @@ from graphmem_extractors._lexicon.tables import labelled, words
 # The head noun of a description ("a small worker") or the last part of a name ("fare-worker").
 TYPE_NOUNS = labelled(
     service="""
-        service svc microservice api app application worker job daemon gateway gw proxy portal frontend front-end
+        service svc microservice api app application worker job daemon gateway gw proxy portal frontend storefront front-end
         backend back-end ui engine bot scheduler processor adapter adaptor connector component system program tool
         website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
         renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay
@@ -19,7 +19,7 @@ TYPE_NOUNS = labelled(
     """,
     topic="topic queue stream bus events exchange channel mq dlq feed",
     host="""
-        host cluster server machine box node vm rack datacenter datacentre centre center dc region site pool fleet
+        host cluster server machine box node vm rack datacenter datacentre centre center dc region site pool
         mainframe k8s colo hall appliance hypervisor lpar farm estate
     """,
     external="vendor provider supplier saas third-party partner processor-vendor bureau aggregator",
@@ -36,7 +36,7 @@ TYPE_NOUNS = labelled(
 # In a name, these say little: "Lane Manager" and "price-feed" are as likely to be services.
 WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
-    server box pool fleet hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident
+    server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident
     outage file vault library register ledger repository registry journal model hub facility capital index archive officer developer engineer hire starter
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
@@ -61,6 +61,7 @@ PLAIN_MODIFIERS = words("the this that these those our same whole entire new old
 # What a page's title may add to the name of its topic.
 PAGE_NOUNS = words("overview runbook notes guide readme docs documentation handbook page description charter profile")
 STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue register registry vault journal")
+VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exception default answer first last next")
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
     folk support nobody author reader human

@@ -49,8 +49,8 @@ UNRELATED = words("""
 """)
 
 OWNING = words("""
-    own maintain look_after operate manage run steward administer oversee keep support mind tend hold retain shepherd
-    care develop build curate
+    own maintain look_after operate manage run steward administer oversee keep support mind tend hold retain shepherd guard
+    care guard develop build curate
 """)
 SURELY_OWNING = words("own maintain look_after take_over inherit")
 # Said of a past moment these tell of a deed, not of a charge.
@@ -64,7 +64,7 @@ TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire a
 GIVING_UP = words("relinquish give_up drop disown shed lose surrender")
 MOVING = words("""
     move migrate switch transfer hand give pass go shift relocate cut repoint swap reassign assign roll return rehome
-    re-home lift revert flip port redeploy transition change point second rotate promote rehost fail consolidate
+    re-home lift revert flip port redeploy transition change point second rotate promote defect bump shunt hop jump sign_over turn_over rehost fail consolidate
 """)
 # Of those, the ones that never describe the daily flow of data.
 SURELY_MOVING = words("migrate switch repoint swap revert flip cut transition change move roll shift")
@@ -78,7 +78,7 @@ GONE = words("gone dead defunct history eol")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")
 DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic")
 LAUNCHING = words("deploy reinstate bring launch go land install provision ship release start put")
-EMPLOYERS = words("company business firm organisation organization us job")
+EMPLOYERS = words("company studio office bank agency business firm organisation organization us job")
 HOSTING = words("host run carry house hold serve provide have accommodate contain")
 RUNNING = words("run host deploy reinstate live sit reside schedule execute install operate locate house accommodate provision cron launch")
 LEADING = words("lead head manage run head_up direct captain")
@@ -100,6 +100,8 @@ NOMINALISED = labelled(
 )
 COMPLETING = words("complete finish carry approve effect do conclude take happen go land sign confirm finalise finalize")
 DONE = words("done complete completed finished live final")
+# Nouns for what is a team's charge only in passing.
+PASSING_CONCERNS = words("idea suggestion request guess view fault choice dependency customer client consumer blocker")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")
@@ -108,7 +110,7 @@ PARTICLES = words("up down over out off on in back after onto")
 ROLES = labelled(
     owner="""
         owner owned_by owning_team maintainer maintained_by custodian steward responsible responsible_team ownership
-        accountable accountable_team operated_by managed_by run_by looked_after_by keeper owning_squad who_owns_it
+        accountable accountable_team operated_by managed_by run_by looked_after_by keeper whose owning_squad who_owns_it
     """,
     owned="owns owned own maintains looks_after responsible_for portfolio what_we_own we_own responsibilities",
     team="team squad group department crew tribe unit",

@@ -94,6 +94,29 @@ def _apposition(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple
             yield phrase.head.text, kind
 
 
+def epithet(tokens: list[Token]) -> str:
+    """The "billing service" of "the billing service": a description that can stand in for a name."""
+    said = [token for token in tokens if token.word not in ("the", "our")]
+    if not 0 < len(said) <= 3 or any(token.shape and token.shape != "identifier" or not token.text[0].isalpha() for token in said):
+        return ""
+    if any(token.word in grammar.FUNCTION_WORDS or token.word in kinds.VAGUE_WORDS for token in said):
+        return ""
+    return "" if len(said) == 1 and said[0].word in kinds.GENERIC_NOUNS else " ".join(t.text.lower() for t in said)
+
+
+def epithets(clause: Clause) -> Iterator[tuple[str, Phrase]]:
+    """Yield each name with the definite description in "X is the patcher" or "X, our login service"."""
+    for phrase in (*clause.qualifiers, *clause.objects, *clause.subjects[1:]):
+        if phrase.determiner not in ("the", "our") or not epithet(phrase.tokens):
+            continue
+        after = clause.tokens[phrase.end].word if phrase.end < len(clause.tokens) else "."
+        if phrase.link == "comma" and phrase.before and phrase.before.head.shape and not phrase.before.link == "comma":
+            if after in (",", "."):
+                yield phrase.before.head.text, phrase
+        elif clause.verb == "be" and clause.tense == "VBZ" and phrase.start == clause.at + 1 and after != "of":
+            yield from ((name.text, phrase) for subject in clause.subjects[:1] if (name := named_in(subject)))
+
+
 def aside_type(part: Part, type_nouns: Mapping[str, str]) -> str | None:
     """The type in "Atlas (our Cassandra ring)"."""
     opening: list[Token] = []

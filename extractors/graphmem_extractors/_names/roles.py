@@ -13,7 +13,7 @@ Hint = tuple[Phrase, str]
 _PLAINLY_STORING = ("read", "query", "write", "store", "persist", "save", "insert", "keep", "record", "cache", "archive")
 
 
-def role_hints(clause: Clause) -> Iterator[Hint]:
+def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
     subjects = clause.subjects or ([clause.antecedent] if clause.antecedent else [])
     if not subjects and clause.parent:
         subjects = clause.parent.subjects
@@ -22,6 +22,8 @@ def role_hints(clause: Clause) -> Iterator[Hint]:
         yield from _active(clause, agents, subjects + _with(clause, ""))
     else:
         yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
+    if in_manual and clause.verb not in verbs.USING:
+        yield from _habits(clause, subjects)
     yield from _charges(clause)
     yield from _placing(clause, subjects)
     yield from _people(clause, subjects)
@@ -62,7 +64,7 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
     verb, sure = clause.verb, clause.verb in verbs.SURE_USING
     if verb == "call" and clause.passive and not doers:  # "is called Atlas"
         return
-    targets = _with(clause, "on", "upon", "from", "to", "in", "into", "against", "via", "through", "onto")
+    targets = _with(clause, "on", "upon", "from", "to", "in", "into", "against", "via", "through", "onto", "with")
     if verb in ("call", "use") or not targets:
         targets = direct + _with(clause, "via", "through", "to")
     named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
@@ -77,6 +79,15 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
             yield phrase, "topic"
         elif doers or sure or phrase.prep == "from":
             yield phrase, SYSTEM
+
+
+def _habits(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
+    """In a manual, a name that something habitually sends things through or takes them out of is a system."""
+    if clause.tense == "VBZ" and clause.verb not in verbs.UNRELATED | verbs.HUMAN_VERBS | verbs.MOVING - verbs.SENDING:
+        means = [phrase for phrase in _with(clause, "through", "via", "into", "from", "onto") if phrase.head.shape == "proper"]
+        yield from _each(means, SYSTEM)
+        if means and not clause.passive:
+            yield from _each([phrase for phrase in subjects if _could_be_system(phrase)], "service")
 
 
 def _charges(clause: Clause) -> Iterator[Hint]:
@@ -95,7 +106,7 @@ def _placing(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
         if hosts or (verb == "run" and _with(clause, "on")):
             yield from _each(_with(clause, "") or subjects, INTERNAL)
             yield from _each([phrase for phrase in _with(clause, "on") if phrase not in hosts], "host")
-    if verb == "belong" and any(map(_is_technical, subjects)):
+    if verb == "belong" and clause.tense == "VBZ":
         yield from _each(_with(clause, "to"), PARTY)
         yield from _each(subjects, INTERNAL)
     if verb in ("hand", "transfer", "reassign") and any(map(_is_technical, subjects + _with(clause, "", "of"))):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon.relations import ROLE_PREDICATES, ROLES, SURE_USING
-from graphmem_extractors._names.descriptions import aliases, aside_type, described_type, descriptions, named_in
+from graphmem_extractors._names.descriptions import aliases, aside_type, described_type, descriptions, epithet, epithets, named_in
 from graphmem_extractors._names.facets import IMPLIED_TYPES, INTERNAL, PARTY, SPLIT_TYPES, SYSTEM, UNCOMMON, Facet
 from graphmem_extractors._names.roles import role_hints
 from graphmem_extractors._names.spelling import abbreviates, short_forms, type_hints
@@ -47,6 +47,7 @@ class _Ballot:
         self._cast: dict[str, set[tuple[str, str]]] = {}  # a passage counts once, however often it repeats itself
         self._topic = passage.subject or ""
         self._subject = ""  # the last name that was a subject, which "it" probably means
+        self._opens_section = False
         self._aliases: dict[str, str] = {}
         if passage.subject:
             self._vote(passage.subject, Facet.DECLARED)
@@ -55,7 +56,7 @@ class _Ballot:
             self._vote(passage.speaker, Facet.DESCRIBED, "person")
 
     def _vote(self, spelling: str, facet: Facet, value: str = "") -> None:
-        if spelling and len(spelling) <= LONGEST_NAME:
+        if spelling and len(spelling) <= LONGEST_NAME and (value or facet is not Facet.ACTS):
             self._cast.setdefault(spelling, set()).add((facet, value))
 
     def add_heading(self, heading: Heading) -> None:
@@ -67,7 +68,8 @@ class _Ballot:
         if name and heading.level == 0 and not self._passage.headings and name[0].isupper() and name in self._passage.text:
             self._vote(name, Facet.NAMED)
         if name and name.lower().removesuffix("s") not in ROLES and not (self._passage.subject and heading.level < 2):
-            self._topic = name
+            self._topic, self._subject = name, ""
+            self._opens_section = name.istitle() or is_identifier(name)
         self._add_aliases(heading.text, 0, Sentence(0, 0, parts))
         for part in parts:
             if part.after and (kind := aside_type(part, self._type_nouns)):
@@ -79,8 +81,10 @@ class _Ballot:
             self._add_listing(holder, entry.values[0])
         elif role == "kind":
             opening = re.split(r"[,(;]| (?:for|of|that|with|on) ", entry.values[0])[0]
-            if kind := described_type(tokenise(Span(opening, 0)), self._type_nouns):
+            kind = described_type(tokenise(Span(opening, 0)), self._type_nouns)
+            if kind and not (kind == "host" and opening.endswith("ers")):  # "game servers" are programs
                 self._vote(holder, Facet.DESCRIBED, kind)
+            self._add_epithet(holder, tokenise(Span(opening.lower(), 0)))
         elif role == "alias":
             for value in entry.values:
                 self._add_alias(value, holder)
@@ -129,10 +133,33 @@ class _Ballot:
             if part.after and (kind := aside_type(part, self._type_nouns)):
                 self._vote(part.after, Facet.DESCRIBED, kind)
             for clause in find_clauses(part.tokens):
-                self._add_clause(clause, sentence)
+                self._add_clause(clause)
+                if self._opens_section and not part.aside:
+                    self._add_opening(clause)
+                self._opens_section = False
         self._add_aliases(self._passage.text[sentence.start : sentence.end], sentence.start, sentence)
 
-    def _add_clause(self, clause: Clause, sentence: Sentence) -> None:
+    def _add_opening(self, clause: Clause) -> None:
+        """Under a heading that is a name, "The launcher." or "Our login service takes…" describes it."""
+        first = clause.subjects[0] if clause.subjects else None
+        is_topic = first is None or first.head.word == "it" or first.head.text == self._topic
+        if is_topic and clause.tense == "VBZ" and clause.verb != "be" and self._passage.headings and self._topic not in self._passage.headings[1:-1]:
+            self._vote(self._topic, Facet.ACTS, "service")
+        if first and not first.start and (clause.at < 0 or first.determiner == "our" or first.determiner == "this"):
+            if first.determiner in ("the", "our"):
+                self._add_epithet(self._topic, first.tokens)
+            if first.determiner and not first.head.shape and (kind := described_type(first.tokens, self._type_nouns)):
+                self._vote(self._topic, Facet.DESCRIBED, kind)
+
+    def _add_epithet(self, name: str, tokens: list[Token]) -> None:
+        if (said := epithet(tokens)) and name_key(said) != name_key(name):
+            self._vote(name, Facet.SHORT, name_key(said))
+            if said.endswith(("er", "or")) and said.split()[-1] not in self._type_nouns and not type_hints(name)["person"]:
+                self._vote(name, Facet.ACTS, "service" if self._passage.headings else "")
+
+    def _add_clause(self, clause: Clause) -> None:
+        for name, phrase in epithets(clause):
+            self._add_epithet(name, phrase.tokens)
         for name, kind in descriptions(clause, self._type_nouns):
             self._vote(name, Facet.DESCRIBED, kind)
             if not name.islower() or kind != "incident":
@@ -143,10 +170,11 @@ class _Ballot:
             self._subject = subject.text
         if mood_of(clause) is Mood.UNREAL:
             return
-        for phrase, kind in role_hints(clause):
+        for phrase, kind in role_hints(clause, in_manual=bool(self._passage.headings)):
             name = named_in(phrase) or _bare_name(phrase, clause)
-            if phrase.head.word == "it" and phrase in clause.subjects and kind in ("service", INTERNAL):
-                self._vote(self._subject or (self._topic if self._topic.istitle() else ""), Facet.ACTS, kind)
+            if phrase.head.word == "it" and kind in ("service", INTERNAL):
+                subject = self._subject if phrase in clause.subjects else ""
+                self._vote(subject or (self._topic if self._topic.istitle() else ""), Facet.ACTS, kind)
             if name and (name is phrase.head or kind != "service" or phrase.noun not in ("team", "squad")):
                 self._vote(name.text, Facet.ACTS, kind)
                 if name.shape != "initial" or kind != "person" or " " in name.text or not self._is_word(name.text.lower()):

@@ -1,6 +1,7 @@
 """Moves, hand-overs, replacements and retirements, which end facts and begin others."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon import relations as verbs
@@ -26,8 +27,17 @@ _GOAL = ("to", "onto", "into", "under")
 
 
 def changes(event: Event) -> list[Statement]:
+    if _goes_between_likes(event):
+        event = replace(event, clause=replace(event.clause, verb="move"))
     rules = (_handover, _relocation, _switch, _replacement, _removal, _retirement, _staff_change)
     return [statement._replace(dated=True) for rule in rules for statement in rule(event)]
+
+
+def _goes_between_likes(event: Event) -> bool:
+    """Whatever the verb, news of something going from one host or team to another is a move."""
+    if event.in_page or event.verb in verbs.USING or event.verb in verbs.UNRELATED - {"be"} or event.verb in verbs.MOVING:
+        return False
+    return any(event.objects_of(types, *_SOURCE) and event.objects_of(types, *_GOAL) for types in (HOSTS, PARTIES))
 
 
 def _moved(event: Event) -> list[Referent]:
@@ -125,7 +135,7 @@ def _removal(event: Event) -> Iterator[Statement]:
     if any(a.prep in ("into", "onto", "in") and a.entity.type in RESOURCES for a in arguments):
         return
     holders = [a.entity for a in arguments if a.entity.type == "service" and (a in event.subjects and not clause.passive or a.prep == "from")]
-    holders = holders or [a.entity for a in arguments if a.entity.type == "service"][:1]
+    holders = holders or [a.entity for a in arguments if a.entity.type == "service"][:1] or event.actors
     if event.verb in verbs.DROPPING or clause.words & verbs.LINK_NOUNS:
         lost = [a.entity for a in arguments if a.entity not in holders[:1] and (a.whole or clause.words & verbs.LINK_NOUNS)]
         yield from pairs(holders[:1], "depends_on", lost, ended=True)

@@ -7,6 +7,7 @@ from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.statements import (
     RESOURCES,
+    SERVICES,
     SYSTEMS,
     Argument,
     Event,
@@ -40,7 +41,9 @@ def dependencies(event: Event) -> Iterator[Statement]:
 
 def _is_unknown_target(event: Event, target: Argument) -> bool:
     is_plain = target.entity.type in (UNKNOWN_TYPE, "organisation") and target.whole and target.phrase.head.shape != "code"
-    return is_plain and event.verb in verbs.SURE_USING and target.prep in ("", "on", "to") and bool(event.subjects)
+    if not is_plain or not event.subjects or is_past(event.clause) or target.phrase.determiner:
+        return False
+    return target.prep in ("via", "through") or (event.verb in verbs.SURE_USING and target.prep in ("", "on", "to"))
 
 
 def _plainly_uses(event: Event, product: Argument, systems: list[Argument]) -> bool:
@@ -95,11 +98,12 @@ def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Stat
 
 def _is_used(event: Event, target: Argument) -> bool:
     verb, prep, kind = event.verb, target.prep, target.entity.type
-    if prep not in _PLACES or _is_payload(event, target):
+    if prep not in _PLACES or (target.phrase.head.word == "it" and verb not in verbs.USING) or _is_payload(event, target):
         return False
     if verb in verbs.UNRELATED and not (verb == "build" and prep == "from"):
         is_wrapper = any(phrase.noun in verbs.WRAPPERS for phrase in event.clause.objects)
-        return verb == "be" and target.whole and (prep == "front" or is_wrapper or bool(event.clause.words & {"dependent", "reliant"}))
+        is_back_on = prep == "on" and kind in RESOURCES and bool(event.subjects_of(SERVICES))
+        return verb == "be" and target.whole and (is_back_on or prep == "front" or is_wrapper or bool(event.clause.words & {"dependent", "reliant"}))
     if kind in RESOURCES:
         return not is_past(event.clause) or verb in verbs.USING or verb in verbs.SENDING or verb in verbs.RECEIVING
     if event.clause.passive and prep == "from" and verbs.USING.get(verb) == "calls" and event.subjects_of(SYSTEMS):
@@ -112,7 +116,8 @@ def _is_used(event: Event, target: Argument) -> bool:
         return False
     asks = bool(event.clause.words & verbs.REQUEST_NOUNS) and prep == "to"
     causes = verb in ("have", "let", "get") and not prep
-    return asks or causes or (prep in ("to", "into", "from", "with", "in") and not is_past(event.clause)) or (verb in verbs.SENDING and not prep)
+    habitual = not is_past(event.clause) and verb not in verbs.OWNING | verbs.RUNNING | verbs.HOSTING | {"share"}
+    return asks or causes or (habitual and prep != "by") or (verb in verbs.SENDING - verbs.RUNNING and prep in ("", "to", "into"))
 
 
 def _is_payload(event: Event, target: Argument) -> bool:

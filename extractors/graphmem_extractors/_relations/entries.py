@@ -28,6 +28,9 @@ _FITTING = {
 
 def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[Statement]:
     holder = scene.lookup(entry.holder) if entry.holder else scene.topic
+    if not entry.holder and entry.role in ("lead", "member"):
+        holder = next(iter(scene.just_mentioned(TEAMS)), holder)
+        scene.remember([holder] if holder else [])
     if holder and entry.holder and entry.role != "edge":
         scene.remember([holder], as_subjects=not is_row)
     if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "team")):

@@ -6,6 +6,7 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.spelling import TECHNOLOGY
 from graphmem_extractors._records import Referent
+from graphmem_extractors._relations.likeness import with_assumed_types
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import PARTIES, SERVICES, SYSTEMS, Argument, Event, is_product
 from graphmem_extractors._text.clauses import Clause
@@ -40,6 +41,7 @@ class EventReader:
         objects = [found for phrase in clause.objects for found in self._resolve(phrase, clause, own)]
         if clause.antecedent and clause.subjects:
             objects += self._gap(clause, clause.antecedent)
+        objects = with_assumed_types(clause, subjects, objects)
         event = Event(clause, mood_of(clause), subjects, objects, self._in_page)
         if self._events and is_echo(clause):
             event = replace(next(reversed(self._events.values())), subjects=subjects + objects)

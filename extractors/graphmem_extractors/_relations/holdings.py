@@ -6,12 +6,14 @@ from itertools import product
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
+from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import (
     HOSTS,
     PARTIES,
     PEOPLE,
     SYSTEMS,
     TEAMS,
+    Argument,
     Event,
     Statement,
     is_product,
@@ -61,7 +63,7 @@ def ownership(event: Event) -> Iterator[Statement]:
     if verb in verbs.RESTING_WITH or (clause.passive and verb in ("assign", "hold")):
         preps = ("in",) if verb == "vest" else ("to",) if verb in ("belong", "fall", "assign") else ()
         yield from pairs(event.objects_of(PARTIES, "with", "under", *preps), "owns", things)
-        yield from pairs([a.entity for a in event.objects if _is_possessive(a.phrase.tokens[-1].word, a.phrase.noun, a.entity) and a.prep != "instead"], "owns", things)
+        yield from pairs([a.entity for a in event.objects if _is_possessive(a) and a.prep != "instead"], "owns", things)
     if verb in ("be", "remain", "become", "stay", "include") and any(p.noun in verbs.OWNING_WORDS for p in clause.subjects):
         partial = [a.entity for a in event.subjects if a.entity.type in PARTIES]
         yield from pairs(partial, "owns", event.objects_of(SYSTEMS, ""))
@@ -75,12 +77,13 @@ def _after_colon(event: Event, at: int) -> bool:
     return any(token.text in (":", "—", "–") for token in event.clause.tokens[max(event.clause.at, 0) : at])
 
 
-def _is_possessive(last: str, noun: str, entity: Referent) -> bool:
-    """As in "is Billing's", "is Billing's responsibility", "is a Billing service"."""
+def _is_possessive(argument: Argument) -> bool:
+    """As in "is Billing's", "is Billing's headache", "is a Billing service"."""
+    entity, last, noun = argument.entity, argument.phrase.head.word, argument.phrase.noun
     if entity.type not in PARTIES:
         return False
-    is_system = kinds.TYPE_NOUNS.get(noun) in SYSTEMS and entity.type == "team"
-    return last in ("'s", "'", "ours", "theirs") or noun in verbs.OWNING_WORDS or is_system
+    is_team_thing = entity.type == "team" and not argument.whole and not argument.phrase.prep
+    return last in ("'s", "'", "ours", "theirs", "own") or noun in verbs.OWNING_WORDS or (is_team_thing and noun not in verbs.PASSING_CONCERNS)
 
 
 def is_cover(event: Event) -> bool:
@@ -97,6 +100,7 @@ def hosting(event: Event) -> Iterator[Statement]:
     hosts = [host for host in event.objects_of(HOSTS, *_WHERE) if not is_product(host) or verb in ("run", "host")]
     hosts += event.objects_of(HOSTS, "by") if verb in verbs.HOSTING else []
     hosts += event.objects_of(HOSTS, "") if verb in ("share", "occupy") else []
+    hosts += event.objects_of(HOSTS, "between")
     replaces = bool(clause.words & grammar.NOW) and not clause.words & grammar.ALSO
     if hosts and verb not in verbs.UNRELATED - {"be", "deploy", "remain", "start", "release"}:
         placed = event.objects_of(SYSTEMS, "") if verb in verbs.RUNNING | {"put", "keep", "place", "have"} and not event.subjects_of(SYSTEMS) else []
@@ -120,7 +124,7 @@ def _hangs_on_entity(event: Event, phrase: object) -> bool:
     return any(argument.phrase is phrase for argument in event.objects)
 
 
-def membership(event: Event) -> Iterator[Statement]:
+def membership(event: Event, scene: Scene) -> Iterator[Statement]:
     clause, verb = event.clause, event.verb
     if is_cover(event) or (is_past(clause) and verb not in ("become", "start")):
         return
@@ -134,6 +138,9 @@ def membership(event: Event) -> Iterator[Statement]:
         preps = ("on", "in", "within", "into", "at") + (("to",) if verb in ("belong", "report") else ("with", "for") if verb != "be" or not clause.words & verbs.OWNING_WORDS else ())
         described = [a.entity for a in event.objects if a.entity.type == "team" and not a.whole and _is_member_noun(a.phrase.noun, a.phrase.first.before)]
         yield from pairs(people, predicate, event.objects_of(TEAMS, *preps) + described, replaces=replaces)
+    is_introduced = verb in verbs.LEADING or (verb in ("be", "make up") and any(_is_member_noun(p.noun, None) or p.noun == "team" or p.tokens[0].word in ("head", "lead", "chief") for p in clause.objects))
+    if people and event.in_page and is_introduced and not event.objects:  # "Ana is the lead", just after the team
+        yield from pairs(people, predicate, scene.just_mentioned(TEAMS))
     if teams and (verb in verbs.BELONGING or verb in verbs.LEADING or verb in ("staff", "hire", "welcome")):
         listed = [a.entity for a in event.objects if a.entity.type == "person" and a.prep in ("", "by", "of", "with", "are")]
         if verb != "report" and verb != "work":

@@ -77,7 +77,7 @@ class SentenceReader:
         for statement in self._in_mood(event):
             is_change = statement.dated or statement.ended or event.mood is Mood.FUTURE or _is_news(event)
             period = self.calendar.period(event.clause, is_change=is_change)
-            if period is None and event.mood is Mood.FUTURE:
+            if period is None and event.mood is Mood.FUTURE and "immediately" not in self.text:
                 continue
             begin, until = period or (None, None)
             claim = self._claim(statement, confidence)
@@ -100,7 +100,7 @@ class SentenceReader:
         yield from dependencies(event)
         yield from ownership(event)
         yield from hosting(event)
-        yield from membership(event)
+        yield from membership(event, self.scene)
         yield from role_nouns(event, self.scene)
         yield from personal(event, self.scene)
         yield from causes(event, self.scene, self.passage)

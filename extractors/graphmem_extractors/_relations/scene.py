@@ -10,7 +10,7 @@ from graphmem_extractors._names.directory import Directory
 from graphmem_extractors._names.spelling import TECHNOLOGY, name_parts
 from graphmem_extractors._names.voting import heading_name
 from graphmem_extractors._records import Mention, Passage, Referent
-from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SYSTEMS, TEAMS, is_product
+from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, is_product
 from graphmem_extractors._text.outline import Heading, Token
 from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
@@ -36,6 +36,7 @@ class Scene:
         self._topics: dict[int, Referent | None] = {}
         self._recent: list[_Sighting] = []  # newest first
         self._sentence = 0
+        self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
         self._group: list[Referent] = []  # the last list of systems
 
     @property
@@ -52,6 +53,8 @@ class Scene:
         self._topics = {level: known for level, known in self._topics.items() if level < heading.level}
         self._topics[heading.level] = topic
         self._recent = []
+        listed = [entity for text in heading.names if (entity := self.directory.find(text)) and entity.type in SYSTEMS]
+        self._headed = [self._note(entity, entity.name) for entity in listed] if " and " in heading.text else []
 
     def _named_with_note(self, heading: Heading, name: str) -> Referent | None:
         """The topic of "Atlas overview" or "Runbook: fare-rules is slow"."""
@@ -145,24 +148,36 @@ class Scene:
         if word in ("i", "me", "my"):
             return [self._speaker] if self._speaker else []
         if word in ("he", "she", "him", "her", "his"):
-            return latest(PEOPLE)
+            personified = self.running(PEOPLE | SERVICES) if as_subject and wanted == SERVICES else None
+            return [personified] if personified else latest(PEOPLE)
         if word in ("we", "us", "our", "ours"):
             return [self.topic] if self.topic and self.topic.type in wanted & (TEAMS | SYSTEMS) else []
         if word in ("it", "its", "this", "that"):
             return latest(wanted - PEOPLE) or latest(_THINGS)
         if word in ("they", "them", "their", "theirs", "these", "those"):
             parties = latest(wanted & PARTIES) if as_subject or not self._group else []
-            return (latest(TEAMS) or parties) if parties else self._group if wanted & SYSTEMS else []
+            if parties or not wanted & SYSTEMS:
+                return (latest(TEAMS) or parties) if parties else []
+            return self._group or self.several(2)
         return self.several(_COUNTS[word]) if word in _COUNTS else []
 
     def several(self, count: int, kind: str | None = None) -> list[Referent]:
         subjects = [seen.entity for seen in self._recent if seen.as_subject]
         group = self._group if len(self._group) == count else []
+        if len(self._headed) == count:
+            return self._headed
+        if group and {seen.entity for seen in self._recent[:count]} == set(group) and not kind:
+            return group
         for pool in (group if kind or len(set(subjects)) < count else [], subjects, group, self._salient(as_subject=False)):
             found = [entity for entity in dict.fromkeys(pool) if entity.type == kind or (not kind and entity.type in SYSTEMS)]
             if len(found) >= count:
                 return found[:count]
         return []
+
+    def just_mentioned(self, types: frozenset[str]) -> list[Referent]:
+        """The latest entity of these types in this sentence or the two before, or else the topic."""
+        near = [seen.entity for seen in self._recent if self._sentence - seen.sentence <= 2]
+        return [entity for entity in (*near, self.topic) if entity and entity.type in types][:1]
 
     def one_of_two(self, *, first: bool) -> list[Referent]:
         return self._group[:1] if first else self._group[-1:]
@@ -179,6 +194,8 @@ class Scene:
         """What "the service", "the gateway" or "both jobs" stands for."""
         noun, kind = phrase.noun, kinds.TYPE_NOUNS.get(phrase.noun)
         said = [token.word for token in phrase.tokens[:-1]]
+        if noun in ("team", "department", "crew", "squad", "group", "cluster", "host", "box", "server") and "same" in said:
+            return self.just_mentioned(frozenset({kind or ""}))
         if count := next((_COUNTS[word] for word in [*said, phrase.head.word] if word in _COUNTS), 0):
             refers = phrase.determiner in grammar.DEFINITE or "all" in said
             return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []
@@ -194,10 +211,11 @@ class Scene:
 
         named = self._latest(lambda e: fits(e) and name_parts(e.name)[-1] == noun, as_subject=as_subject)
         found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(fits, as_subject=as_subject)
-        if not found and not modifiers and noun not in kinds.GENERIC_NOUNS:
-            longer = [entity for entity in self.directory.longer(phrase.head.text) if _is_called(entity, phrase.head)]
+        if not found and (modifiers or noun not in kinds.GENERIC_NOUNS) and len(modifiers) < 3:
+            longer = self.directory.longer(" ".join([*modifiers, phrase.head.text]))
+            longer = [entity for entity in longer if _is_called(entity, phrase.head)]
             found = longer[0] if len(longer) == 1 else None
-            if not found and kind and self.topic and self.topic.type == kind and as_subject:
+            if not found and kind and not modifiers and self.topic and self.topic.type == kind and as_subject:
                 found = self.topic
         return [self._note(found, phrase.text)] if found and found not in besides else []
 
@@ -206,4 +224,6 @@ def _is_called(entity: Referent, noun: Token) -> bool:
     """"The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
     if name_parts(entity.name)[-1] == noun.word:
         return entity.type in _THINGS and (noun.tag == "NN" or entity.type == "topic")
+    if noun.word not in name_parts(entity.name):  # the text said so: "Atlas is the patcher"
+        return entity.type in _THINGS
     return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

@@ -16,6 +16,7 @@ from graphmem_extractors._text.tokens import LONGEST_NAME, is_identifier
 _LONGEST_LINE = 500
 _NODE = re.compile(r"(\w[\w.-]*)\s*([\[({>]+)(\"[^\"]*\"|[^\])}]*)[\])}/\\]+")
 _ARROW = re.compile(r"\s*(?:(?:--|==|-\.)\s([^>|]+?)\s)?<?(?:-{2,}>|={2,}>|-?\.+->|-{3,})\s*(?:\|([^|]*)\|)?\s*")
+_GLOSS = re.compile(r"(?:\(|<br/?>)\s*([a-zA-Z ]+)")
 _MESSAGE = re.compile(r"\s*(\w[\w.]*(?:-\w+)*)\s*->>?[+-]?\s*([\w.-]+)\s*:")
 _PARTICIPANT = re.compile(r"\s*participant\s+(\S+)\s+as\s+(.+)")
 _LONGEST_LABEL = 4  # words; a longer label is a step in a process, not a system
@@ -48,6 +49,8 @@ def _flowchart(lines: list[Span]) -> Iterator[Entry]:
         if node[2] == "[(" and names[node[1]]:
             kind = "queue" if TYPE_NOUNS.get(names[node[1]].lower()) == "topic" else "database"
             yield Entry(line.start, line.end, names[node[1]], "kind", [kind])
+        elif (gloss := _GLOSS.search(node[3])) and names[node[1]]:
+            yield Entry(line.start, line.end, names[node[1]], "kind", [gloss[1]])
     for line in lines:
         pieces = _ARROW.split(re.sub(r":::\w+|;", "", _NODE.sub(r"\1", line.text)))
         ends = [[names.get(node.strip(), node.strip()) for node in piece.split("&")] for piece in pieces[::3]]

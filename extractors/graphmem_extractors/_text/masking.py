@@ -18,6 +18,8 @@ def settle_openers(tokens: list[Token], is_word: Callable[[str], bool], named: C
     """Decide whether a capitalised word that opens a sentence is a name, may be one, or is not."""
     settled = list(tokens)
     for at, token in enumerate(tokens):
+        if token.shape == "proper" and len(token.text) > 4 and token.text.isupper() and is_word(token.text.lower().split()[0]):
+            settled[at] = token._replace(shape="initial")  # may be only shouting
         if token.shape != "initial":
             continue
         word = token.text.lower()
@@ -57,9 +59,12 @@ def masked_words(tokens: list[Token]) -> list[str]:
 def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     """Whether this is a verb that the parser would take for a plural, as in "Boeing queries Sony"."""
     word = tokens[at].word
-    if not (word.endswith("s") and is_verb_form(word)) or word in ("has", "does", "goes"):
+    if not word.endswith("s") or word.endswith(("ss", "'s", "us")) or word in grammar.FUNCTION_WORDS or word == "goes":
         return False
     following = tokens[at + 1] if at + 1 < len(tokens) else Token(".", 0)
+    if not is_verb_form(word):
+        follows_subject = at > 0 and (tokens[at - 1].word in ("and", ",") or (at == 1 and bool(tokens[0].shape)))
+        return follows_subject and (following.word in ("the", "a", "an", "it", "its", "every", "each") or bool(following.shape))
     if following.word in ("are", "were", "have", "is", "of", "will", "can", "go", "come", "now") or (
         following.word in ALL_VERBS and following.word not in kinds.TYPE_NOUNS and following.word not in ("back",)
     ):
@@ -76,7 +81,7 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
         return False
     opener = tokens[before - 1].word if before else ""
-    if opener.endswith("s") and before > 1 and tokens[before - 2].word == "it":
+    if before > 1 and opener.endswith("s") and (tokens[before - 2].word == "it" or tokens[before - 2].shape):
         return False
     is_object = opener in grammar.PREPOSITIONS or is_verb_form(opener) or opener in grammar.DETERMINERS
     if word[:-1] in USING and not is_object and word not in ("requests", "records", "logs", "updates", "files"):

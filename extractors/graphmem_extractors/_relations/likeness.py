@@ -1,0 +1,37 @@
+"""Types for untyped names, from the company that they keep in a clause."""
+
+from graphmem_extractors._lexicon import relations as verbs
+from graphmem_extractors._relations.statements import SYSTEMS, Argument
+from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE
+
+_EXCHANGED = ("from", "to", "onto", "off", "instead")
+
+
+def with_assumed_types(clause: Clause, subjects: list[Argument], objects: list[Argument]) -> list[Argument]:
+    """The objects, where a name listed with a host is a host, and so is one that takes a host's place."""
+    return [
+        argument._replace(entity=argument.entity._replace(type=kind))
+        if _is_open(argument) and (kind := _assumed(argument, clause, subjects, objects))
+        else argument
+        for argument in objects
+    ]
+
+
+def _is_open(argument: Argument) -> bool:
+    return argument.entity.type in (UNKNOWN_TYPE, "place") and argument.whole and argument.phrase.head.shape != "code"
+
+
+def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objects: list[Argument]) -> str | None:
+    about_system = any(subject.entity.type in SYSTEMS and subject.whole for subject in subjects)
+    if about_system and clause.verb in ("run", "host", "deploy") and argument.prep in ("on", "in"):
+        return "host"
+    peers = [other for other in objects if other.phrase.first is argument.phrase.first and other.prep == argument.prep]
+    if clause.verb in verbs.REPLACING:
+        peers += [other for other in objects + subjects * clause.passive if other.prep in ("", "with", "by", "for")]
+    elif clause.verb in verbs.MOVING and argument.prep in _EXCHANGED:
+        peers += [other for other in objects if other.prep in _EXCHANGED]
+    kinds = {other.entity.type for other in peers if other.whole and not _is_open(other)}
+    if argument.entity.type == "place":
+        return "host" if kinds == {"host"} else None
+    return min(kinds) if len(kinds) == 1 or (kinds and kinds <= SYSTEMS) else None
