@@ -50,7 +50,7 @@ HEDGES = words("""
     investigate discuss discussion debate float pitch mull ponder wonder imagine suppose assume assumption suspect think
     believe guess rumour rumor allege misconception myth recommend recommendation reject decline veto refuse
     maybe perhaps possibly probably hopefully ideally potentially supposedly allegedly tentatively eventually someday
-    whether option roadmap draft prototype spike poc hypothetically theory todo tempt mistakenly wrongly incorrectly
+    whether option variant alternative suspicion question roadmap draft prototype spike poc hypothetically theory todo tempt mistakenly wrongly incorrectly
     postpone defer shelve abandon
 """)
 # These are everyday business words too, so they hedge only as verbs before "that" or "to".
@@ -59,7 +59,7 @@ HEDGES_BEFORE_CLAUSE = words("claim offer volunteer expect try attempt like pref
 INTENDING = words("go agree decide schedule set slate be have")
 # These undo a statement wherever in its sentence they stand, or at the start of the next.
 RETRACTIONS = words("""
-    rejected declined vetoed shelved postponed abandoned undecided unconfirmed untrue eventually someday hopefully
+    rejected refused declined vetoed shelved postponed abandoned undecided unconfirmed untrue eventually someday hopefully
     tbd tbc red_herring not_true not_the_case decided_against some_day one_day not_yet not_decided no_decision
     nothing_decided not_approved called_off on_hold never_happened was_wrong is_wrong false_alarm
 """)

@@ -36,7 +36,7 @@ SERVING = words("feed serve back power supply provide underpin support expose an
 PERFORMING = words("handle do perform process deliver issue generate render compute calculate take send manage protect")
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
 WRAPPERS = words("wrapper facade proxy shim")
-LINK_NOUNS = words("dependency interface call integration connection read write link access subscription lookup query use")
+LINK_NOUNS = words("dependency interface upload export feed sync call integration connection read write link access subscription lookup query use")
 FILLING = words("replenish feed fill populate load refresh build derive replicate sync source")
 RECEIVING = words("receive accept")
 REQUEST_NOUNS = words("request call traffic query connection")
@@ -57,7 +57,7 @@ SURELY_OWNING = words("own maintain look_after take_over inherit")
 OWNING_ONLY_IN_PRESENT = words("run build develop support hold keep mind manage operate")
 OWNING_WORDS = words("""
     responsible accountable responsibility charge owner ownership custodian custody custodianship maintainer steward
-    stewardship property remit keeper hook baby plate portfolio purview care
+    stewardship property remit keeper hook baby plate portfolio purview care hands
 """)
 RESTING_WITH = words("belong sit stay remain rest lie live fall come be vest reside land")
 TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume")
@@ -102,6 +102,8 @@ COMPLETING = words("complete finish carry approve effect do conclude take happen
 DONE = words("done complete completed finished live final")
 # Nouns for what is a team's charge only in passing.
 PASSING_CONCERNS = words("idea suggestion request guess view fault choice dependency customer client consumer blocker")
+CONTRACTS = words("contract subscription account licence license agreement")
+LAPSING = words("end cancel terminate expire lapse close")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")

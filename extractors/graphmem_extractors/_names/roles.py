@@ -22,6 +22,9 @@ def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
         yield from _active(clause, agents, subjects + _with(clause, ""))
     else:
         yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
+    if clause.tense == "VBZ" and clause.verb not in verbs.UNRELATED | verbs.HOSTING | verbs.MOVING and not clause.passive:
+        acts_on_name = any(token.shape for phrase in clause.objects if phrase.prep not in ("on", "by") for token in phrase.tokens)
+        yield from _each([p for p in subjects if p.head.shape == "identifier" and acts_on_name], SYSTEM)
     if in_manual and clause.verb not in verbs.USING:
         yield from _habits(clause, subjects)
     yield from _charges(clause)
@@ -47,7 +50,7 @@ def _could_be_system(phrase: Phrase) -> bool:
 
 def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
     verb = clause.verb
-    if verb in verbs.SURELY_OWNING or (verb in verbs.OWNING and clause.passive and doers and verb not in ("build", "hold")):
+    if verb in verbs.SURELY_OWNING or (verb in ("operate", "run", "manage") and clause.passive and doers):
         yield from _each(doers, PARTY)
         yield from _each(direct, INTERNAL)
     elif clause.words & {"responsible", "accountable"} and verb in ("be", "become", "remain"):
@@ -106,7 +109,7 @@ def _placing(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
         if hosts or (verb == "run" and _with(clause, "on")):
             yield from _each(_with(clause, "") or subjects, INTERNAL)
             yield from _each([phrase for phrase in _with(clause, "on") if phrase not in hosts], "host")
-    if verb == "belong" and clause.tense == "VBZ":
+    if verb == "belong" and clause.tense in ("VBZ", "VBP"):
         yield from _each(_with(clause, "to"), PARTY)
         yield from _each(subjects, INTERNAL)
     if verb in ("hand", "transfer", "reassign") and any(map(_is_technical, subjects + _with(clause, "", "of"))):

@@ -12,6 +12,7 @@ from graphmem_extractors._vocabulary import SYSTEM_TYPES
 
 # Counts enter by their square root, so that one plain description is not outvoted by a few misread sentences.
 _DESCRIPTION, _ROLE = 5.0, 2.0
+_UNCOMMON_WORDS = 2.5  # a little more than one part in a sentence
 _ENOUGH = 1.5  # a weak hint in the spelling gives no type on its own
 _MOST_SHORT_FOR = 4  # past this a short form is hopelessly ambiguous, and further names should not relink its texts
 
@@ -68,7 +69,11 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
     if party:
         scores["team"] += party + 0.1
         scores["organisation"] += party
-        scores["person"] += party + (0.2 if uncommon else 0)
+        scores["person"] += party
+    if uncommon:
+        scores["person"] += _UNCOMMON_WORDS
+    if tally[Facet.DECLARED] and any(map(is_identifier, spellings)):
+        scores["service"] += _ENOUGH
     ranked = sorted(scores, key=lambda kind: (-scores[kind], kind))
     if not ranked or scores[ranked[0]] < _ENOUGH:
         return None

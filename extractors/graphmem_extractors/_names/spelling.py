@@ -45,19 +45,19 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
     elif re.fullmatch(r"(?i)(?:inc|incident|sev|pm)[-_ ]?\d+[\d-]*", spelling):
         yield "incident", 2 * _SURE
     elif re.fullmatch(r"[A-Z]{2,6}-\d{3,}", spelling) or _is_artefact(spelling, parts):
-        yield TECHNOLOGY, _LIKELY
+        yield TECHNOLOGY, _LIKELY if "_" not in spelling else 2.5 * _HINT
     elif "team" in (parts[0], parts[-1]) and len(parts) > 1:
         yield "team", 2 * _SURE
     elif parts[0] in kinds.GIVEN_NAMES and spelling[0].isupper() and parts[-1] not in kinds.TYPE_NOUNS:
         yield "person", _SURE if " " in spelling else _HINT * 3 if len(parts) == 1 else 0
-    elif len(parts) > 1:
+    elif len(parts) > 1 or re.fullmatch(r"[a-z]{3,}\d\d+", whole):
         yield from _hints_of_parts(spelling, parts)
 
 
 def _is_artefact(spelling: str, parts: list[str]) -> bool:
     if len(parts) < 2 or parts[-1] not in kinds.ARTEFACT_ENDINGS or " " in spelling:
         return False
-    return "-" not in spelling or "." in spelling
+    return "_" in spelling or "." in spelling or parts[-1] in ("error", "exception")
 
 
 def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, float]]:

@@ -103,9 +103,16 @@ class _Ballot:
             predicate, inverse = ROLE_PREDICATES[role]
             holder_type, value_type = IMPLIED_TYPES[predicate][:: -1 if inverse else 1]
             self._add_values(entry.values, value_type)
+            for person in entry.values if role == "lead" else ():
+                self._add_leader(person, holder)
             if entry.holder or len(holder.split()) == 1 or holder.istitle():
                 self._vote(holder, Facet.ACTS, holder_type)
                 self._vote(holder if entry.holder or role != "owner" or entry.start > 200 else "", Facet.NAMED)
+
+    def _add_leader(self, person: str, team: str) -> None:
+        """So that "Ana's team" can be understood."""
+        for name in {person, person.split()[0]}:
+            self._vote(team, Facet.SHORT, name_key(f"{name}'s"))
 
     def _add_listing(self, name: str, kind: str) -> None:
         if kind == "name":
@@ -170,6 +177,10 @@ class _Ballot:
             self._subject = subject.text
         if mood_of(clause) is Mood.UNREAL:
             return
+        if clause.verb in ("lead", "head", "head up") and clause.subjects and clause.objects:
+            ends = [named_in(phrase) for phrase in (clause.subjects[0], clause.objects[0])][:: -1 if clause.passive else 1]
+            if ends[0] and ends[1]:
+                self._add_leader(ends[0].text, ends[1].text)
         for phrase, kind in role_hints(clause, in_manual=bool(self._passage.headings)):
             name = named_in(phrase) or _bare_name(phrase, clause)
             if phrase.head.word == "it" and kind in ("service", INTERNAL):
@@ -219,10 +230,12 @@ class _Ballot:
         inferred: set[tuple[str, str]] = set()
         if len(words) > 1 and (own := self._own_nouns.get(words[-1]) or self._own_nouns.get(words[0])):
             inferred.add((Facet.DESCRIBED, own))
-        uncommon = len(words) > 1 and not all(map(self._is_word, words)) and not set(words) & kinds.TYPE_NOUNS.keys()
-        if uncommon and PARTY in said:
+        strange = [word for word in words if not self._is_word(word) and word not in kinds.TOOLS]
+        uncommon = 1 < len(words) < 4 and spelling.istitle() and not any(hints.values()) and not set(words) & self._type_nouns.keys()
+        uncommon = uncommon and (len(strange) > 1 or (bool(strange) and bool(said & {PARTY, "person"} or words[0] in strange)))
+        if uncommon:
             inferred.add((Facet.ACTS, UNCOMMON))
-        if hints["person"] or "person" in said or (uncommon and PARTY in said):
+        if hints["person"] or "person" in said or (uncommon and "team" not in said):
             kind = "person"
         elif said & {"team", PARTY}:
             kind = "team"

@@ -126,6 +126,9 @@ def _replacement(event: Event) -> Iterator[Statement]:
 def _removal(event: Event) -> Iterator[Statement]:
     """"X dropped its dependency on Y", "removed the Y call from X"."""
     clause = event.clause
+    if event.verb in verbs.LAPSING and clause.tag in ("VBD", "VBN") and clause.words & verbs.CONTRACTS:
+        vendors = [a.entity for a in event.subjects + event.objects if a.entity.type == "external"]
+        yield from pairs([ANYTHING], "depends_on", vendors[:1], ended=True)
     is_gone = event.verb in ("be", "go") and bool(clause.words & verbs.GONE)
     if not (event.verb in verbs.DROPPING or event.verb in verbs.RETIRING or is_gone):
         return

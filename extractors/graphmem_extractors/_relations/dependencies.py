@@ -43,7 +43,7 @@ def _is_unknown_target(event: Event, target: Argument) -> bool:
     is_plain = target.entity.type in (UNKNOWN_TYPE, "organisation") and target.whole and target.phrase.head.shape != "code"
     if not is_plain or not event.subjects or is_past(event.clause) or target.phrase.determiner:
         return False
-    return target.prep in ("via", "through") or (event.verb in verbs.SURE_USING and target.prep in ("", "on", "to"))
+    return target.prep in ("via", "through", "over") or (event.verb in verbs.SURE_USING and target.prep in ("", "on", "to"))
 
 
 def _plainly_uses(event: Event, product: Argument, systems: list[Argument]) -> bool:
@@ -100,6 +100,8 @@ def _is_used(event: Event, target: Argument) -> bool:
     verb, prep, kind = event.verb, target.prep, target.entity.type
     if prep not in _PLACES or (target.phrase.head.word == "it" and verb not in verbs.USING) or _is_payload(event, target):
         return False
+    if prep in ("via", "through", "over") and verb in ("alert", "page", "be") and not is_past(event.clause):
+        return True
     if verb in verbs.UNRELATED and not (verb == "build" and prep == "from"):
         is_wrapper = any(phrase.noun in verbs.WRAPPERS for phrase in event.clause.objects)
         is_back_on = prep == "on" and kind in RESOURCES and bool(event.subjects_of(SERVICES))

@@ -31,6 +31,8 @@ def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[St
     if not entry.holder and entry.role in ("lead", "member"):
         holder = next(iter(scene.just_mentioned(TEAMS)), holder)
         scene.remember([holder] if holder else [])
+    if not entry.holder and not holder:
+        holder = scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None) if not scene.in_page else None
     if holder and entry.holder and entry.role != "edge":
         scene.remember([holder], as_subjects=not is_row)
     if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "team")):

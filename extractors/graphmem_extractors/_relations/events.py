@@ -49,6 +49,8 @@ class EventReader:
         self._events[clause] = event
         self._scene.remember((a.entity for a in subjects if a.whole), as_subjects=not clause.antecedent and bool(clause.subjects))
         self._scene.remember(a.entity for a in objects if a.prep != "instead")
+        if clause.verb == "be" and not subjects:  # "Our only cache is X" makes X the topic
+            self._scene.remember(event.objects_of(SYSTEMS, ""), as_subjects=True)
         if clause.passive and not any(a.entity.type in SYSTEMS for a in subjects):
             self._scene.remember(event.objects_of(SERVICES, "by"), as_subjects=True)
         return event
@@ -99,7 +101,8 @@ class EventReader:
             return []
         earlier = [e.subjects_of(SERVICES) for e in reversed(self._events.values())]
         fallback = self._scene.running(SERVICES) or self._scene.running(SYSTEMS)
-        return next((found for found in earlier if found), [fallback] if fallback else [])
+        loose = self._scene.just_mentioned(SERVICES) if not clause.subjects and not self._in_page else []
+        return next((found for found in earlier if found), [fallback] if fallback else loose)
 
     def _resolve(
         self, phrase: Phrase, clause: Clause, besides: list[Referent], *, as_subject: bool = False
@@ -128,6 +131,10 @@ class EventReader:
     def _by_name(self, phrase: Phrase) -> list[Argument]:
         tokens = [token for token in phrase.tokens if token.tag not in ("DT", "PDT", "PRP$")]
         cut = max((n for n, token in enumerate(tokens) if token.tag == "POS"), default=-1)
+        if cut > 0 and kinds.TYPE_NOUNS.get(phrase.noun) == "team":
+            teams = self._scene.directory.longer(f"{tokens[cut - 1].text}'s")
+            if len(teams) == 1:
+                return [Argument(self._scene.mention(teams[0].name), phrase, phrase.prep)]
         entity = self._joined(phrase) or self._scene.by_head_word(phrase) or self._whole(tokens[cut + 1 :], phrase)
         if entity:
             return [Argument(entity, phrase, phrase.prep)] if entity.type != TECHNOLOGY else []

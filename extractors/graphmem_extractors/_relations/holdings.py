@@ -54,6 +54,9 @@ def ownership(event: Event) -> Iterator[Statement]:
     elif owners and owning_word:
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
         yield from pairs(owners, "owns", things or (event.actors if not any(p.prep for p in clause.objects) else []))
+    parties = [a.entity for a in event.objects if a.entity.type in PARTIES and a.whole and not a.prep]
+    if owning_word and verb == "be" and len(parties) == 1 and not owners:  # "Responsible for X is Billing"
+        yield from pairs(parties, "owns", [a.entity for a in event.subjects + event.objects if a.entity.type in SYSTEMS and a.prep == "for"])
     things = implied_systems(event) or event.subjects_of(HOSTS)
     # "In the custody of Billing", "is the responsibility of Billing"
     charged = [a for a in event.objects if a.entity.type in PARTIES and a.phrase.prep == "of" and a.whole]

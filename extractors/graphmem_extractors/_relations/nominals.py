@@ -82,6 +82,8 @@ def neighbours(resolved: Resolved, scene: Scene) -> Iterator[Statement]:
 
 def _modifiers(phrase: Phrase, entities: list[Referent], scene: Scene) -> Iterator[Statement]:
     tokens = phrase.tokens
+    if len(tokens) > 1 and tokens[-2].word == "owner" and (system := scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SYSTEMS)), None)):
+        yield from pairs([entity for entity in entities if entity.type in PARTIES], "owns", [system])
     for at, token in enumerate(tokens[:-2]):
         holder = scene.directory.find(token.text) if token.shape else None
         marked = tokens[at + 1].tag == "POS" or (tokens[at + 1].word == "team" and tokens[at + 2].tag == "POS")

@@ -31,6 +31,7 @@ class Scene:
         self.directory = directory
         self.mentions: dict[Mention, None] = {}
         self.about: Referent | None = None  # the entity that leads this table row or list item
+        self.in_page = bool(passage.title)  # a document describes; a note reports
         self._speaker = self.mention(passage.speaker, "person") if passage.speaker else None
         self._page = self.lookup(passage.subject) if passage.subject else None
         self._topics: dict[int, Referent | None] = {}
@@ -100,7 +101,9 @@ class Scene:
             base = self.directory.find(name) if noun.lower() in ("api", "service", "system", "platform") else None
             if base and base.type in ("service", "external") and not (found and self._stands_alone(found, base)):
                 return self.lookup(name)
-        return self.lookup(token.text) if found else None
+        found = self.lookup(token.text) if found else None
+        # Outside backticks, an identifier of no known type is most likely a system.
+        return found._replace(type="service") if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" else found
 
     def _stands_alone(self, long: Referent, short: Referent) -> bool:
         return long == short or long == self.topic

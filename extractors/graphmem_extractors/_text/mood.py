@@ -99,6 +99,8 @@ def _is_instruction(clause: Clause) -> bool:
 def _is_hedged(clause: Clause) -> bool:
     tokens = clause.tokens
     verb = clause.at if clause.at >= 0 else len(tokens) - 1
+    if len(tokens) > 2 and ":" in (tokens[1].text, tokens[2].text) and tokens[0].text.lower().split()[0] in grammar.HEDGES:
+        return True  # "Option B: …"
     in_condition = True
     for at in range(verb, -1, -1):
         word = tokens[at].word

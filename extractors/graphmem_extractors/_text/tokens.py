@@ -17,7 +17,7 @@ LONGEST_PART = 120  # tokens; prose rarely gets there, and cutting logs here kee
 
 _TOKEN = re.compile(
     r"`[^`\n]{1,200}`|(?<!\w)[#@][\w-]+|(?<![\w)])(?:/[\w.{}<>:-]*[\w}>])+|-{1,3}>|=>|--|[cC](?:\+\+|#)|w/o?(?!\w)"
-    r"|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?:[OD]['’](?=[A-Z]))?\w+(?:(?:[-.&]|::|(?<=\d)[:,](?=\d))\w+)*|\S"
+    r"|can(?=not\b)|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?:[OD]['’](?=[A-Z]))?\w+(?:(?:[-.&]|::|(?<=\d)[:,](?=\d))\w+)*|\S"
 )
 _STOP = re.compile(r"`[^`\n]{1,200}`|[.!?][\"”’)]?(?=\s|$)|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
@@ -96,7 +96,7 @@ def _join_names(tokens: list[Token]) -> Iterator[Token]:
     at = 0
     while at < len(tokens):
         end = at + 1
-        if _is_capitalised(tokens[at]) and not _opens_without_naming(tokens, at):
+        if (_is_capitalised(tokens[at]) or tokens[at].text == "IT") and not _opens_without_naming(tokens, at):
             while step := _extension(tokens, at, end):
                 end += step
         first = tokens[at]
@@ -148,6 +148,10 @@ def _extension(tokens: list[Token], at: int, end: int) -> int:
     if end >= len(tokens) or tokens[end].start - tokens[at].start > LONGEST_NAME:
         return 0
     last, token = tokens[end - 1].text.lower(), tokens[end]
+    if token.text in ("IT", "US"):
+        return 1
+    if tokens[at].shape == "initial" and end == at + 1 and token.text.lower() in kinds.TOOLS and not token.text.isupper():
+        return 0  # "Small Python script"
     if _is_capitalised(token):
         return 0 if kinds.TYPE_NOUNS.get(last) == "person" and _is_given(token) else 1
     if re.fullmatch(r"v\d", token.text) or (last in grammar.NUMBERED and re.fullmatch(r"\d+\w?|A|One|Two", token.text)):
