@@ -24,7 +24,7 @@ class Clause:
 
 
 def questions(terms: Terms) -> Iterator[Clause]:
-    """The clauses that may be the question, likeliest first. Fragments count only when nothing asks outright."""
+    """The clauses that may be the question, likeliest first. Bare fragments count only when nothing asks."""
     sentences = [s for s in _split(terms, Tag.STOP) if len(s) <= _LONGEST_SENTENCE]
     asked = has(terms, Tag.ASK, Tag.HOW)
     tried = range(len(sentences))
@@ -33,9 +33,9 @@ def questions(terms: Terms) -> Iterator[Clause]:
         later = sentences[number + 1] if number + 1 < len(sentences) else []
         parts = _parts(_fronted(sentences[number]))
         opening = [i for i, part in enumerate(parts) if _asks(part)]
-        if not opening and not asked:
-            opening = [i for i, part in enumerate(parts) if _may_be_request(part)][::-1]
-        for start in opening[::-1]:
+        requests = [i for i, part in enumerate(parts) if _is_request(part)]
+        fragments = [i for i, part in enumerate(parts) if not asked and _is_fragment(part)]
+        for start in dict.fromkeys([*opening[::-1], *requests, *fragments]):
             yield _clause(parts, start, earlier, later)
 
 
@@ -104,9 +104,9 @@ def _opens_condition(sentence: Terms, i: int) -> bool:
 
 def _opens_question(part: Terms, rest: Terms) -> bool:
     """Not where the question word stands in place ("X is owned by whom") or inside ("who owns what X calls")."""
-    if rest[0].tag not in (Tag.ASK, Tag.HOW) or not part:
+    if rest[0].tag not in (Tag.ASK, Tag.HOW) or not without(part, Tag.PREPOSITION):
         return False
-    if part[-1].tag is Tag.AND or rest[0].tag is Tag.HOW:
+    if has(part[-2:], Tag.AND) or rest[0].tag is Tag.HOW:
         return True
     if part[-1].tag in (Tag.VERB, Tag.PREPOSITION) and has(part, Tag.ASK, Tag.ROLE, Tag.HEAD, Tag.NAME):
         return part[0].tag is Tag.IF
@@ -117,10 +117,13 @@ def _asks(part: Terms) -> bool:
     return has(part, Tag.ASK, Tag.HOW)
 
 
-def _may_be_request(part: Terms) -> bool:
-    if part[0].tag in (Tag.SEQUENCE, Tag.EXCEPT):
-        return False
-    if part[0].tag is Tag.IF:
+def _is_request(part: Terms) -> bool:
+    is_yes_or_no = part[0].tag is Tag.AUXILIARY and sum(term.tag is Tag.NAME for term in part) > 1
+    return is_yes_or_no or any(term.value == "request" for term in part[:3])
+
+
+def _is_fragment(part: Terms) -> bool:
+    if part[0].tag in (Tag.SEQUENCE, Tag.EXCEPT, Tag.IF):
         return False
     return has(part, Tag.HEAD, Tag.ROLE, Tag.VERB, Tag.CONNECTION, Tag.PREPOSITION, Tag.POSSESSIVE)
 

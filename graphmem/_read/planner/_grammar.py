@@ -51,7 +51,7 @@ def parse(terms: Terms, anchor: int) -> Chain:
         links += _next_links(left, right)
     if has(left, Tag.WORD):
         raise UnreadableError(f"it is about “{only(left, Tag.WORD)[0].text}”, which no fact records")
-    return Chain(links, right)
+    return Chain(links, [*right, *only(left, Tag.DEPTH)])
 
 
 def _in_place(left: Terms, right: Terms) -> bool:
@@ -72,13 +72,21 @@ def _attached_nouns(right: list[Term]) -> list[Link]:
                 raise UnreadableError(f"it asks for “{only(right, Tag.WORD)[0].text}”, which no fact records")
             del right[:start]
             return links
-        while tag_at(right, end) in _NOUNS or (tag_at(right, end) is Tag.AND and tag_at(right, end + 1) in _NOUNS):
+        end += 1
+        while _continues_noun(right, end):
             end += 1
         if tag_at(right, end) is Tag.WORD and not has(right[end:], Tag.VERB):
             raise UnreadableError(f"it asks for “{right[end].text}”, which no fact records")
         link = _noun_link(right[:end])
         links.append(link if start or link.senses else replace(link, marks=link.marks | {"compound"}))
         del right[:end]
+
+
+def _continues_noun(terms: Terms, i: int) -> bool:
+    """One step is named by "owning team" or "upstream dependencies", and two by "database owner"."""
+    if tag_at(terms, i) is Tag.ROLE:
+        return terms[i - 1].tag is Tag.AND or terms[i - 1].value == "all"
+    return tag_at(terms, i) is Tag.HEAD or (tag_at(terms, i) is Tag.AND and tag_at(terms, i + 1) in _NOUNS)
 
 
 def _is_apposition(name: Term, left: Terms, right: Terms) -> bool:
@@ -99,13 +107,15 @@ def _next_links(left: list[Term], right: list[Term]) -> list[Link]:
     """Reads one relation and the noun that it leads to, taking their terms off `left` and `right`."""
     gap = _take_gap(left)
     noun = _take_noun(left)
-    near = gap[max((i + 1 for i, term in enumerate(gap) if term.tag is Tag.AUXILIARY), default=0) :]
+    near = gap[max((i + 1 for i, term in enumerate(gap) if term.tag in (Tag.AUXILIARY, Tag.RELATIVE)), default=0) :]
     bound = has(near, Tag.PREPOSITION) and bool(noun)  # "the services on X" is whole before any verb that follows
     if has(gap, Tag.VERB) and not (_is_auxiliary_have(gap) and has(right, Tag.VERB)):
         return _verb_links(gap, noun or _take_noun_ahead(right), anchor_is_subject=False, around=gap)
     if not bound and (verbs := _take_verbs(right)):
         _refuse_unknown_subject(gap, noun)
         return _verb_links(verbs, noun or _take_noun_ahead(right), anchor_is_subject=True, around=gap)
+    if not bound and has(noun, Tag.HEAD) and not has(noun, Tag.ROLE) and _is_unknown_verb(gap, right):
+        gap.append(right.pop(index_of(right, Tag.WORD)))
     stranded = [] if bound else _take_stranded(right)
     noun = noun or _take_noun_ahead(right)
     if not noun:
@@ -161,6 +171,8 @@ def _take_verbs(right: list[Term]) -> list[Term]:
     end = index_of(right, Tag.VERB)
     if end == len(right) or has(right[:end], Tag.NAME, Tag.RELATIVE, *NOMINALS):
         return []
+    if tag_at(without(right[end + 1 :], Tag.ARTICLE), 0) is Tag.NAME:
+        return []  # it has an object of its own, and so is a second condition
     if _is_auxiliary_have(right[: end + 1]) and tag_at(without(right[end + 1 :], *_MODIFIERS), 0) is Tag.VERB:
         end = index_of(right, Tag.VERB, start=end + 1)
     while True:
@@ -179,6 +191,11 @@ def _take_verbs(right: list[Term]) -> list[Term]:
     verbs = right[:end]
     del right[:end]
     return verbs
+
+
+def _is_unknown_verb(gap: Terms, right: Terms) -> bool:
+    """The last word of "the database that X interrogates"."""
+    return has(gap, Tag.RELATIVE, Tag.AUXILIARY) and tag_at(without(right, Tag.AUXILIARY, *_MODIFIERS), 0) is Tag.WORD
 
 
 def _take_stranded(right: list[Term]) -> list[Term]:
@@ -209,7 +226,10 @@ def _verb_links(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: 
         _refuse_unknown_object(phrase, noun)
     senses = [sense for verb in (verbs if together else verbs[:1]) for sense in verb.senses]
     if anchor_is_subject and _is_bare_passive(verbs[0], [*around, *phrase]):
-        senses += [sense.flipped() for sense in senses]
+        senses = [
+            *(sense.flipped() for sense in senses),
+            *(senses if verbs[0].senses[0].predicate == "runs_on" else ()),
+        ]
     if verbs[0].value == "contact" or not anchor_is_subject:
         senses = [sense.flipped() for sense in senses]
     head = _noun_link(noun)
@@ -221,7 +241,8 @@ def _verb_links(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: 
 
 def _is_bare_passive(verb: Term, around: Terms) -> bool:
     """ "Where is X hosted" and "by whom is X owned"."""
-    return (verb.tense == "past" or verb.text == "run") and any(term.value == "be" for term in around)
+    is_participle = verb.text == "run" or (verb.tense == "past" and " " not in verb.text)
+    return is_participle and any(term.value == "be" for term in around)
 
 
 def _refuse_unknown_object(gap: Terms, noun: Terms) -> None:
@@ -238,7 +259,7 @@ def _verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Lin
     link = _noun_link(noun)
     link = replace(link, marks=link.marks | _marks(gap))
     if unknown := only(gap, Tag.WORD):
-        if link.senses or not has(noun, Tag.HEAD) or has(gap[: index_of(gap, Tag.WORD)], Tag.ARTICLE):
+        if link.senses or not has(noun, Tag.HEAD) or _follows_article(gap, unknown[0]):
             raise UnreadableError(f"it is about “{unknown[0].text}”, which no fact records")
         return replace(link, marks=link.marks | {"guessed"})
     if link.senses:
@@ -251,18 +272,25 @@ def _verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Lin
     return link
 
 
+def _follows_article(gap: Terms, word: Term) -> bool:
+    return word is not gap[-1] and has(gap[: gap.index(word)], Tag.ARTICLE)
+
+
 def _noun_link(noun: Terms) -> Link:
     roles = only(noun, Tag.ROLE)
     together = has(noun, Tag.AND) and len(roles) > 1
     senses = tuple(sense.flipped() for role in (roles if together else roles[-1:]) for sense in role.senses)
     marks = _marks([term for term in noun if term.tag is not Tag.ROLE or together or term is roles[-1]])
-    if any(term.text.lower() == "whose" for term in noun):
+    if roles:
+        marks |= {"role"}
+    if any(term.text.lower().startswith("whose") for term in noun):
         marks |= {"whose"}
     return Link(senses, _kind(noun), together, marks)
 
 
 def _kind(noun: Terms) -> Kind | None:
-    kinds = [term.kind for term in noun if term.kind]
+    role = index_of(noun, Tag.ROLE) if has(noun, Tag.ROLE) else 0  # a "service owner" is no service
+    kinds = [term.kind for term in (*only(noun[:role], Tag.ASK), *noun[role:]) if term.kind]
     plural = any(kind.plural for kind in kinds)
     strict = [kind for kind in kinds if not kind.loose]
     if len(strict) > 1 and has(noun, Tag.AND):

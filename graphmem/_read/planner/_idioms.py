@@ -13,11 +13,14 @@ from graphmem._read.planner._terms import (
     Terms,
     has,
     index_of,
+    means,
     only,
     tag_at,
     without,
 )
+from graphmem._read.planner._words_relations import STORING
 
+_FLOWS = ("reads_from", "writes_to", "publishes_to", "consumes_from")
 _OWNED = Term(Tag.VERB, "owned", senses=(Sense("owns"),), tense="past")
 _ANYTHING = Term(Tag.ASK, "what", kind=Kind(loose=True))
 _SAME = Term(Tag.SAME, "same")
@@ -26,7 +29,17 @@ _SUBJECTS = (Tag.NAME, Tag.PRONOUN)
 
 
 def simplified(clause: Clause) -> Clause:
-    for rewrite in (_split_verb, _contact, _sharing, _whose):
+    for rewrite in (
+        _bare_need,
+        _split_verb,
+        _data_flow,
+        _roll_call,
+        _stranded_role,
+        _contact,
+        _having,
+        _sharing,
+        _whose,
+    ):
         clause = replace(clause, terms=rewrite(clause.terms))
     return _hand_over(clause)
 
@@ -47,14 +60,68 @@ def _split_verb(terms: Terms) -> Terms:
     return terms
 
 
+def _bare_need(terms: Terms) -> Terms:
+    """The "I" is left out of "need the owner of X"."""
+    return terms[1:] if terms[0].text.lower() == "need" else terms
+
+
+def _data_flow(terms: Terms) -> Terms:
+    """Reads "keeps its ratings in" as "writes to", and "gets prices from" as "reads from"."""
+    for i, verb in enumerate(terms):
+        stores = verb.text.lower() in STORING
+        flows = verb.tag is Tag.VERB and (verb.value == "vague" or means(verb, *_FLOWS))
+        if not (stores or flows) or tag_at(terms, i - 1) not in (*_SUBJECTS, Tag.HEAD, Tag.ASK, Tag.RELATIVE):
+            continue
+        end = i + 1
+        while tag_at(terms, end) in (Tag.PRONOUN, Tag.POSSESSIVE, Tag.ARTICLE, Tag.WORD):
+            end += 1
+        if tag_at(terms, end - 1) is not Tag.WORD:
+            continue
+        beside = [*terms[end : end + 1], *(terms[:1] if end == len(terms) else ())]
+        preposition = next((term.text.lower() for term in only(beside, Tag.PREPOSITION)), "")
+        if preposition in ("from", "to", "into", "in") or (stores and end == len(terms)):
+            predicate = "reads_from" if preposition == "from" else "writes_to"
+            senses = verb.senses if flows and verb.value != "vague" else (Sense(predicate),)
+            return [*terms[:i], replace(verb, tag=Tag.VERB, senses=senses, value=""), *terms[end + 1 :]]
+    return terms
+
+
+def _roll_call(terms: Terms) -> Terms:
+    """To name a team is to name its members: "who are the Otters"."""
+    words = without(terms, Tag.FILLER, Tag.ARTICLE, Tag.AUXILIARY, Tag.TIME)
+    asked = [term for term in terms if term.text.lower() in ("who", "name")]
+    named = [term for term in words if term not in asked]
+    if asked and len(named) == 1 and {entity.type for entity in named[0].entities} == {"team"}:
+        return [Term(Tag.ROLE, "members", senses=(Sense("member_of"),)), named[0]]
+    return terms
+
+
+def _stranded_role(terms: Terms) -> Terms:
+    """In "what is Elm the owner of" and "of what is Elm the owner", the noun does a verb's work."""
+    words = without(terms, Tag.FILLER, Tag.TIME, Tag.DEPTH)
+    at = len(words) - 1 - (tag_at(words, len(words) - 1) is Tag.PREPOSITION)
+    is_stranded = at < len(words) - 1 or (tag_at(words, 0) is Tag.PREPOSITION and words[0].text.lower() == "of")
+    if not is_stranded or tag_at(words, at) is not Tag.ROLE or tag_at(words, at - 1) is Tag.POSSESSIVE:
+        return terms
+    return [replace(term, tag=Tag.VERB, kind=None) if term is words[at] else term for term in terms]
+
+
 def _contact(terms: Terms) -> Terms:
     """In "who do I talk to about X", any verb of reaching someone asks for the owner."""
     speaker = index_of(terms, Tag.SPEAKER)
     verb = index_of(terms, Tag.VERB, start=speaker)
     asks_for_people = any(term.kind and term.kind.types & set(_PEOPLE) for term in terms[:speaker])
-    if verb < len(terms) and asks_for_people and not has(terms[speaker:verb], Tag.NAME):
-        if terms[verb].senses[0].predicate in ("depends_on", "calls"):
-            return [*terms[:verb], replace(_OWNED, tense=""), *terms[verb + 1 :]]
+    if verb == len(terms) or not asks_for_people or has(terms[speaker:verb], Tag.NAME):
+        return terms
+    reaches = terms[verb].senses[0].predicate in ("depends_on", "calls")
+    return [*terms[:verb], replace(_OWNED, tense=""), *terms[verb + 1 :]] if reaches else terms
+
+
+def _having(terms: Terms) -> Terms:
+    """Reads "which hosts does Team Elm have services on" as "which hosts are Team Elm's services on"."""
+    for i, term in enumerate(terms):
+        if term.text == "have" and [tag_at(terms, j) for j in (i - 1, i + 1)] == [Tag.NAME, Tag.HEAD]:
+            return [*terms[:i], Term(Tag.POSSESSIVE), *terms[i + 1 :]]
     return terms
 
 
@@ -86,7 +153,7 @@ def _whose(terms: Terms) -> Terms:
         return (
             [who, owns, *terms[3:]] if terms[1].tag is not Tag.WORD or terms[1].text in ("baby", "problem") else terms
         )
-    return [who, owns, *terms[1:]] if terms[1].tag is Tag.HEAD and has(terms, Tag.VERB) else terms
+    return [who, owns, *terms[1:]] if terms[1].tag is Tag.HEAD else terms
 
 
 def _hand_over(clause: Clause) -> Clause:

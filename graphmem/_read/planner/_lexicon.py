@@ -17,7 +17,7 @@ Phrase = tuple[str, ...]
 Lexicon = Mapping[Phrase, tuple[Term, ...]]  # several terms where a phrase is both a noun and a verb
 _Entries = Iterator[tuple[Phrase, Term]]
 
-LONGEST_PHRASE = 5
+LONGEST_PHRASE = 6
 
 
 def lexicon_for(vocabulary: Vocabulary) -> Lexicon:

@@ -35,7 +35,7 @@ def with_outage_resolved(clause: Clause) -> list[Term]:
     at = next((i for i in effects if terms[i].tag is not Tag.FAILURE), effects[0])
     if has(terms[:at], Tag.SPEAKER) and not has(terms, Tag.ASK):
         raise UnreadableError("it reports a failure and asks for no entities")
-    if terms[at].tense == "past" and terms[at].tag is Tag.FAILURE and not troubled_elsewhere(clause, terms, at):
+    if terms[at].tense == "past" and terms[at].tag is Tag.FAILURE and not _troubled_elsewhere(clause, terms, at):
         raise UnreadableError("it asks what happened, not what depends on what")
     relation = EXPOSURE if _harms_the_named(terms, at) else IMPACT
     tag = Tag.ROLE if terms[at].tag is Tag.ROLE else Tag.VERB
@@ -43,11 +43,20 @@ def with_outage_resolved(clause: Clause) -> list[Term]:
     after = [term for term in without_failures(terms[at + 1 :]) if term.text.lower() != "there"]
     if has(terms[:at], *_SUBJECTS):  # "what does X take down with it"
         after = without(after, Tag.PRONOUN)
-    return [*without_failures(terms[:at]), effect, *after]
+    before = without_failures(terms[:at])
+    if not has(before, *_SUBJECTS):  # the "stand to" of "what do we stand to lose"
+        verbal = index_of(before, Tag.AUXILIARY)
+        before = [*before[:verbal], *without(before[verbal:], Tag.WORD)]
+    if tag is Tag.VERB and tag_at(after, 0) is Tag.HEAD and terms[at].tense == "past":  # "the affected services"
+        return [*before, after[0], effect, *after[1:]]
+    return [*before, effect, *after]
 
 
-def troubled_elsewhere(clause: Clause, terms: Terms, at: int) -> bool:
-    return has([*terms[:at], *terms[at + 1 :], *clause.asides], Tag.FAILURE) and terms[at].text != "happened"
+def _troubled_elsewhere(clause: Clause, terms: Terms, at: int) -> bool:
+    return (
+        has([*terms[:at], *terms[at + 1 :], *(t for part in clause.context for t in part)], Tag.FAILURE)
+        and terms[at].text != "happened"
+    )
 
 
 def without_failures(terms: Terms) -> list[Term]:
@@ -97,6 +106,8 @@ def _harms_the_named(terms: Terms, at: int) -> bool:
 def _with_implied_effect(terms: Terms, clause: Clause) -> list[Term]:
     """ "X is down: which teams?" and "if X dies, what wobbles?" both ask what is affected."""
     own_failure = has(terms, Tag.FAILURE)
+    if tag_at(terms, 0) is Tag.FAILURE and not has(terms, Tag.ASK):
+        raise UnreadableError("it is an instruction")
     terms = without_failures(terms)
     if any(means(term, WARN) for term in terms):
         return [replace(term, value="troubled") if means(term, WARN) else term for term in terms]

@@ -95,10 +95,11 @@ def _anchored(terms: Terms, clause: Clause) -> Iterator[tuple[list[Term], _Subje
     at = index_of(terms, Tag.PRONOUN)
     effect = next((i for i, term in enumerate(terms) if means(term, IMPACT)), None)
     if effect is not None and (at == len(terms) or not has(terms[effect + 1 : at], Tag.VERB)):
-        terms, at = without(terms, Tag.PRONOUN, Tag.POSSESSIVE), effect - has(terms[:effect], Tag.PRONOUN) + 1
-        before, after = terms[:at], terms[at:]
+        before, after = (
+            without(side, Tag.PRONOUN, Tag.POSSESSIVE) for side in (terms[: effect + 1], terms[effect + 1 :])
+        )
     else:
-        before, after = terms[:at], terms[at + 1 :]
+        before, after = list(terms[:at]), list(terms[at + 1 :])
     for subject in _subjects(clause):
         yield [*before, subject.name, *after], subject
 
@@ -117,12 +118,15 @@ def _subjects(clause: Clause) -> Iterator[_Subject]:
 
 def _description(part: Terms, anchor: int) -> tuple[Link, ...]:
     """The links of "the host that X runs on", or of "X writes to a database"; none for a remark about X itself."""
+    if not has(part[:anchor], *NOMINALS) and not any(t.tag is Tag.POSSESSIVE or t.text in ("a", "an") for t in part):
+        return ()
     opening = max((i + 1 for i in range(index_of(part[:anchor], *NOMINALS)) if part[i].tag is not Tag.TIME), default=0)
     try:
-        links = parse(part[opening:], anchor - opening).links
+        chain = parse(part[opening:], anchor - opening)
     except UnreadableError:
         return ()
-    return tuple(links) if all(link.kind and "guessed" not in link.marks for link in links) else ()
+    read = part[opening : len(part) - len(chain.unread)]
+    return tuple(chain.links) if all(link.kind for link in chain.links) and not has(read, Tag.WORD) else ()
 
 
 def _routes(
@@ -131,7 +135,7 @@ def _routes(
     """The readings of a clause as routes, after how doubtful the best of them is."""
     chain = parse(terms, index_of(terms, Tag.NAME))
     links = _with_depth([*subject.links, *chain.links], [*chain.unread, *clause.asides])
-    unread = chain.unread
+    unread: Terms = chain.unread
     if not has(unread, Tag.NAME):
         links, unread = _with_complement(links, unread)
     starts = subject.name.entities
@@ -155,6 +159,8 @@ def _readings(starts: Sequence[Referent], links: Sequence[Link], vocabulary: Voc
 def _with_depth(links: Sequence[Link], elsewhere: Terms) -> list[Link]:
     """Applies a "directly" or "all the way down" that stands apart from its verb, and settles those that clash."""
     depths = {term.value for term in only(elsewhere, Tag.DEPTH)}
+    if _goes_on(elsewhere):
+        depths.add("indirect")
     spread = []
     for link in links:
         marks = link.marks | depths
@@ -164,6 +170,14 @@ def _with_depth(links: Sequence[Link], elsewhere: Terms) -> list[Link]:
             marks |= {"all"}
         spread.append(replace(link, marks=marks))
     return spread
+
+
+def _goes_on(terms: Terms) -> bool:
+    """Whether `terms` say something like "including whatever those need"."""
+    at = next(
+        (i for i, t in enumerate(terms) if t.text.lower() in ("including", "counting", "plus", "and")), len(terms)
+    )
+    return any(means(term, "depends_on", "calls") for term in terms[at:]) and not has(terms[at:], Tag.NAME, Tag.SPEAKER)
 
 
 def _with_complement(links: list[Link], unread: Terms) -> tuple[list[Link], Terms]:
@@ -210,7 +224,8 @@ def _check_rest(unread: Terms, terms: Terms, reading: Reading, vocabulary: Vocab
     is_guess = "guessed" in reading.steps[-1].marks
     narrows = not is_typed and not last.transitive and vocabulary.root(last.predicates[0]) == "depends_on"
     is_predicate = tag_at(without(unread, Tag.AUXILIARY, Tag.TIME, Tag.DEPTH), 0) is Tag.WORD and not last.transitive
-    if not technical or not has(terms, Tag.ASK) or narrows or ((follows_name or is_predicate) and not is_guess):
+    is_asked = has(terms, Tag.ASK) or (unread[0].text == "for" and has(terms, Tag.ROLE)) if unread else False
+    if not technical or not is_asked or narrows or ((follows_name or is_predicate) and not is_guess):
         raise UnreadableError(f"it is about “{unknown[0].text}”, which no fact records")
 
 
@@ -240,7 +255,19 @@ def _between_two(terms: Terms, clause: Clause, vocabulary: Vocabulary, present: 
     links = [link if "direct" in link.marks or not _is_dependence(link) else _deepened(link) for link in links]
     found = _readings(b, links, vocabulary)
     routes = (Route(a, tuple(hop.reversed() for hop in timed(reading.steps, timing)[::-1])) for reading in found)
-    return PathQuery(tuple(routes), targets=b)
+    query = PathQuery(tuple(routes), targets=b)
+    return _as_open_question(query) if any(term.text.lower() == "still" for term in terms) else query
+
+
+def _as_open_question(query: PathQuery) -> PathQuery:
+    """The useful answer to "is X still owned by Elm" is whoever owns it now."""
+    route = query.routes[0]
+    towards_holder = {("owns",): "in", ("runs_on",): "out", ("member_of",): "out"}.get(route.hops[0].predicates)
+    if len(route.hops) > 1 or towards_holder is None:
+        return query
+    if route.hops[0].direction == towards_holder:
+        return PathQuery((route,))
+    return PathQuery((Route(query.targets, (route.hops[0].reversed(),)),))
 
 
 def _is_dependence(link: Link) -> bool:

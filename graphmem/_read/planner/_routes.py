@@ -83,12 +83,23 @@ def readings(start: Types, links: Sequence[Link], vocabulary: Vocabulary) -> lis
 
 
 def _extended(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
+    if "preposition" in link.marks and _is_among(reading, link.kind):
+        link = replace(link, senses=())
+    if ("contact" in link.marks or Sense(WARN, False) in link.senses) and not (link.kind and link.kind.types):
+        return []  # "what should I tell them"
     options = _spoken(reading, link, vocabulary) if link.senses else []
     if not link.senses or ("preposition" in link.marks and all(option.doubts > reading.doubts for option in options)):
         options = [*_unspoken(reading, link, vocabulary), *options]
     if "same" in link.marks:
         return [_and_back(option) for option in options if option.steps]
     return options
+
+
+def _is_among(reading: Reading, kind: Kind | None) -> bool:
+    """The "in" of "what is in X's blast radius" is no step of its own."""
+    if not reading.steps or "role" not in reading.steps[-1].marks or "service" not in reading.types:
+        return False
+    return kind is None or ("host" not in kind.types and _overlap(reading.types, kind.types))
 
 
 def _spoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
@@ -153,7 +164,8 @@ def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
         return [_along(reading, (_OWNER,), link.marks, vocabulary)]
     if "guessed" in link.marks:
         return _guessed(reading, link, kind, vocabulary)
-    if reading.steps and _overlap(reading.types, kind.types):
+    asks_for_hosts = kind.types == _HOST and reading.types != _HOST and "preposition" in link.marks
+    if reading.steps and _overlap(reading.types, kind.types) and not asks_for_hosts:
         return [_filtered(reading, kind)]  # "which teams are the owners of X"
     if "compound" in link.marks and not kind.plural:
         if _overlap(reading.types, kind.types) or (reading.types <= SYSTEM_TYPES and kind.types == _SERVICE):
@@ -223,7 +235,7 @@ def _filtered(reading: Reading, kind: Kind) -> Reading:
     last = reading.steps[-1]
     if kind.loose and last.hop.kind:
         return reading
-    types = reading.types if kind.loose else (reading.types & kind.types or kind.types)
+    types = reading.types & kind.types or (reading.types if kind.loose else kind.types)
     return reading._replace(
         steps=(*reading.steps[:-1], Step(replace(last.hop, kind=kind), last.marks, types)), types=types
     )

@@ -8,12 +8,14 @@ from graphmem._core.graph import Directory, Period
 from graphmem._read.planner._lexicon import LONGEST_PHRASE, Lexicon
 from graphmem._read.planner._terms import NOMINALS, Tag, Term, Terms, has, tag_at
 from graphmem._read.planner._tokens import NameMatch, Token, find_names, tokenise
-from graphmem._read.planner._words_grammar import CONTRACTING, PAST_AUXILIARIES
+from graphmem._read.planner._words_grammar import CONTRACTING, ENGLISH_ENDINGS, PAST_AUXILIARIES
 from graphmem_extractors._dates import DateSpan, find_dates
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _Choices = tuple[Term, ...]
 _ADVERBS = (Tag.DEPTH, Tag.TIME)
+_AFTER_FRONTED = frozenset({"which", "whom", "whose", "what", "where"})
+_PREPOSITIONS = frozenset({"on", "upon", "in", "at", "to", "from", "with", "by", "of", "for", "under"})
 _BEFORE_A_NOUN = (Tag.ARTICLE, Tag.POSSESSIVE, Tag.PREPOSITION, Tag.STOP, Tag.COMMA, Tag.VERB, Tag.SAME, Tag.ROLE)
 
 
@@ -47,10 +49,16 @@ def _scan(
 ) -> Iterator[_Choices]:
     sure = {i for i in names if i == insist or tokens[i].is_capitalised or tokens[i].is_identifier}
     barriers = sure | {i for i, token in enumerate(tokens) if token.begin in dates}
+    fronted = ""  # the "on" of "on which host does X run", until its verb comes
     i = 0
     while i < len(tokens):
         token, name = tokens[i], names.get(i)
         length, found = _phrase_at(tokens, i, barriers, lexicon)
+        if token.lower in _AFTER_FRONTED or token.text in ".?!":
+            fronted = tokens[i - 1].lower if i and token.is_word else ""
+        elif fronted in _PREPOSITIONS and length <= 1 and (joined := lexicon.get((token.lower, fronted))):
+            if joined[0].tag is Tag.VERB and not (found and found[-1][0].tag in NOMINALS):
+                length, found, fronted = 1, [(replace(joined[0], text=f"{token.text} {fronted}"),)], ""
         date = dates.get(token.begin)
         if date and not (name and tokens[i + name.length - 1].end > date.end):
             length = sum(other.begin < date.end for other in tokens[i : i + 12])
@@ -77,11 +85,14 @@ def _phrase_at(tokens: Sequence[Token], start: int, barriers: set[int], lexicon:
             break
         word = tokens[i].lower
         longer = (*words, *word.split("-")) if word[0] != "-" else (*words, word)
-        if choices := lexicon.get(longer):
+        if (choices := lexicon.get(longer)) and (not adverbs or has(choices, Tag.VERB)):
             written = " ".join(token.text for token in tokens[start : i + 1])
             best = (i - start + 1, [*adverbs, tuple(replace(term, text=written) for term in choices)])
-        elif words and word.endswith("ly") and best[1] and has(best[1][-1], Tag.VERB):
-            adverbs.append(lexicon.get((word,), (Term(Tag.FILLER, word),)))
+        elif words and (adverb := lexicon.get((word,), ())) and adverb[0].tag in _ADVERBS:
+            if has(best[1][-1] if best[1] else (), Tag.VERB):
+                adverbs.append(adverb)
+                continue
+        elif words and word.endswith("ly"):
             continue
         words = longer
     return best
@@ -98,7 +109,7 @@ def _unlisted(token: Token, previous: str) -> Term:
         return Term(Tag.AUXILIARY, token.text, "be") if previous in CONTRACTING else Term(Tag.POSSESSIVE, token.text)
     if not token.is_word:
         return Term(Tag.STOP if token.text in ".?!;\n" else Tag.COMMA, token.text)
-    if token.is_identifier or token.is_capitalised:
+    if token.is_capitalised or (token.is_identifier and not token.lower.endswith(ENGLISH_ENDINGS)):
         return Term(Tag.NAME, token.text, _shape([token]))
     return Term(Tag.FILLER if token.lower.endswith("ly") else Tag.WORD, token.text)
 

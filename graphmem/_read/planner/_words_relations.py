@@ -12,7 +12,9 @@ VERBS = {
         hang off, sit on top of, wire to|into, leverage, employ, consult, hammer, go through, chat to|with, import,
         have|take a|any? dependency|dependencies|dependence|reliance on|upon, place reliance on|upon, rest on|upon,
         need|require to work|function|operate|start|run, need|require in order to work|function|operate|start|run,
-        authenticate with|against|via|through, pull in, have recourse to, front""",
+        authenticate with|against|via|through, pull in, have recourse to, front, interrogate,
+        have|hold|open a? connection|connections to, wire|hook|link up to|with, attach to, hook to,
+        work off, run off|against, feed off|on, live off, hang on, bank on, piggyback on, reference, delegate to""",
     "depends_on <impact>": "hit",
     "~depends_on": "power, underpin, back, sit under|underneath|beneath|below, prop up",
     "~depends_on ~runs_on": "serve",
@@ -28,7 +30,8 @@ VERBS = {
     "writes_to ~depends_on": "feed into?, supply",
     "owns": """own, maintain, look after, take care of, care for, steward, administer, oversee, babysit, mind, curate,
         have|hold|bear|carry|take the? ownership|responsibility|accountability|custody|charge of|for|over?,
-        answer for, tend, possess, control, shepherd, pick up""",
+        answer for, tend, possess, control, shepherd, pick up, end|wind up with, see to, preside over,
+        have|hold the keys to, carry the can for, watch over, deal with""",
     "owns leads": "manage",
     "owns ~runs_on": "operate, handle",
     "owns ~depends_on": "support",
@@ -37,7 +40,7 @@ VERBS = {
     "owns:receive": "take over, inherit, acquire, adopt, take on, assume ownership|responsibility of|for",
     "owns:give": "hand over|off?, transfer, pass, give up, relinquish, cede",
     "~owns member_of": "belong to?, fall under|to, sit with|under, come under, rest with, lie with",
-    "<warn>": "warn, notify, tell, inform, alert, loop in, give a? heads up to?, advise, forewarn, let know",
+    "<warn>": "warn, notify, tell, inform, alert, loop in, give|need|get a? heads up to?, advise, forewarn, let know",
     "runs_on": "run on|in|upon|at|from, deploy to|on|in|onto|at?, execute on|in?, operate on|in|from, land on",
     "runs_on owns ~runs_on leads:vague": "run",
     "~runs_on": "host, house, carry, accommodate",
@@ -60,7 +63,7 @@ VERBS = {
     "dislikes": "dislike, hate, detest",
     "<impact>": """affect, impact, break, hurt, harm, disrupt, degrade, impair, take|bring|knock|drag|pull down|out,
         take|knock offline, cripple, damage, endanger, threaten, jeopardise, jeopardize, compromise, interrupt, kill,
-        disable, halt, topple, put at risk, bite, stop""",
+        disable, halt, topple, put at risk, bite, stop, spread to?, cascade to?, ripple to?, propagate to?""",
 }
 
 # Adjectives and participles that stand where a verb would, as they are written.
@@ -72,7 +75,8 @@ STATES = {
     "owns": "responsible|accountable|answerable for?, in charge of?, on the hook for, on point for",
     "~owns": """assigned|allocated|entrusted to, in the hands|care|custody|remit|charge of,
         under|within the ownership|remit|care|stewardship|responsibility|purview of""",
-    "runs_on": "hosted|housed|installed|scheduled|placed|provisioned|resident on|in|at|upon, installed, served from",
+    "runs_on": """hosted|housed|installed|scheduled|placed|provisioned|resident on|in|at|upon, installed, served from,
+        left|remain|remains|remaining on""",
     "located_in runs_on lives_in": "located|based|situated|headquartered in|at|on?",
     "member_of": "part of",
     "works_for": "employed by|at",
@@ -83,9 +87,10 @@ STATES = {
 
 # A role is the subject of its sense: the owner of X owns X. The last word also takes a plural.
 ROLES = {
-    "owns": """owner, owning, ownership, maintainer, custodian, steward, keeper, caretaker, point of contact, poc, dri,
+    "owns ~owns": "ownership, stewardship, custody",
+    "owns": """owner, owning, contact, maintainer, custodian, steward, keeper, caretaker, point of contact, poc, dri,
         responsibility for, proprietor, responsible party""",
-    "~owns": "responsibility, portfolio, remit, holding, estate",
+    "~owns": "responsibility, portfolio, remit, holding, estate, plate, purview, care, turf",
     "depends_on": """dependent, dependant, user, client, reverse dep|dependency, rdep, revdep, usage,
         inbound|incoming dep|dependency""",
     "~depends_on": "dependency, dep, prerequisite, requirement, dependence, backing, outbound|outgoing call, integration",
@@ -98,7 +103,7 @@ ROLES = {
     "publishes_to": "publisher, producer",
     "consumes_from": "consumer, subscriber, listener",
     "~runs_on": "hosting, deployment target|location, placement",
-    "runs_on": "tenant",
+    "runs_on": "tenant, occupant",
     "member_of": "team? member, membership, roster, line up, lineup",
     "leads": "team|tech? lead, leader, manager, head, boss",
     "<peers>": "teammate, team mate, colleague, coworker, co worker",
@@ -125,16 +130,20 @@ PREPOSITIONS = {
 # Things going wrong. As what a question asks, each means "is affected"; elsewhere it is the cause.
 FAILING_VERBS = """fail, die, crash, go|be|come down|offline|dark|away|wrong|out, fall over|down, suffer, feel it?,
     stop|cease|quit to? work|working|function|functioning|responding|operate, notice, lose, become unavailable,
-    blow up, tip over, keel over, choke, stall, hang, time out, error out, struggle, spread, cascade, ripple, propagate,
+    blow up, tip over, keel over, choke, stall, hang, time out, error out, struggle,
     happen, disappear, vanish, misbehave, melt down?, go with it, go down with it, see|throw errors, grind to a halt,
     have|experience an|a? problem|problems|trouble|issue|issues, catch fire, burn down?, flake out?, act up"""
 FAILING_STATES = """down, offline, unavailable, unreachable, dead, out of action|service, inoperable, gone,
-    not work|function|working|operate, unable to work|function|operate|run"""
+    not|n't|cannot work|function|working|operate|run, unable to work|function|operate|run"""
 # Only ever the cause.
 DISRUPTING_VERBS = """restart, reboot, upgrade, patch, change, modify, decommission, retire, remove, delete, drop, bounce,
-    shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke, alter"""
+    shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke, alter,
+    take out of service"""
 DISRUPTIONS = """outage, outages, failure, failures, downtime, maintenance window?, loss, unavailability, disruption,
     interruption, shutdown, removal, withdrawal, breaking|schema change, fault, degradation, slow, on fire, failover"""
+
+# Verbs that take the data as their object: "keeps its ratings in".
+STORING = frozenset({"keep", "keeps", "kept", "store", "stores", "stored", "save", "saves", "saved", "put", "puts"})
 
 IRREGULAR = {
     "be": "is are was were been being", "bear": "bore borne", "become": "became", "bite": "bit bitten",
