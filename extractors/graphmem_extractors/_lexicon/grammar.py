@@ -41,7 +41,7 @@ NUMBERED = words("rack hall room cage node site zone cluster host server buildin
 COMPOUND_STARTS = words("non re co well so on off in out up long short high low one two three four per ex half third")
 COMPOUND_ENDS = words("""
     only up off in out on over down free like wide time term specific aware safe end party day week month year hour
-    minute second hoc facing level friendly date hand premises prem critical side mail
+    minute second hoc facing level friendly date hand premises prem critical side mail based owned managed related
 """)
 
 # Whatever follows one of these in a sentence is a plan, a wish or a report that the writer does not vouch for.
@@ -70,8 +70,8 @@ NEGATIONS = words("not n't never neither nor")
 NOBODY = words("nobody nothing none no-one neither no")
 FORMERLY = words("formerly previously originally historically once initially")
 STOPPING = words("stop cease quit discontinue finish")
-NOW = words("now again henceforth nowadays back instead")
-ALSO = words("also too additionally additional addition well both second replica standby extra")
+NOW = words("now since today again henceforth nowadays back instead")
+ALSO = words("also too additionally additional addition well both second replica copy standby extra top")
 # A clause about cover for a while says nothing of ownership or membership.
 COVER = words("""
     pager on-call oncall rota rotation cover shift duty standby babysit shadow escalation temporarily favor favour

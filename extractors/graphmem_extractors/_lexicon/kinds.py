@@ -10,11 +10,11 @@ TYPE_NOUNS = labelled(
         website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
         renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay
         ingest sync consumer producer publisher listener poller script module facade shim suite desktop hub
-        facility model
+        facility model utility controller resolver
     """,
     datastore="""
         database db datastore store cache bucket warehouse dwh lake datalake lakehouse index archive schema pg kv
-        keyspace tsdb storage blobstore mart replica sql rdbms filestore file vault library register ledger repository
+        keyspace tsdb storage blobstore mart replica sql rdbms filestore directory file vault library register ledger repository
         registry journal
     """,
     topic="topic queue stream bus events exchange channel mq dlq feed",
@@ -37,7 +37,7 @@ TYPE_NOUNS = labelled(
 WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
     server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident
-    outage file vault library register ledger repository registry journal model hub facility capital index archive officer developer engineer hire starter
+    outage directory file vault library register ledger repository registry journal model hub facility capital index archive officer developer engineer hire starter
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
 GENERIC_NOUNS = words("""
@@ -62,6 +62,8 @@ PLAIN_MODIFIERS = words("the this that these those our same whole entire new old
 PAGE_NOUNS = words("overview runbook notes guide readme docs documentation handbook page description charter profile")
 STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue register registry vault journal")
 VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exception default answer first last next")
+# An "image server" or a "search box" is a program, not a machine.
+SERVED = words("image search api auth game tile mail licence license config token proxy streaming chat")
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
     folk support nobody author reader human

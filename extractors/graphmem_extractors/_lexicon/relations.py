@@ -104,6 +104,8 @@ DONE = words("done complete completed finished live final")
 PASSING_CONCERNS = words("idea suggestion request guess view fault choice dependency customer client consumer blocker")
 CONTRACTS = words("contract subscription account licence license agreement")
 LAPSING = words("end cancel terminate expire lapse close")
+# What a store does for others, as against what it does to them.
+HOLDING = words("hold store keep cache record log contain index queue archive persist save maintain")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")
@@ -140,7 +142,7 @@ ROLES = labelled(
     consumer="consumer subscriber consumed_by",
     member="member people engineer staff roster developer personnel who membership folks colleague",
     lead="lead manager head leader led_by em headed_by",
-    alias="aka alias also_known_as known_as nickname short_name abbreviation also_called formerly other_name acronym",
+    alias="aka alias also_known_as known_as nickname short short_name abbreviation also_called formerly other_name acronym",
     channel="slack channel chat handle",
     kind="type kind engine technology tech what what_it_is category role",
     alert="alert alarm alertname",

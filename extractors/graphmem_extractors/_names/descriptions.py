@@ -27,6 +27,8 @@ def described_type(words: Iterable[Token], type_nouns: Mapping[str, str]) -> str
         return "external"
     if engine and (kind in (None, "host") or said[-1] in kinds.ENGINES):
         return engine
+    if said[-1] in ("server", "box") and len(said) > 1 and said[-2] in kinds.SERVED:
+        return "service"
     if kind == "host" and len(said) > 1 and type_nouns.get(said[-2]) in ("datastore", "topic"):
         return type_nouns[said[-2]]
     return kind
@@ -85,7 +87,7 @@ def _apposition(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple
     if before is None or phrase.link == "prep":
         return
     if before.head.shape and phrase.determiner in ("a", "an", "our", "the") and phrase.link != "and":
-        is_apposition = phrase.determiner != "the" or not named_in(phrase) and not before.link
+        is_apposition = phrase.determiner != "the" or not named_in(phrase) and before.link not in ("comma", "and")
         if is_apposition and _is_description(phrase) and (kind := described_type(phrase.tokens, type_nouns)):
             yield before.head.text, kind
     elif phrase.head.shape and len(phrase.tokens) == 1 and not any(token.shape for token in first.tokens[-2:]):

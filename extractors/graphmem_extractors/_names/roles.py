@@ -45,7 +45,7 @@ def _is_technical(phrase: Phrase) -> bool:
 
 
 def _could_be_system(phrase: Phrase) -> bool:
-    return bool(phrase.head.shape) or phrase.noun == "it" or kinds.TYPE_NOUNS.get(phrase.noun) == "service"
+    return bool(phrase.head.shape) or phrase.noun == "it" or kinds.TYPE_NOUNS.get(phrase.noun) in ("service", "datastore")
 
 
 def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
@@ -59,28 +59,29 @@ def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterat
     elif verb == "host" and doers and any(map(_is_technical, doers + direct)):
         yield from _each(doers, "host")
         yield from _each(direct, INTERNAL)
-    elif verb in verbs.USING and clause.tense != "VBD" and (not doers or any(map(_could_be_system, doers)) or verb in ("depend", "rely", "call")):
-        yield from _using(clause, doers, direct)
+    elif verb in verbs.USING or (verb in verbs.SENDING and verb not in verbs.RUNNING | verbs.MOVING):
+        plausible = not doers or any(map(_could_be_system, doers)) or verb in ("depend", "rely", "call")
+        if plausible and clause.tense != "VBD" and not (verb == "call" and clause.passive and not doers):
+            yield from _using(clause, doers, direct)
 
 
 def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
     verb, sure = clause.verb, clause.verb in verbs.SURE_USING
-    if verb == "call" and clause.passive and not doers:  # "is called Atlas"
-        return
     targets = _with(clause, "on", "upon", "from", "to", "in", "into", "against", "via", "through", "onto", "with")
-    if verb in ("call", "use") or not targets:
-        targets = direct + _with(clause, "via", "through", "to")
+    if verbs.USING.get(verb) in ("calls", "depends_on") or not any(phrase.head.shape for phrase in targets):
+        targets = direct + [phrase for phrase in targets if phrase.prep not in ("on", "in") or not direct]
     named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
-    if named or verb in ("depend", "rely", "call"):
-        yield from _each([phrase for phrase in doers if sure or _is_technical(phrase) or any(p.prep for p in named)], "service")
+    if (named or verb in ("depend", "rely", "call")) and verb not in verbs.HOLDING:
+        yield from _each([p for p in doers if sure or _is_technical(p) or any(t.prep for t in named)], "service")
+    is_habit = clause.tense == "VBZ" or sure or (not clause.tense and clause.parent and clause.parent.tense == "VBZ")
     for phrase in targets:
-        if not (sure or _is_technical(phrase) or phrase.prep) or (phrase.head.shape == "code" and not sure):
+        if not (is_habit or _is_technical(phrase) or phrase.prep) or (phrase.head.shape == "code" and not doers):
             continue
-        if verb in _PLAINLY_STORING and phrase.prep not in ("via", "through"):
+        if verb in _PLAINLY_STORING and phrase.prep in ("", "in", "into", "to", "from"):
             yield phrase, "datastore"
         elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce") and doers:
             yield phrase, "topic"
-        elif doers or sure or phrase.prep == "from":
+        elif (doers or sure or phrase.prep in ("from", "through", "via")) and phrase.prep != "in":
             yield phrase, SYSTEM
 
 

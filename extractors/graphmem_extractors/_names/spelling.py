@@ -65,6 +65,10 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
     stems = [stem for part in parts if (stem := re.sub(r"v?\d+[a-z]?$", "", part))] or parts
     last = kinds.TYPE_NOUNS.get(stems[-1]) or kinds.ENGINES.get(stems[-1])
     first = kinds.TYPE_NOUNS.get(stems[0]) or kinds.ENGINES.get(stems[0])
+    if numbered and last == "service":  # "web01" and "app-3" are machines
+        last = "host"
+    if not last and " " not in spelling and re.search(r"[a-z]{3}[eo]r$", stems[-1]):
+        yield "service", 3 * _HINT
     if last:
         weak = stems[-1] in kinds.WEAK_IN_NAMES or last == "person"
         if last != "person":

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import ROLE_PREDICATES, ROLES, SURE_USING
+from graphmem_extractors._lexicon.relations import OWNING, ROLE_PREDICATES, ROLES, SURE_USING, TAKING
 from graphmem_extractors._names.descriptions import aliases, aside_type, described_type, descriptions, epithet, epithets, named_in
 from graphmem_extractors._names.facets import IMPLIED_TYPES, INTERNAL, PARTY, SPLIT_TYPES, SYSTEM, UNCOMMON, Facet
 from graphmem_extractors._names.roles import role_hints
@@ -173,7 +173,8 @@ class _Ballot:
                 self._vote(name, Facet.NAMED)
         for phrase in (*clause.subjects, *clause.objects):
             self._add_lower_case_team(phrase)
-        if clause.subjects and not clause.antecedent and (subject := named_in(clause.subjects[0])):
+        is_owner = clause.verb in OWNING | TAKING - {"run"} and not clause.passive and clause.verb != "run"
+        if clause.subjects and not clause.antecedent and not is_owner and (subject := named_in(clause.subjects[0])):
             self._subject = subject.text
         if mood_of(clause) is Mood.UNREAL:
             return
@@ -260,7 +261,8 @@ def _is_plainly_named(tokens: list[Token], at: int) -> bool:
     if token.shape == "initial":
         return " " in token.text and token.dep != "ROOT"
     if token.shape != "identifier":
-        return token.shape == "proper" or (token.shape == "code" and is_identifier(token.text))
+        is_argument = token.dep.startswith("nsubj") or token.dep in ("pobj", "dobj", "appos", "conj")
+        return token.shape == "proper" or (token.shape == "code" and (is_identifier(token.text) or is_argument))
     if not re.fullmatch(r"[a-z]+(?:-[a-z]+)+", token.text) or any(type_hints(token.text).values()):
         return True
     # "late-delivery refunds", "a dry-run" and "is best-effort" are hyphenated, but no names.

@@ -28,13 +28,16 @@ _GOAL = ("to", "onto", "into", "under")
 
 def changes(event: Event) -> list[Statement]:
     if _goes_between_likes(event):
-        event = replace(event, clause=replace(event.clause, verb="move"))
+        objects = [argument for argument in event.objects if argument.prep or event.verb != "follow"]
+        event = replace(event, clause=replace(event.clause, verb="move"), objects=objects)
     rules = (_handover, _relocation, _switch, _replacement, _removal, _retirement, _staff_change)
     return [statement._replace(dated=True) for rule in rules for statement in rule(event)]
 
 
 def _goes_between_likes(event: Event) -> bool:
     """Whatever the verb, news of something going from one host or team to another is a move."""
+    if event.verb == "follow" and event.objects_of(HOSTS | PARTIES, "to"):
+        return True
     if event.in_page or event.verb in verbs.USING or event.verb in verbs.UNRELATED - {"be"} or event.verb in verbs.MOVING:
         return False
     return any(event.objects_of(types, *_SOURCE) and event.objects_of(types, *_GOAL) for types in (HOSTS, PARTIES))
@@ -89,6 +92,7 @@ def _users(event: Event, besides: list[Referent]) -> list[Referent]:
     """The services whose dependency a clause changes."""
     arguments = [*event.subjects, *(a for a in event.objects if a.prep in ("", "in", "for", "within", "on", "as"))]
     found = [a.entity for a in arguments if a.entity.type == "service" and a.entity not in besides]
+    found = found or [entity for entity in event.nearby if entity.type == "service" and entity not in besides]
     return found or [actor for actor in event.actors if actor.type == "service" and actor not in besides]
 
 

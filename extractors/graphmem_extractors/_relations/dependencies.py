@@ -14,6 +14,7 @@ from graphmem_extractors._relations.statements import (
     Statement,
     dependency_predicate,
     is_product,
+    is_vendor,
 )
 from graphmem_extractors._text.mood import Mood, is_past
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
@@ -43,7 +44,9 @@ def _is_unknown_target(event: Event, target: Argument) -> bool:
     is_plain = target.entity.type in (UNKNOWN_TYPE, "organisation") and target.whole and target.phrase.head.shape != "code"
     if not is_plain or not event.subjects or is_past(event.clause) or target.phrase.determiner:
         return False
-    return target.prep in ("via", "through", "over") or (event.verb in verbs.SURE_USING and target.prep in ("", "on", "to"))
+    if event.verb in verbs.USING or event.verb in verbs.SENDING:
+        return target.prep in ("to", "from", "with", "against", *_MEANS) or (event.verb in verbs.SURE_USING and target.prep in ("", "on"))
+    return target.prep in ("via", "through", "over")
 
 
 def _plainly_uses(event: Event, product: Argument, systems: list[Argument]) -> bool:
@@ -66,7 +69,7 @@ def _passive(event: Event, subjects: list[Argument], agents: list[Argument], oth
                 yield Statement(subject.entity, "depends_on", agent.entity)
             elif agent.entity.type == "service" and (subject.entity.type in RESOURCES or event.verb in verbs.USING):
                 yield from _needs(event, agent.entity, subject.entity, "to" if event.verb == "feed" else "")
-        for other in others if agent.entity.type == "service" else ():
+        for other in others if not is_vendor(agent.entity) else ():
             yield from _between(event, agent, other)
         if not subjects and not others:
             yield from _done_for_actor(event, agent.entity)
@@ -85,7 +88,8 @@ def _done_for_actor(event: Event, agent: Referent) -> Iterator[Statement]:
 
 def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Statement]:
     user, used, verb = subject.entity, target.entity, event.verb
-    if user.type == "service" and _is_used(event, target):
+    acts = user.type == "service" or (subject.whole and _acts(event) and not is_vendor(user))
+    if acts and _is_used(event, target):
         yield from _needs(event, user, used, target.prep)
     elif used.type == "service" and target.whole and subject.whole and _is_served(event, user, target):
         yield Statement(used, "consumes_from" if user.type == "topic" and verb == "feed" else "depends_on", user)
@@ -94,6 +98,11 @@ def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Stat
             yield Statement(user, "reads_from", used)
     elif user.type in RESOURCES and subject.whole and verb in ("depend", "rely") and target.prep in ("on", "upon"):
         yield Statement(user, "depends_on", used)
+
+
+def _acts(event: Event) -> bool:
+    """Whether the verb shows its subject to be the active party, whatever its type."""
+    return event.verb in verbs.USING and event.verb not in verbs.HOLDING and not event.clause.passive
 
 
 def _is_used(event: Event, target: Argument) -> bool:

@@ -16,7 +16,7 @@ from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _LONGEST_PLAIN_NAME = 3  # words; each length tried is a row in the ledger
-_SAME_THING = verbs.OWNING_WORDS | {"all", "both", "rest", "whole", "instance", "deployment", "running", "operation"}
+_SAME_THING = verbs.OWNING_WORDS | {"all", "both", "rest", "whole", "instance", "deployment", "running", "operation", "pair"}
 
 
 class EventReader:
@@ -76,6 +76,9 @@ class EventReader:
     def _described(self, phrase: Phrase, clause: Clause) -> list[Argument]:
         """The antecedent's entities: in "X, a cache that…" and "X is a job that…" they are X's."""
         found = self._resolve(phrase, clause, [])
+        if clause.begin and clause.tokens[clause.begin].word == "who" and not any(a.entity.type in PARTIES for a in found[:1] if not phrase.prep == "of"):
+            people = [a for known in self.resolved.values() for a in known if a.entity.type == "person"]
+            return people[-1:] or found
         if found and found[0].named:
             listed = [a for p, known in self.resolved.items() if p.first is phrase.first for a in known]
             return listed if clause.tense == "VBP" or "both" in clause.words else found
@@ -112,7 +115,7 @@ class EventReader:
             owner = _owner_of(phrase)
             if owner and not as_subject:
                 prep = owner.prep if owner.prep != "of" else ""
-                found = [a._replace(prep=prep, whole=a.whole and owner.noun in _SAME_THING) for a in found]
+                found = [a._replace(prep=prep, whole=a.whole and (owner.noun in _SAME_THING or phrase.link == "comma" or not phrase.first.head.shape)) for a in found]
             self.resolved[phrase] = [self._in_sense(argument, clause, as_subject) for argument in found]
         return self.resolved[phrase]
 
@@ -264,7 +267,7 @@ def _wanted(clause: Clause, phrase: Phrase, as_subject: bool) -> frozenset[str]:
             return SERVICES
         return PARTIES if phrase.prep in ("by", "with") and verb in verbs.OWNING | verbs.RESTING_WITH else SYSTEMS | ({"host"} if phrase.prep and verb not in verbs.USING else set())
     if clause.passive:
-        return SYSTEMS | {"team"} if verb in ("lead", "head") else SYSTEMS
+        return SYSTEMS | {"team"} if verb in verbs.LEADING else SYSTEMS
     owning = verb in verbs.SURELY_OWNING or clause.words & {"responsible", "accountable"}
     if owning or (phrase.head.word != "it" and verb in verbs.OWNING | verbs.TAKING | verbs.LEAVING | verbs.JOINING and not clause.words & {"on", "in", "from"}):
         return PARTIES

@@ -61,7 +61,7 @@ def ownership(event: Event) -> Iterator[Statement]:
     # "In the custody of Billing", "is the responsibility of Billing"
     charged = [a for a in event.objects if a.entity.type in PARTIES and a.phrase.prep == "of" and a.whole]
     yield from pairs([a.entity for a in charged if a.prep != "from"], "owns", things, dated=verb == "become")
-    if clause.passive and owning_verb:
+    if clause.passive and (owning_verb or verb == "provide"):
         yield from pairs(event.objects_of(PARTIES, "by"), "owns", things)
     if verb in verbs.RESTING_WITH or (clause.passive and verb in ("assign", "hold")):
         preps = ("in",) if verb == "vest" else ("to",) if verb in ("belong", "fall", "assign") else ()

@@ -59,6 +59,8 @@ class SentenceReader:
         follows = self.scene.directory.find(part.after) if part.after else None
         reader = EventReader(self.scene, in_page=bool(self.passage.title), follows=follows)
         events = [reader.read(clause) for clause in find_clauses(part.tokens)]
+        for event in events:
+            event.nearby = [argument.entity for found in reader.resolved.values() for argument in found]
         events += [found for event in events for found in nominalised(event, reader.resolved)]
         claims = [claim for event in events for claim in self._event_claims(event)]
         real = [event for event in events if event.mood is Mood.FACT]

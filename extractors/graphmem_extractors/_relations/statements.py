@@ -49,6 +49,7 @@ class Event:
     subjects: list[Argument]
     objects: list[Argument]
     in_page: bool  # in a document, which describes; otherwise in a note, which reports
+    nearby: list[Referent] = field(default_factory=list)  # every entity in its part of the sentence
     actors: list[Referent] = field(default_factory=list)  # whom it is about when its subject is no entity
 
     @property
@@ -67,6 +68,10 @@ def is_product(entity: Referent) -> bool:
     """Whether it is a bare "Postgres" or "AWS" and not some particular system."""
     name = entity.name.lower()
     return name in kinds.ENGINES or name in kinds.CLOUDS
+
+
+def is_vendor(entity: Referent) -> bool:
+    return entity.name.lower() in kinds.VENDORS or is_product(entity)
 
 
 def dependency_predicate(verb_class: str, prep: str, target: Referent) -> str:

@@ -87,7 +87,7 @@ def _is_english_compound(text: str) -> bool:
         first in grammar.COMPOUND_STARTS
         or last in grammar.COMPOUND_ENDS
         or text.lower() in kinds.TYPE_NOUNS
-        or (last.endswith("ed") and not last.endswith("eed") and last in ("based", "owned", "managed", "related"))
+        or last.endswith("edly")
         or any(piece in ("to", "of", "the", "and", "a") for piece in pieces[1:-1])
     )
 
