@@ -39,7 +39,7 @@ class Reader:
         outlines = [self._prepare(passage) for passage in passages]
         sentences = [item for items in outlines for item in items if isinstance(item, Sentence) and item.parsed]
         parts = [part for sentence in sentences for part in sentence.parts]
-        docs = (Doc(self._nlp.vocab, words=masked_words(part.tokens)) for part in parts)
+        docs = (Doc(self._nlp.vocab, words=masked_words(part.tokens, self._dictionary.is_only_verb)) for part in parts)
         # A memory zone frees the words that the parser's vocabulary would otherwise keep for ever.
         with self._nlp.memory_zone():
             for part, doc in zip(parts, self._nlp.pipe(docs, batch_size=_BATCH), strict=True):

@@ -65,7 +65,7 @@ RETRACTIONS = words("""
 """)
 MODALS = words("would could might may should must ought 'd")
 FUTURE = words("will shall 'll wo")
-CONDITIONS = words("if unless whether assuming provided suppose")
+CONDITIONS = words("if unless whether assuming suppose")
 NEGATIONS = words("not n't never neither nor")
 NOBODY = words("nobody nothing none no-one neither no")
 FORMERLY = words("formerly previously originally historically once initially")

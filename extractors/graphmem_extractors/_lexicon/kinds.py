@@ -46,6 +46,7 @@ GENERIC_NOUNS = words("""
 """)
 TYPE_PREFIXES = words("svc db topic queue mq host cluster vm node dc k8s job app api rack bucket cache")
 DOMAINS = words("com org net io uk dev internal local gov")
+SPELT_OUT = {"db": "database", "pg": "database", "svc": "service", "api": "service", "q": "queue"}
 CLIPPED = {"operations": "ops", "experience": "x", "infrastructure": "infra", "engineering": "eng", "platform": "plat"}
 HOST_PARTS = words("prod production staging stage east west north south central eu us ap k8s eks gke aks dc az vm srv")
 TEAM_ENDINGS = words("engineering operations ops infrastructure infra experience reliability security squad team")

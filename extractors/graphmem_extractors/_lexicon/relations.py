@@ -57,7 +57,7 @@ SURELY_OWNING = words("own maintain look_after take_over inherit")
 OWNING_ONLY_IN_PRESENT = words("run build develop support hold keep mind manage operate")
 OWNING_WORDS = words("""
     responsible accountable responsibility charge owner ownership custodian custody custodianship maintainer steward
-    stewardship property remit keeper hook baby plate portfolio purview care hands
+    stewardship property remit keeper hook baby plate portfolio purview care hands home
 """)
 RESTING_WITH = words("belong sit stay remain rest lie live fall come be vest reside land")
 TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume")
@@ -106,6 +106,7 @@ CONTRACTS = words("contract subscription account licence license agreement")
 LAPSING = words("end cancel terminate expire lapse close")
 # What a store does for others, as against what it does to them.
 HOLDING = words("hold store keep cache record log contain index queue archive persist save maintain")
+WIRING = words("wire hook connect point subscribe attach plug integrate")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")
@@ -173,7 +174,7 @@ ALIAS_CUES = (
 
 _VERBS = frozenset[str]().union(
     USING, SENDING, SERVING, RECEIVING, OWNING, RESTING_WITH, TAKING, MOVING, REPLACING, DROPPING, RETIRING,
-    HOSTING, RUNNING, LEADING, BELONGING, JOINING, LEAVING, DWELLING, LIKING, CAUSING, FIXING, GIVING_UP,
+    HOSTING, RUNNING, LEADING, BELONGING, JOINING, LEAVING, DWELLING, WIRING, LIKING, CAUSING, FIXING, GIVING_UP,
 )  # fmt: skip
 ALL_VERBS = frozenset(verb.split()[0] for verb in _VERBS)
 PHRASAL_VERBS = frozenset(verb for verb in _VERBS | UNRELATED if " " in verb)

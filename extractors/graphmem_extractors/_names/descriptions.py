@@ -13,6 +13,7 @@ from graphmem_extractors._text.phrases import Phrase
 _QUOTED = r"[\"“'‘`]([\w][\w .-]{0,40}?)[,.]?[\"”'’`]"
 _ALIAS = re.compile(rf"\b(?i:{ALIAS_CUES})[\s:,*_]+(?:just |simply )?(?:the )?(?:{_QUOTED}|(\w[\w-]*(?: [A-Z][\w-]*){{0,3}}))")
 _BRACKETED = re.compile(rf"\(\s*(?:or )?(?:just |simply )?(?:the )?{_QUOTED}")
+_RENAMED = re.compile(r"(?i)\b(?:(?:was|been|is) renamed|is now (?:called|named)|(?:^|we |have )renamed \S+ to)\b")
 _FOR_SHORT = re.compile(r"[(,]\s*(?:or )?[\"“`]?([\w-]+)[\"”`]? for short")
 
 
@@ -52,7 +53,8 @@ def descriptions(clause: Clause, type_nouns: Mapping[str, str]) -> Iterator[tupl
         yield from _within(phrase, type_nouns)
         before = phrase.before
         if before and phrase.link in ("comma", "colon") or (before and phrase.first.head.shape == "" and phrase.link):
-            yield from _apposition(phrase, type_nouns)
+            if phrase.end == len(clause.tokens) or clause.tokens[phrase.end].word not in ("too", "also", "as"):
+                yield from _apposition(phrase, type_nouns)
     complement = next((phrase for phrase in clause.objects if phrase.start > clause.at), None)
     denied = any(token.word in grammar.NEGATIONS for token in clause.helpers + clause.tokens[clause.at + 1 :][:1])
     if clause.verb == "be" and complement and not complement.prep and not denied:
@@ -145,6 +147,10 @@ def aliases(text: str, start: int, parts: list[Part], topic: str) -> Iterator[tu
             ends = text[found.end() : found.end() + 1] in ("", ",", ".", ")", ";") or not plain or adjacent
             if name and ends and _may_be_alias(alias, found[0], plain) and (adjacent or pattern is _ALIAS):
                 yield alias, name
+    if (renamed := _RENAMED.search(text)) and len(names) > 1:
+        after = [name for name in names if name.start - start >= renamed.end()]
+        if after and after[0] is not names[0]:
+            yield names[names.index(after[0]) - 1].text, after[0].text
     for part in parts:
         first = part.tokens[0]
         if part.after and first.shape and (len(part.tokens) == 1 or part.tokens[1].word in _AFTER_ABBREVIATION):

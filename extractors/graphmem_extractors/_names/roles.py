@@ -15,6 +15,8 @@ _PLAINLY_STORING = ("read", "query", "write", "store", "persist", "save", "inser
 
 def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
     subjects = clause.subjects or ([clause.antecedent] if clause.antecedent else [])
+    if clause.antecedent and not clause.subjects and clause.antecedent.prep in ("of", "from") and "who" in clause.words:
+        return  # in "Ana, of the Mint, who…" the nearest name is not the one meant
     if not subjects and clause.parent:
         subjects = clause.parent.subjects
     agents = _with(clause, "by")

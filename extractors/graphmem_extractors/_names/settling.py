@@ -34,7 +34,7 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
     if is_own or (tally[Facet.DECLARED] and kind != "person"):
         short_for = ()
-    elif short_for and not tally[Facet.DESCRIBED] and kind in SYSTEM_TYPES and sum(tally[Facet.ACTS].values()) < 3:
+    elif short_for and not tally[Facet.DESCRIBED] and kind in SYSTEM_TYPES and sum(tally[Facet.ACTS].values()) < 3 and not any(map(is_identifier, spellings)) and all(" " not in text for text in spellings):
         kind = None  # too little to tell it from the name that it may be short for
     spelling = min(spellings, key=lambda text: _awkwardness(text, kind))
     return Name(spelling, kind, established, _alias(tally), short_for)
@@ -100,7 +100,8 @@ def _sense_for_plain_key(ranked: list[str], scores: dict[str, float], tally: Tal
     best = ranked[0]
     in_lower_case = any(spelling.islower() and " " not in spelling for spelling in tally[Facet.SPELLING])
     is_held = tally[Facet.ACTS].get(INTERNAL, 0) >= (1 if in_lower_case else 3)
-    if best == "team" and (is_held or SYSTEM_TYPES & tally[Facet.DESCRIBED].keys()):
+    described = sum(tally[Facet.DESCRIBED].get(kind, 0) for kind in SYSTEM_TYPES)
+    if best == "team" and (is_held or described >= (1 if in_lower_case or not tally[Facet.DECLARED] else 2)):
         return next((kind for kind in ranked if kind in SYSTEM_TYPES), best)
     if best == "place" and tally[Facet.ACTS].get("person") and scores["person"] >= _DESCRIPTION:
         return "person"

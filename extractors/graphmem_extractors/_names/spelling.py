@@ -93,6 +93,8 @@ def short_forms(spelling: str, kind: str) -> set[str]:
     forms = set() if parts[-1] in kinds.GENERIC_NOUNS or parts[-1][-1].isdigit() else {parts[-1]}
     if parts[-1] in kinds.TYPE_NOUNS or kind == "team":
         forms.add("".join(parts[:-1]))
+    if noun := kinds.SPELT_OUT.get(parts[-1]):
+        forms.add("".join([*parts[:-1], noun]))
     if kind == "team" or (len(parts) > 2 and spelling[0].isupper()):
         forms.add("".join(part[0] for part in parts))
     if kind == "team" and len(parts) == 2:

@@ -20,6 +20,7 @@ from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._text.tokens import LONGEST_NAME, is_identifier, split_parts, tokenise
 from graphmem_extractors._vocabulary import Vocabulary
 
+_SHORT_NOTE = 100  # characters
 _SHORT_STATEMENT = 6  # tokens; "checkout depends on payments." names two things, though neither looks like a name
 
 
@@ -135,7 +136,7 @@ class _Ballot:
                     self._vote(token.text, Facet.NAMED)
                 if token.shape and at and part.tokens[at - 1].word in grammar.HONORIFICS:
                     self._vote(token.text, Facet.DESCRIBED, "person")
-            if not sentence.parsed:
+            if not sentence.parsed or self._passage.text[sentence.end - 1] == "?":
                 continue
             if part.after and (kind := aside_type(part, self._type_nouns)):
                 self._vote(part.after, Facet.DESCRIBED, kind)
@@ -183,7 +184,7 @@ class _Ballot:
             if ends[0] and ends[1]:
                 self._add_leader(ends[0].text, ends[1].text)
         for phrase, kind in role_hints(clause, in_manual=bool(self._passage.headings)):
-            name = named_in(phrase) or _bare_name(phrase, clause)
+            name = named_in(phrase) or _bare_name(phrase, clause) or self._described_name(phrase, clause)
             if phrase.head.word == "it" and kind in ("service", INTERNAL):
                 subject = self._subject if phrase in clause.subjects else ""
                 self._vote(subject or (self._topic if self._topic.istitle() else ""), Facet.ACTS, kind)
@@ -191,6 +192,17 @@ class _Ballot:
                 self._vote(name.text, Facet.ACTS, kind)
                 if name.shape != "initial" or kind != "person" or " " in name.text or not self._is_word(name.text.lower()):
                     self._vote(name.text, Facet.NAMED)
+
+    def _described_name(self, phrase: Phrase, clause: Clause) -> Token | None:
+        """In a short note, "the billing service" is as good as a name."""
+        said = phrase.tokens[1:]
+        if self._passage.title or len(self._passage.text) > _SHORT_NOTE or phrase.determiner != "the":
+            return None
+        is_plain = clause.verb in SURE_USING or clause.verb in ("own", "run")
+        if is_plain and 1 < len(said) <= 3 and phrase.noun in ("service", "database", "api", "queue", "cache", "topic"):
+            if all(token.tag.startswith(("NN", "VBG")) and not token.shape for token in said):
+                return Token(" ".join(token.text for token in said), said[0].start)
+        return None
 
     def _add_lower_case_team(self, phrase: Phrase) -> None:
         said = [token for token in phrase.tokens if token.tag != "DT"]
@@ -233,7 +245,7 @@ class _Ballot:
             inferred.add((Facet.DESCRIBED, own))
         strange = [word for word in words if not self._is_word(word) and word not in kinds.TOOLS]
         uncommon = 1 < len(words) < 4 and spelling.istitle() and not any(hints.values()) and not set(words) & self._type_nouns.keys()
-        uncommon = uncommon and (len(strange) > 1 or (bool(strange) and bool(said & {PARTY, "person"} or words[0] in strange)))
+        uncommon = uncommon and (len(strange) > 1 or bool(strange and said & {PARTY, "person"}))
         if uncommon:
             inferred.add((Facet.ACTS, UNCOMMON))
         if hints["person"] or "person" in said or (uncommon and "team" not in said):

@@ -30,12 +30,14 @@ def changes(event: Event) -> list[Statement]:
     if _goes_between_likes(event):
         objects = [argument for argument in event.objects if argument.prep or event.verb != "follow"]
         event = replace(event, clause=replace(event.clause, verb="move"), objects=objects)
-    rules = (_handover, _relocation, _switch, _replacement, _removal, _retirement, _staff_change)
+    rules = (_handover, _relocation, _switch, _wiring, _replacement, _removal, _retirement, _staff_change)
     return [statement._replace(dated=True) for rule in rules for statement in rule(event)]
 
 
 def _goes_between_likes(event: Event) -> bool:
     """Whatever the verb, news of something going from one host or team to another is a move."""
+    if event.clause.at < 0 and len([a for a in event.objects if a.entity.type in PARTIES]) == 2:  # "X: owner A -> B"
+        return bool(event.objects_of(PARTIES, "to"))
     if event.verb == "follow" and event.objects_of(HOSTS | PARTIES, "to"):
         return True
     if event.in_page or event.verb in verbs.USING or event.verb in verbs.UNRELATED - {"be"} or event.verb in verbs.MOVING:
@@ -109,6 +111,18 @@ def _switch(event: Event) -> Iterator[Statement]:
     yield from pairs(users, "depends_on", [goal for goal in goals if not is_product(goal)])
 
 
+def _wiring(event: Event) -> Iterator[Statement]:
+    """"We hooked X up to Y", "we took Y out of X"."""
+    if event.subjects_of(SYSTEMS) or event.in_page:
+        return
+    if event.verb in verbs.WIRING:
+        yield from pairs(event.objects_of(SERVICES, ""), "depends_on", event.objects_of(SYSTEMS, "to", "at", "into", "with"))
+    elif event.verb == "add":
+        yield from pairs(event.objects_of(SERVICES, "to", "front"), "depends_on", event.objects_of(RESOURCES, ""))
+    elif event.verb in ("take", "pull", "rip") and is_past(event.clause):
+        yield from pairs(event.objects_of(SERVICES, "from"), "depends_on", event.objects_of(RESOURCES, ""), ended=True)
+
+
 def _replacement(event: Event) -> Iterator[Statement]:
     if event.verb not in verbs.REPLACING:
         return
@@ -168,6 +182,9 @@ def _retirement(event: Event) -> Iterator[Statement]:
 
 def _staff_change(event: Event) -> Iterator[Statement]:
     verb, clause = event.verb, event.clause
+    if "last day" in " ".join(token.word for token in clause.tokens) and verb == "be":
+        leavers = [a.entity for a in event.subjects + event.objects if a.entity.type == "person"]
+        yield from pairs(leavers[:1], "member_of", event.objects_of(TEAMS, "on", "in", "with") or [ANYTHING], ended=True)
     people = event.subjects_of(PEOPLE) or event.objects_of(PEOPLE, "")
     if not people or is_cover(event) or event.objects_of(SYSTEMS, ""):
         return

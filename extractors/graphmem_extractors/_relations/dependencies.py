@@ -107,6 +107,10 @@ def _acts(event: Event) -> bool:
 
 def _is_used(event: Event, target: Argument) -> bool:
     verb, prep, kind = event.verb, target.prep, target.entity.type
+    if prep == "without":  # "cannot start without X"
+        return any(token.word in grammar.NEGATIONS for token in event.clause.helpers)
+    if event.clause.at < 0 and prep == "to":  # "A -> B"
+        return target.whole and len(event.clause.objects) == 1
     if prep not in _PLACES or (target.phrase.head.word == "it" and verb not in verbs.USING) or _is_payload(event, target):
         return False
     if prep in ("via", "through", "over") and verb in ("alert", "page", "be") and not is_past(event.clause):
@@ -135,7 +139,7 @@ def _is_payload(event: Event, target: Argument) -> bool:
     """Whether the phrase is what is sent or stored, not where: "writes orders to X", "stores X's output"."""
     if target.prep:
         return False
-    elsewhere = any(a.prep in ("to", "in", "into", "from", "on") and a.entity.type in SYSTEMS for a in event.objects)
+    elsewhere = any(a.prep in ("to", "in", "into", "from", "on", "with") and a.entity.type in SYSTEMS for a in event.objects)
     if not target.whole:
         return elsewhere or event.verb not in verbs.USING or verbs.USING[event.verb] in ("writes_to", "publishes_to") and target.entity.type == "service"
     if target.phrase.head.word in grammar.PRONOUNS:
@@ -185,5 +189,5 @@ def _without_subject(event: Event, systems: list[Argument]) -> Iterator[Statemen
         plausible = known_verb or (target.prep and not is_past(event.clause))
         if target.named and (in_store or (plausible and _is_used(event, target))):
             for actor in event.actors:
-                if actor.type == "service":
+                if actor.type == "service" or (known_verb and event.in_page and not is_vendor(actor) and actor.type == "datastore" and target.prep == "to"):
                     yield from _needs(event, actor, target.entity, target.prep)

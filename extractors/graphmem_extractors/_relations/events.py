@@ -41,7 +41,7 @@ class EventReader:
         objects = [found for phrase in clause.objects for found in self._resolve(phrase, clause, own)]
         if clause.antecedent and clause.subjects:
             objects += self._gap(clause, clause.antecedent)
-        objects = with_assumed_types(clause, subjects, objects)
+        subjects, objects = with_assumed_types(clause, subjects, objects)
         event = Event(clause, mood_of(clause), subjects, objects, self._in_page)
         if self._events and is_echo(clause):
             event = replace(next(reversed(self._events.values())), subjects=subjects + objects)
@@ -58,6 +58,8 @@ class EventReader:
     def _subjects(self, clause: Clause, besides: list[Referent] | None = None) -> list[Argument]:
         if clause.subjects:
             found = [a for p in clause.subjects for a in self._resolve(p, clause, besides or [], as_subject=True)]
+            if any(argument.named for argument in found):  # "Our two databases, A and B,"
+                found = [argument for argument in found if argument.named or argument.phrase.head.tag != "NNS"]
             qualifiers = [a for p in clause.qualifiers for a in self._resolve(p, clause, [])]
             # "Ownership of X", "Requests from X", "The pricing engine, X,"
             return found or [a._replace(whole=a.whole and _is_same(a.phrase)) for a in qualifiers if a.prep != "to"]

@@ -8,14 +8,23 @@ from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 _EXCHANGED = ("from", "to", "onto", "off", "instead")
 
 
-def with_assumed_types(clause: Clause, subjects: list[Argument], objects: list[Argument]) -> list[Argument]:
-    """The objects, where a name listed with a host is a host, and so is one that takes a host's place."""
-    return [
-        argument._replace(entity=argument.entity._replace(type=kind))
-        if _is_open(argument) and (kind := _assumed(argument, clause, subjects, objects))
-        else argument
-        for argument in objects
-    ]
+def with_assumed_types(
+    clause: Clause, subjects: list[Argument], objects: list[Argument]
+) -> tuple[list[Argument], list[Argument]]:
+    """A name listed with a host is a host, one that reads from a datastore is a service, and so on."""
+    subjects = [_typed(subject, _assumed_subject(clause, objects)) for subject in subjects]
+    return subjects, [_typed(argument, _assumed(argument, clause, subjects, objects)) for argument in objects]
+
+
+def _typed(argument: Argument, kind: str | None) -> Argument:
+    return argument._replace(entity=argument.entity._replace(type=kind)) if kind and _is_open(argument) else argument
+
+
+def _assumed_subject(clause: Clause, objects: list[Argument]) -> str | None:
+    uses = clause.verb in verbs.USING and clause.tense == "VBZ" and not clause.passive
+    if any(a.entity.type == "host" and a.prep in ("on", "onto", "off") and a.whole for a in objects):
+        return "service" if clause.verb in verbs.RUNNING | verbs.MOVING | {"be"} else None
+    return "service" if uses and any(a.entity.type in SYSTEMS and a.whole for a in objects) else None
 
 
 def _is_open(argument: Argument) -> bool:
@@ -26,6 +35,8 @@ def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objec
     about_system = any(subject.entity.type in SYSTEMS and subject.whole for subject in subjects)
     if about_system and clause.verb in ("run", "host", "deploy") and argument.prep in ("on", "in"):
         return "host"
+    if not argument.prep and clause.verb in verbs.SURELY_MOVING and any(o.entity.type == "host" for o in objects):
+        return "service"
     peers = [other for other in objects if other.phrase.first is argument.phrase.first and other.prep == argument.prep]
     if clause.verb in verbs.REPLACING:
         peers += [other for other in objects + subjects * clause.passive if other.prep in ("", "with", "by", "for")]

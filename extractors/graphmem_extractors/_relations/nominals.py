@@ -74,6 +74,9 @@ def neighbours(resolved: Resolved, scene: Scene) -> Iterator[Statement]:
                         yield Statement(left, "runs_on", right)
                     elif left.type == "person" and right.type == "team" and first.prep == "of":
                         yield Statement(left, "member_of", right)
+        if phrase.link == "comma" and phrase.before and phrase.before.link != "comma" and len(resolved) <= 4:
+            people = [a.entity for a in resolved.get(phrase.before, []) if a.entity.type == "person" and a.whole]
+            yield from pairs(people, "member_of", [entity for entity in entities if entity.type == "team"])
         if phrase.link == "comma" and phrase.before and kinds.TYPE_NOUNS.get(phrase.noun) == "person":
             people = [a.entity for a in resolved.get(phrase.before, []) if a.entity.type == "person"]
             after = [a for p, known in resolved.items() if p is phrase or (p.before is phrase and p.link == "prep") for a in known]

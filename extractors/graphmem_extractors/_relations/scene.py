@@ -103,7 +103,10 @@ class Scene:
                 return self.lookup(name)
         found = self.lookup(token.text) if found else None
         # Outside backticks, an identifier of no known type is most likely a system.
-        return found._replace(type="service") if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" else found
+        is_english = "-" in token.text and token.text.islower()
+        if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" and not is_english:
+            return found._replace(type="service")
+        return found
 
     def _stands_alone(self, long: Referent, short: Referent) -> bool:
         return long == short or long == self.topic
@@ -183,7 +186,10 @@ class Scene:
         return [entity for entity in (*near, self.topic) if entity and entity.type in types][:1]
 
     def one_of_two(self, *, first: bool) -> list[Referent]:
-        return self._group[:1] if first else self._group[-1:]
+        named = [seen.entity for seen in reversed(self._recent) if seen.entity.type in SYSTEMS]
+        subjects = [seen.entity for seen in self._recent if seen.as_subject and seen.entity.type in SYSTEMS]
+        pair = self._group if len(self._group) == 2 else list(dict.fromkeys(subjects))[:2][::-1] or named[-2:]
+        return pair[:1] if first else pair[-1:]
 
     def by_head_word(self, phrase: Phrase) -> Referent | None:
         """"The Vault", soon after "the Records Vault"."""
@@ -203,7 +209,7 @@ class Scene:
             refers = phrase.determiner in grammar.DEFINITE or "all" in said
             return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []
         modifiers = [word for word in said if word not in kinds.PLAIN_MODIFIERS]
-        if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not phrase.head.tag.startswith("NN"):
+        if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not (kind or phrase.head.tag.startswith("NN")):
             return []
 
         def fits(entity: Referent) -> bool:
@@ -226,7 +232,7 @@ class Scene:
 def _is_called(entity: Referent, noun: Token) -> bool:
     """"The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
     if name_parts(entity.name)[-1] == noun.word:
-        return entity.type in _THINGS and (noun.tag == "NN" or entity.type == "topic")
+        return entity.type in _THINGS and (noun.tag != "NNS" or entity.type == "topic")
     if noun.word not in name_parts(entity.name):  # the text said so: "Atlas is the patcher"
         return entity.type in _THINGS
     return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

@@ -24,6 +24,9 @@ class Dictionary:
     def knows(self, word: str) -> bool:
         return any(word in self._index[kind] or any(self._stems(word, kind)) for kind in _WORD_CLASSES)
 
+    def is_only_verb(self, word: str) -> bool:
+        return any(self._stems(word, "verb")) and word not in self._index["noun"] and not any(self._stems(word, "noun"))
+
     def lemma(self, word: str, tag: str) -> str:
         if tag.startswith("VB") and tag not in ("VB", "VBP"):
             return next(self._stems(word, "verb"), word)

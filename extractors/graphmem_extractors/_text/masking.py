@@ -44,12 +44,12 @@ def _is_cue(word: str) -> bool:
     return word in ROLES or word in OWNING_WORDS or word in grammar.HEDGES or word in kinds.GENERIC_NOUNS
 
 
-def masked_words(tokens: list[Token]) -> list[str]:
+def masked_words(tokens: list[Token], is_only_verb: Callable[[str], bool]) -> list[str]:
     masked = []
     for at, token in enumerate(tokens):
         if token.shape or token.text[0] in "`/#":
             masked.append(_STAND_INS[at % len(_STAND_INS)])
-        elif _is_noun_like_verb(tokens, at):
+        elif _is_noun_like_verb(tokens, at) or (at == 0 and token.word.endswith("s") and token.word not in grammar.FUNCTION_WORDS and is_only_verb(token.word)):
             masked.append("Receives" if token.text[0].isupper() else "receives")
         else:
             masked.append(token.text)
@@ -69,7 +69,7 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
         following.word in ALL_VERBS and following.word not in kinds.TYPE_NOUNS and following.word not in ("back",)
     ):
         return False
-    takes_object = bool(following.shape) or following.word in grammar.DETERMINERS or following.word in ("it", "both")
+    takes_object = bool(following.shape) or following.word in grammar.DETERMINERS or following.word in ("it", "both", "everything", "them")
     before = at - 1
     while before >= 0 and tokens[before].word in _BEFORE_VERB:
         before -= 1
@@ -79,7 +79,7 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     if tokens[before].word in ("it", "which", "who"):
         return True
     if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
-        return False
+        return takes_object and before > 0 and tokens[before - 1].word == "the" and tokens[before].word.endswith(("er", "or"))
     opener = tokens[before - 1].word if before else ""
     if before > 1 and opener.endswith("s") and (tokens[before - 2].word == "it" or tokens[before - 2].shape):
         return False

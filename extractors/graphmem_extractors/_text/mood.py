@@ -1,6 +1,7 @@
 """Whether a clause states a fact, denies one, ends one, or only entertains one."""
 
 from enum import Enum, auto
+from itertools import takewhile
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.relations import LINK_NOUNS, OWNING_WORDS
@@ -24,14 +25,15 @@ def mood_of(clause: Clause) -> Mood:
     if inherited is Mood.UNREAL:
         return inherited
     if clause.verb in ("be", "have"):
-        helpers |= {token.word for token in clause.tokens[clause.at + 1 : clause.at + 4] if token.tag.startswith("RB")}
+        following = clause.tokens[clause.at + 1 : clause.at + 4]
+        helpers |= {token.word for token in takewhile(lambda t: t.tag.startswith("RB") or t.word == "no", following)}
     denied = bool(helpers & grammar.NEGATIONS) and "only" not in helpers or _has_nobody_as_subject(clause)
     denied = denied or any(p.determiner == "no" and (p.noun in LINK_NOUNS or not p.prep and len(clause.objects) < 3) for p in clause.objects[:3])
     if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
         return Mood.ENDED
-    if denied:
+    if denied and not ("without" in clause.words and helpers & {"can", "ca", "wo", "will"}):
         return Mood.DENIED
-    if helpers & grammar.FUTURE or (clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY):
+    if (helpers & grammar.FUTURE and not denied) or (clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY):
         return Mood.FUTURE
     return inherited
 
@@ -46,7 +48,7 @@ def is_future(clause: Clause) -> bool:
 
 def is_past(clause: Clause) -> bool:
     if not clause.tense and clause.parent and not clause.antecedent:
-        return is_past(clause.parent)
+        return is_past(clause.parent) and clause.parent.verb not in ("begin", "start", "resume")
     return clause.tense == "VBD" and not (clause.passive and not clause.helpers)
 
 

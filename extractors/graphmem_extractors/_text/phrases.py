@@ -150,10 +150,11 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
     gap = tokens[before.end if before else 0 : phrase.start]
     said = [token.word for token in gap if not token.tag.startswith("RB") or token.word in _KEPT_ADVERBS]
     prep = _COMPOUND_PREPOSITIONS.get(" ".join(token.word for token in gap[-2:]), "")
+    said = said[:-1] if len(said) > 1 and said[-1] in ("both", "either") else said
     if not prep and said and said[-1] in grammar.PREPOSITIONS:
         prep = said[-1]
     adjacent = before is not None and not any(token.tag.startswith(("VB", "MD")) for token in gap)
-    if adjacent and ({"not", "never"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)):
+    if adjacent and ({"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)):
         prep = "instead"
     if before and adjacent:
         phrase.before = before
@@ -169,4 +170,4 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
     phrase.prep = "" if prep in ("and", ":") else prep
 
 
-_KEPT_ADVERBS = grammar.PREPOSITIONS | words("not never rather instead")
+_KEPT_ADVERBS = grammar.PREPOSITIONS | words("not never longer rather instead")
