@@ -7,7 +7,7 @@ from graphmem._read.planner._terms import NOMINALS, Tag, Term, Terms, has, index
 
 # A question comes at the end of what is pasted before it, or just ahead of a short sign-off.
 _SENTENCES_TRIED = 4
-_LONGEST_SENTENCE = 80  # terms
+_LONGEST_SENTENCE = 60  # terms, counted from its end
 _SUBJECTS = (Tag.NAME, Tag.PRONOUN)
 _RELATIONS = (Tag.VERB, Tag.ROLE, Tag.FAILURE)
 _MINOR = (Tag.FILLER, Tag.DEPTH, Tag.TIME, Tag.AND)
@@ -25,7 +25,7 @@ class Clause:
 
 def questions(terms: Terms) -> Iterator[Clause]:
     """The clauses that may be the question, likeliest first. Bare fragments count only when nothing asks."""
-    sentences = [s for s in _split(terms, Tag.STOP) if len(s) <= _LONGEST_SENTENCE]
+    sentences = [sentence[-_LONGEST_SENTENCE:] for sentence in _split(terms, Tag.STOP)]
     asked = has(terms, Tag.ASK, Tag.HOW)
     tried = range(len(sentences))
     for number in [*tried[: -_SENTENCES_TRIED - 1 : -1], *tried[:-_SENTENCES_TRIED][:1]]:

@@ -16,6 +16,7 @@ from graphmem._read.planner._terms import (
     UnreadableError,
     has,
     index_of,
+    not_recorded,
     only,
     tag_at,
     without,
@@ -50,7 +51,7 @@ def parse(terms: Terms, anchor: int) -> Chain:
     while has(left, *NOMINALS, Tag.VERB) or (not links and has(right, Tag.VERB, *NOMINALS)) or _in_place(left, right):
         links += _next_links(left, right)
     if has(left, Tag.WORD):
-        raise UnreadableError(f"it is about “{only(left, Tag.WORD)[0].text}”, which no fact records")
+        raise not_recorded(only(left, Tag.WORD)[0])
     return Chain(links, [*right, *only(left, Tag.DEPTH)])
 
 
@@ -69,14 +70,14 @@ def _attached_nouns(right: list[Term]) -> list[Link]:
             end += 1
         if tag_at(right, end) not in _NOUNS:
             if start and has(right[:end], Tag.WORD):
-                raise UnreadableError(f"it asks for “{only(right, Tag.WORD)[0].text}”, which no fact records")
+                raise not_recorded(only(right, Tag.WORD)[0])
             del right[:start]
             return links
         end += 1
         while _continues_noun(right, end):
             end += 1
         if tag_at(right, end) is Tag.WORD and not has(right[end:], Tag.VERB):
-            raise UnreadableError(f"it asks for “{right[end].text}”, which no fact records")
+            raise not_recorded(right[end])
         link = _noun_link(right[:end])
         links.append(link if start or link.senses else replace(link, marks=link.marks | {"compound"}))
         del right[:end]
@@ -90,7 +91,7 @@ def _continues_noun(terms: Terms, i: int) -> bool:
 
 
 def _is_apposition(name: Term, left: Terms, right: Terms) -> bool:
-    """ "The database X", as opposed to "the database X reads"."""
+    """Tells "the database X" from "the database X reads"."""
     if tag_at(left, len(left) - 1) is not Tag.HEAD or not (kind := left[-1].kind) or kind.plural:
         return False
     if not has(left[:-1], *NOMINALS):
@@ -212,10 +213,10 @@ def _is_auxiliary_have(terms: Terms) -> bool:
 
 
 def _refuse_unknown_subject(gap: Terms, noun: Terms) -> None:
-    """ "Which port does X use" and "what does the backup of X use" are not about what X uses."""
+    """Sees that "which port does X use" and "what does the backup of X use" are not about what X uses."""
     unknown = only(gap, Tag.WORD)
     if unknown and (not has(noun, *_NOUNS) or has(gap[index_of(gap, Tag.AUXILIARY) :], Tag.WORD)):
-        raise UnreadableError(f"it is about “{unknown[0].text}”, which no fact records")
+        raise not_recorded(unknown[0])
 
 
 def _verb_links(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: Terms) -> list[Link]:
@@ -240,19 +241,19 @@ def _verb_links(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: 
 
 
 def _is_bare_passive(verb: Term, around: Terms) -> bool:
-    """ "Where is X hosted" and "by whom is X owned"."""
+    """As in "where is X hosted" and "by whom is X owned"."""
     is_participle = verb.text == "run" or (verb.tense == "past" and " " not in verb.text)
     return is_participle and any(term.value == "be" for term in around)
 
 
 def _refuse_unknown_object(gap: Terms, noun: Terms) -> None:
-    """ "Who owns the dashboard for X" is not about who owns X, nor is "which script calls X" about everything."""
+    """Sees that "who owns the dashboard for X" is not about who owns X."""
     verb = index_of(gap, Tag.VERB)
     unknown = only(gap[verb:], Tag.WORD)
     if not has(noun, *_NOUNS):
         unknown += only(gap[:verb], Tag.WORD)
     if unknown:
-        raise UnreadableError(f"it is about “{unknown[0].text}”, which no fact records")
+        raise not_recorded(unknown[0])
 
 
 def _verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Link:
@@ -260,7 +261,7 @@ def _verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Lin
     link = replace(link, marks=link.marks | _marks(gap))
     if unknown := only(gap, Tag.WORD):
         if link.senses or not has(noun, Tag.HEAD) or _follows_article(gap, unknown[0]):
-            raise UnreadableError(f"it is about “{unknown[0].text}”, which no fact records")
+            raise not_recorded(unknown[0])
         return replace(link, marks=link.marks | {"guessed"})
     if link.senses:
         return link

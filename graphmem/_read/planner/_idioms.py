@@ -7,6 +7,7 @@ from graphmem._read.planner._query import Kind
 from graphmem._read.planner._terms import (
     IMPACT,
     NOMINALS,
+    WARN,
     Sense,
     Tag,
     Term,
@@ -18,10 +19,11 @@ from graphmem._read.planner._terms import (
     tag_at,
     without,
 )
-from graphmem._read.planner._words_relations import STORING
+from graphmem._read.planner._words_relations import MATTERS, STORING
 
 _FLOWS = ("reads_from", "writes_to", "publishes_to", "consumes_from")
 _OWNED = Term(Tag.VERB, "owned", senses=(Sense("owns"),), tense="past")
+_OWNS = replace(_OWNED, tense="")
 _ANYTHING = Term(Tag.ASK, "what", kind=Kind(loose=True))
 _SAME = Term(Tag.SAME, "same")
 _PEOPLE = ("team", "person")
@@ -30,12 +32,14 @@ _SUBJECTS = (Tag.NAME, Tag.PRONOUN)
 
 def simplified(clause: Clause) -> Clause:
     for rewrite in (
-        _bare_need,
+        _command,
         _split_verb,
         _data_flow,
         _roll_call,
         _stranded_role,
+        _as_role,
         _contact,
+        _matter,
         _having,
         _sharing,
         _whose,
@@ -60,9 +64,10 @@ def _split_verb(terms: Terms) -> Terms:
     return terms
 
 
-def _bare_need(terms: Terms) -> Terms:
-    """The "I" is left out of "need the owner of X"."""
-    return terms[1:] if terms[0].text.lower() == "need" else terms
+def _command(terms: Terms) -> Terms:
+    """Drops the verb of "need the owner of X" and "assess the impact of X"."""
+    commands = [term.tag for term in terms[:3]] == [Tag.WORD, Tag.ARTICLE, Tag.ROLE]
+    return terms[1:] if commands or terms[0].text.lower() == "need" else terms
 
 
 def _data_flow(terms: Terms) -> Terms:
@@ -114,7 +119,33 @@ def _contact(terms: Terms) -> Terms:
     if verb == len(terms) or not asks_for_people or has(terms[speaker:verb], Tag.NAME):
         return terms
     reaches = terms[verb].senses[0].predicate in ("depends_on", "calls")
-    return [*terms[:verb], replace(_OWNED, tense=""), *terms[verb + 1 :]] if reaches else terms
+    return [*terms[:verb], _OWNS, *terms[verb + 1 :]] if reaches else terms
+
+
+def _matter(terms: Terms) -> Terms:
+    """Whoever should hear about X, in whatever words, is its owner."""
+    opening = only(terms[: index_of(terms, Tag.VERB, Tag.AUXILIARY, Tag.WORD, Tag.NAME)], *NOMINALS)
+    if not any(term.kind and term.kind.types & set(_PEOPLE) for term in opening) or not has(terms, Tag.WORD):
+        return terms
+    if has(terms, Tag.FAILURE) or any(term.tense == "past" or means(term, WARN) for term in terms):
+        return terms
+    words = [term.text.lower() for term in terms]
+    about = next((i for i, word in enumerate(words) if word in ("about", "concerning", "regarding")), None)
+    if about is not None and (has(terms[:about], Tag.SPEAKER) or "should" in words):
+        subject = terms[about + 1 :]
+        return [*opening, _OWNS, *subject[: index_of(subject, Tag.AUXILIARY)]]
+    if not MATTERS.isdisjoint(words) and len(subjects := only(terms, *_SUBJECTS)) <= 1:
+        return [*opening, _OWNS, *subjects]
+    return terms
+
+
+def _as_role(terms: Terms) -> Terms:
+    """Reads "which services have X as a dependency" as "which services depend on X"."""
+    words = without(terms, Tag.FILLER, Tag.ARTICLE, Tag.DEPTH, Tag.TIME)
+    if [term.tag for term in words[-3:]] != [Tag.NAME, Tag.PREPOSITION, Tag.ROLE] or words[-2].text != "as":
+        return terms
+    verb = Term(Tag.VERB, words[-1].text, senses=tuple(sense.flipped() for sense in words[-1].senses))
+    return [*only(words[:-3], *NOMINALS), verb, words[-3], *only(terms, Tag.DEPTH, Tag.TIME)]
 
 
 def _having(terms: Terms) -> Terms:
@@ -126,7 +157,7 @@ def _having(terms: Terms) -> Terms:
 
 
 def _sharing(terms: Terms) -> Terms:
-    """ "What runs on the same host as X", "what shares a host with X" and "what runs alongside X" are one question."""
+    """Reads "what shares a host with X" and "what runs alongside X" as "what is on the same host as X"."""
     at = index_of(terms, Tag.SAME)
     if at == len(terms):
         return terms
@@ -144,7 +175,7 @@ def _sharing(terms: Terms) -> Terms:
 
 
 def _whose(terms: Terms) -> Terms:
-    """ "Whose services call X" asks who owns them; "whose service is X" asks who owns X."""
+    """Reads "whose services call X" as "who owns services that call X", and "whose job is X" as "who owns X"."""
     if not terms or terms[0].text.lower() != "whose" or tag_at(terms, 1) not in (Tag.HEAD, Tag.ROLE, Tag.WORD):
         return terms
     owns = replace(_OWNED, tense="past" if any(term.tense == "past" for term in terms[2:3]) else "")
@@ -157,7 +188,7 @@ def _whose(terms: Terms) -> Terms:
 
 
 def _hand_over(clause: Clause) -> Clause:
-    """ "Who did Elm take X over from" is "who owned X before Elm"; "who took X over from Elm" is "after Elm"."""
+    """Reads "who did Elm take X over from" as "who owned X before Elm", and "who took it from Elm" as "after Elm"."""
     terms = clause.terms
     at = next((i for i, term in enumerate(terms) if term.value in ("receive", "give")), None)
     if at is None or not has(terms, Tag.ASK):

@@ -76,7 +76,7 @@ def _is_harm(term: Term) -> bool:
 
 
 def _settled(term: Term, troubled: bool) -> Term:
-    """ "Hit" is what a caller does to a service, unless something is failing."""
+    """To "hit" is what a caller does to a service, unless something is failing."""
     if len(term.senses) > 1 and means(term, IMPACT):
         return replace(term, senses=tuple(s for s in term.senses if (s.predicate == IMPACT) == troubled))
     return term
@@ -104,13 +104,15 @@ def _harms_the_named(terms: Terms, at: int) -> bool:
 
 
 def _with_implied_effect(terms: Terms, clause: Clause) -> list[Term]:
-    """ "X is down: which teams?" and "if X dies, what wobbles?" both ask what is affected."""
+    """Both "X is down: which teams?" and "if X dies, what wobbles?" ask what is affected."""
     own_failure = has(terms, Tag.FAILURE)
     if tag_at(terms, 0) is Tag.FAILURE and not has(terms, Tag.ASK):
         raise UnreadableError("it is an instruction")
     terms = without_failures(terms)
     if any(means(term, WARN) for term in terms):
         return [replace(term, value="troubled") if means(term, WARN) else term for term in terms]
+    if has(terms, Tag.WORD) and not has(terms, *_SUBJECTS):  # "who has a bad day"
+        terms = [term for term in terms if term.value != "vague"]
     if has(terms, Tag.VERB, Tag.ROLE, Tag.SPEAKER, Tag.HOW) or not has(terms, Tag.ASK, Tag.HEAD):
         return terms
     if has(terms, *_SUBJECTS):

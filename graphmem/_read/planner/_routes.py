@@ -10,7 +10,8 @@ from typing import NamedTuple
 from graphmem._core.graph import Period
 from graphmem._read.planner._grammar import Link
 from graphmem._read.planner._query import OUTAGE_PREDICATES, Hop, Kind
-from graphmem._read.planner._terms import EXPOSURE, IMPACT, PEERS, WARN, Sense
+from graphmem._read.planner._terms import EXPOSURE, IMPACT, PEERS, WARN, Sense, UnreadableError
+from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import ENTITY_TYPES, SYSTEM_TYPES, Vocabulary
 
 Types = frozenset[str]  # empty: it could be anything
@@ -72,13 +73,16 @@ class Reading(NamedTuple):
     doubts: int = 0  # how often it goes against a recorded type
 
 
-def readings(start: Types, links: Sequence[Link], vocabulary: Vocabulary) -> list[Reading]:
-    """The ways to follow `links` from entities of the types `start`, likeliest first."""
+def readings(starts: Sequence[Referent], links: Sequence[Link], vocabulary: Vocabulary) -> list[Reading]:
+    """The ways to follow `links` from `starts`, likeliest first. Raises UnreadableError when there is none."""
+    start = frozenset(entity.type for entity in starts)
     known = ENTITY_TYPES | set(vocabulary.type_words)
     found = [Reading((), start if start <= known else _ANY)]
     for link in links:
         found = [longer for reading in found for longer in _extended(reading, link, vocabulary)]
         found = sorted(dict.fromkeys(found), key=lambda reading: reading.doubts)[:_MOST_READINGS]
+    if not any(reading.steps for reading in found):
+        raise UnreadableError("it names no relation that the graph records")
     return [reading for reading in found if reading.steps]
 
 
@@ -127,7 +131,7 @@ def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabular
     is_dependency = vocabulary.root(first.predicate) == "depends_on"
     if is_dependency and reading.types == _HOST and not first.forward:
         yield _stepped(reading, Hop(OUTAGE_PREDICATES, "in", Period(), "all" in link.marks), link.marks, SYSTEM_TYPES)
-    elif _overlap(reading.types, near) or (is_dependency and len(link.senses) == 1 and reading.types <= SYSTEM_TYPES):
+    elif _overlap(reading.types, near) or (len(link.senses) == 1 and _may_still_fit(reading.types, is_dependency)):
         yield _along(reading, senses, link.marks, vocabulary)
     else:
         if not reading.steps:
@@ -138,6 +142,11 @@ def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabular
                 :1
             ]:
                 yield _along(bridged, senses, link.marks, vocabulary)
+
+
+def _may_still_fit(types: Types, is_dependency: bool) -> bool:
+    """Any system may have any kind of dependency, and the built-in predicates know nothing of a user's types."""
+    return (is_dependency and types <= SYSTEM_TYPES) or not types <= ENTITY_TYPES
 
 
 def _composite(reading: Reading, relation: str, link: Link, vocabulary: Vocabulary) -> Reading:
@@ -173,7 +182,9 @@ def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
         if not reading.types <= SYSTEM_TYPES:
             return []  # "the Billing database" is a name that Team Billing merely resembles
         return [*_bridged(reading, kind, vocabulary, link.marks), reading._replace(doubts=reading.doubts + 1)]
-    if not kind.types or (kind.loose and "person" in kind.types and "preposition" not in link.marks):
+    asks_who = kind.loose and "person" in kind.types and "preposition" not in link.marks
+    asks_whereabouts = kind.loose and "place" in kind.types and reading.types and reading.types <= _TEAM | _PERSON
+    if not kind.types or asks_who or asks_whereabouts:
         return []
     return _bridged(reading, kind, vocabulary, link.marks)
 

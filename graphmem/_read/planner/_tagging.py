@@ -56,9 +56,8 @@ def _scan(
         length, found = _phrase_at(tokens, i, barriers, lexicon)
         if token.lower in _AFTER_FRONTED or token.text in ".?!":
             fronted = tokens[i - 1].lower if i and token.is_word else ""
-        elif fronted in _PREPOSITIONS and length <= 1 and (joined := lexicon.get((token.lower, fronted))):
-            if joined[0].tag is Tag.VERB and not (found and found[-1][0].tag in NOMINALS):
-                length, found, fronted = 1, [(replace(joined[0], text=f"{token.text} {fronted}"),)], ""
+        elif length <= 1 and (verb := _with_fronted(token, fronted, lexicon)):
+            length, found, fronted = 1, [(verb,)], ""
         date = dates.get(token.begin)
         if date and not (name and tokens[i + name.length - 1].end > date.end):
             length = sum(other.begin < date.end for other in tokens[i : i + 12])
@@ -73,6 +72,13 @@ def _scan(
             length = 1
             yield (_unlisted(token, tokens[i - 1].lower if i else ""),)
         i += length
+
+
+def _with_fronted(token: Token, preposition: str, lexicon: Lexicon) -> Term | None:
+    joined = lexicon.get((token.lower, preposition), ()) if preposition in _PREPOSITIONS else ()
+    if tag_at(joined, 0) is not Tag.VERB or has(lexicon.get((token.lower,), ()), *NOMINALS):
+        return None
+    return replace(joined[0], text=f"{token.text} {preposition}")
 
 
 def _phrase_at(tokens: Sequence[Token], start: int, barriers: set[int], lexicon: Lexicon) -> tuple[int, list[_Choices]]:
@@ -125,6 +131,10 @@ def _choose(scanned: Sequence[_Choices]) -> list[Term]:
                 term = verb
         if term.tag is Tag.PRONOUN and term.value == "possessive":
             terms += [term, Term(Tag.POSSESSIVE)]
+        elif term.tag in (Tag.ASK, Tag.HOW) and term.text.istitle() and terms and terms[-1].text.islower():
+            terms += [Term(Tag.STOP), term]  # a capital opens a question, with or without a full stop before it
+        elif term.value == "request" and _is_after_article(terms) and not term.text.startswith(("list", "name")):
+            terms.append(Term(Tag.WORD, term.text))  # "the state"
         elif term.tag is Tag.ASK and _follows_a_noun(terms):
             terms.append(replace(term, tag=Tag.RELATIVE))
         else:
@@ -150,12 +160,17 @@ def _is_verb(other: Term, before: Terms, after: Terms) -> bool:
     return previous is not Tag.WORD or takes_object
 
 
+def _is_after_article(terms: Terms) -> bool:
+    return tag_at(terms, len(terms) - 1) is Tag.ARTICLE
+
+
 def _follows_a_noun(terms: Terms) -> bool:
     """Tells "the host on which" from "on which host"."""
     last = len(terms) - 1
     if tag_at(terms, last) is Tag.PREPOSITION and terms[last].text != "of":
         last -= 1
-    return tag_at(terms, last) is Tag.HEAD
+    is_other_noun = tag_at(terms, last) in (Tag.WORD, Tag.FILLER) and tag_at(terms, last - 1) is Tag.ARTICLE
+    return tag_at(terms, last) is Tag.HEAD or (is_other_noun and has(terms[-12:], Tag.ASK))
 
 
 def _join_names(terms: Terms) -> list[Term]:

@@ -103,3 +103,7 @@ def means(term: Term, *predicates: str) -> bool:
 
 class UnreadableError(Exception):
     """The clause is not one that the graph answers. The message completes "The graph cannot answer this: ..."."""
+
+
+def not_recorded(term: Term) -> UnreadableError:
+    return UnreadableError(f"it is about “{term.text}”, which no fact records")

@@ -114,7 +114,7 @@ def _with_stand_ins(clause: Clause) -> Clause:
 
     known_around = any(term.entities for part in clause.context for term in part)
     context = tuple(filled(part) if is_about_unknown(part) else part for part in clause.context)
-    sequence = filled(clause.sequence) if tag_at(clause.sequence, 1) is Tag.NAME else clause.sequence
+    sequence = filled(clause.sequence) if has(clause.sequence[:3], Tag.NAME) else clause.sequence
     return replace(clause, terms=filled(clause.terms), context=context, sequence=sequence)
 
 

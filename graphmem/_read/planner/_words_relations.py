@@ -7,15 +7,16 @@ Phrases are separated by commas; `a|b` is either word and `a?` is optional. A ke
 # The first word is inflected, and "<participle> by" is added as the passive.
 VERBS = {
     "depends_on": """depend on|upon?, rely on|upon?, use, utilise, utilize, need, require, lean on|upon?, draw on|upon,
-        touch, access, talk to|with?, speak to|with, communicate with, connect to|with?, integrate with, interact with,
-        interface with, hook into, plug into, point at|to, reach out? to?, make use of, count on, hinge on, build on,
+        access, talk to|with?, speak to|with, communicate with, connect to|with?, integrate with, interact with,
+        interface with, hook into, plug into, point at|to, reach out? to, make use of, count on, hinge on, build on,
         hang off, sit on top of, wire to|into, leverage, employ, consult, hammer, go through, chat to|with, import,
         have|take a|any? dependency|dependencies|dependence|reliance on|upon, place reliance on|upon, rest on|upon,
         need|require to work|function|operate|start|run, need|require in order to work|function|operate|start|run,
-        authenticate with|against|via|through, pull in, have recourse to, front, interrogate,
-        have|hold|open a? connection|connections to, wire|hook|link up to|with, attach to, hook to,
-        work off, run off|against, feed off|on, live off, hang on, bank on, piggyback on, reference, delegate to""",
-    "depends_on <impact>": "hit",
+        need to do its job, authenticate with|against|via|through, pull in, have recourse to, front, interrogate,
+        have|hold|open a? connection|connections to, wire|hook|link up to|with, attach to, hook to, work off,
+        run off|against, feed off|on, live off, hang on, bank on, piggyback on, reference, delegate to""",
+    "depends_on <impact>": "hit, reach, touch",
+    "depends_on:former": "stop using|calling|reading|needing, stop depending|relying on",
     "~depends_on": "power, underpin, back, sit under|underneath|beneath|below, prop up",
     "~depends_on ~runs_on": "serve",
     "calls": """call into|on|upon|to?, call out to, invoke, ping, make|send a|any? call|calls|requests|request to?,
@@ -29,9 +30,9 @@ VERBS = {
     "consumes_from": "consume from|off?, subscribe to?, listen to|on|for?, ingest from?, receive from, drain",
     "writes_to ~depends_on": "feed into?, supply",
     "owns": """own, maintain, look after, take care of, care for, steward, administer, oversee, babysit, mind, curate,
-        have|hold|bear|carry|take the? ownership|responsibility|accountability|custody|charge of|for|over?,
-        answer for, tend, possess, control, shepherd, pick up, end|wind up with, see to, preside over,
-        have|hold the keys to, carry the can for, watch over, deal with""",
+        have|hold|bear|carry|take the? ownership|responsibility|accountability|custody|charge of|for|over?, answer for,
+        tend, possess, control, shepherd, pick up, end|wind up with, see to, preside over,
+        have|hold the keys|reins to|on|of|for, carry the can for, watch over, deal with""",
     "owns leads": "manage",
     "owns ~runs_on": "operate, handle",
     "owns ~depends_on": "support",
@@ -53,7 +54,8 @@ VERBS = {
     "leads": "lead, head up?, captain",
     "<peers>": "work with|alongside",
     "member_of works_for runs_on:previous": "leave, quit",
-    "member_of runs_on lives_in depends_on:previous": "move|migrate|switch|come from|off, move|migrate|switch away from",
+    "member_of runs_on lives_in depends_on ~owns:previous": """move|migrate|switch|come from|off,
+        move|migrate|switch away from""",
     "member_of runs_on lives_in:move": "move to|onto|into?, migrate to|onto?, relocate to?",
     "owns ~member_of ~runs_on:vague": "have got?, hold, get, keep, contain",
     "caused": "cause, trigger, lead to, result in, set off",
@@ -72,7 +74,9 @@ STATES = {
     "~depends_on:all": """need|needs|has|have to be up|running|available|healthy|working|online|alive,
         must be up|running|available|healthy|working|online|alive, necessary for|to, essential for|to""",
     "~depends_on": "needed|required for",
-    "owns": "responsible|accountable|answerable for?, in charge of?, on the hook for, on point for",
+    "owns": """responsible|accountable|answerable for?,
+        responsible|accountable|answerable for the upkeep|maintenance|running|operation|care of, in charge of?,
+        on the hook for, on point for""",
     "~owns": """assigned|allocated|entrusted to, in the hands|care|custody|remit|charge of,
         under|within the ownership|remit|care|stewardship|responsibility|purview of""",
     "runs_on": """hosted|housed|installed|scheduled|placed|provisioned|resident on|in|at|upon, installed, served from,
@@ -87,15 +91,16 @@ STATES = {
 
 # A role is the subject of its sense: the owner of X owns X. The last word also takes a plural.
 ROLES = {
-    "owns ~owns": "ownership, stewardship, custody",
+    "owns ~owns": "ownership, stewardship, custody, go to",
     "owns": """owner, owning, contact, maintainer, custodian, steward, keeper, caretaker, point of contact, poc, dri,
         responsibility for, proprietor, responsible party""",
     "~owns": "responsibility, portfolio, remit, holding, estate, plate, purview, care, turf",
     "depends_on": """dependent, dependant, user, client, reverse dep|dependency, rdep, revdep, usage,
         inbound|incoming dep|dependency""",
-    "~depends_on": "dependency, dep, prerequisite, requirement, dependence, backing, outbound|outgoing call, integration",
-    "~depends_on:all": "upstream, dependency|dep tree|chain|graph|closure|footprint|stack",
-    "depends_on:all": "downstream, reverse dependency|dep tree|chain|graph|closure",
+    "~depends_on": """dependency, dep, prerequisite, requirement, dependence, backing,
+        outbound|outgoing call|dep|dependency, integration""",
+    "~depends_on:all": "upstream, sit|sits|lie|lies upstream, dependency|dep tree|chain|graph|closure|footprint|stack",
+    "depends_on:all": "downstream, sit|sits|lie|lies downstream, reverse dependency|dep tree|chain|graph|closure",
     "calls": "caller",
     "~calls": "callee",
     "reads_from": "reader",
@@ -123,27 +128,31 @@ PREPOSITIONS = {
     "member_of runs_on located_in lives_in": "in, within, inside",
     "runs_on works_for located_in": "at",
     "owns ~depends_on": "behind",
+    "~owns": "with",
     "~owns ~depends_on member_of": "under, underneath, beneath",
-    "": "of, for, to, from, with, by, about, into, regarding, concerning, among, amongst, across, re, as, between",
+    "": "of, for, to, from, by, about, into, regarding, concerning, among, amongst, across, re, as, between",
 }
 
 # Things going wrong. As what a question asks, each means "is affected"; elsewhere it is the cause.
 FAILING_VERBS = """fail, die, crash, go|be|come down|offline|dark|away|wrong|out, fall over|down, suffer, feel it?,
-    stop|cease|quit to? work|working|function|functioning|responding|operate, notice, lose, become unavailable,
-    blow up, tip over, keel over, choke, stall, hang, time out, error out, struggle,
-    happen, disappear, vanish, misbehave, melt down?, go with it, go down with it, see|throw errors, grind to a halt,
+    stop|cease|quit to? work|working|function|functioning|responding|operate, notice, lose, become unavailable, blow up,
+    tip over, keel over, choke, stall, hang, time out, error out, struggle, happen, disappear, vanish, misbehave,
+    melt down?, go with it, go down with it, see|throw errors, grind to a halt,
     have|experience an|a? problem|problems|trouble|issue|issues, catch fire, burn down?, flake out?, act up"""
 FAILING_STATES = """down, offline, unavailable, unreachable, dead, out of action|service, inoperable, gone,
     not|n't|cannot work|function|working|operate|run, unable to work|function|operate|run"""
 # Only ever the cause.
-DISRUPTING_VERBS = """restart, reboot, upgrade, patch, change, modify, decommission, retire, remove, delete, drop, bounce,
-    shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke, alter,
-    take out of service"""
+DISRUPTING_VERBS = """restart, reboot, upgrade, patch, change, modify, decommission, retire, remove, delete, drop,
+    bounce, shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke,
+    alter, take out of service"""
 DISRUPTIONS = """outage, outages, failure, failures, downtime, maintenance window?, loss, unavailability, disruption,
     interruption, shutdown, removal, withdrawal, breaking|schema change, fault, degradation, slow, on fire, failover"""
 
 # Verbs that take the data as their object: "keeps its ratings in".
 STORING = frozenset({"keep", "keeps", "kept", "store", "stores", "stored", "save", "saves", "saved", "put", "puts"})
+
+# What is taken to an owner: "which team should get a ticket for X".
+MATTERS = frozenset({"ticket", "tickets", "bug", "bugs", "queries", "questions", "enquiries", "sign-off", "approval"})
 
 IRREGULAR = {
     "be": "is are was were been being", "bear": "bore borne", "become": "became", "bite": "bit bitten",

@@ -1,0 +1,37 @@
+"""Decides which links go to any depth, and which take one step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphmem._read.planner._grammar import Link
+from graphmem._read.planner._terms import (
+    Tag,
+    Terms,
+    has,
+    means,
+    only,
+)
+
+
+def with_depth(links: Sequence[Link], elsewhere: Terms) -> list[Link]:
+    """Applies a "directly" or "all the way down" that stands apart from its verb, and settles those that clash."""
+    depths = {term.value for term in only(elsewhere, Tag.DEPTH)}
+    if _goes_on(elsewhere):
+        depths.add("indirect")
+    spread = []
+    for link in links:
+        marks = link.marks | depths
+        if "direct" in marks and "indirect" not in marks:
+            marks -= {"all"}
+        elif "indirect" in marks or ("complete" in marks and any(s.predicate == "depends_on" for s in link.senses)):
+            marks |= {"all"}
+        spread.append(replace(link, marks=marks))
+    return spread
+
+
+def _goes_on(terms: Terms) -> bool:
+    """Whether `terms` say something like "including whatever those need"."""
+    at = next(
+        (i for i, t in enumerate(terms) if t.text.lower() in ("including", "counting", "plus", "and")), len(terms)
+    )
+    return any(means(term, "depends_on", "calls") for term in terms[at:]) and not has(terms[at:], Tag.NAME, Tag.SPEAKER)
