@@ -215,10 +215,10 @@ def _season(match: Match, at: datetime, prefer: Prefer) -> Range | None:
 
 @_rule(("0",), rf"{_YEAR}(?:-(?P<m>0[1-9]|1[0-2]))?")
 def _year(match: Match, at: datetime, prefer: Prefer) -> Range | None:
-    if not any(_before(cue, match) for cue in (_DURING, _RELATIVE_TO, _PART_BEFORE)):
-        return None
     if match["m"]:
         return months(int(match["year"]), int(match["m"]))
+    if not any(_before(cue, match) for cue in (_DURING, _RELATIVE_TO, _PART_BEFORE)):
+        return None
     return None if _QUANTITY_FOLLOWS.match(match.string, match.end()) else months(int(match["year"]), 1, 12)
 
 

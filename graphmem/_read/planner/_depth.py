@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem._read.planner._grammar import Link
+from graphmem._read.planner._links import Link
 from graphmem._read.planner._terms import (
     Tag,
     Terms,

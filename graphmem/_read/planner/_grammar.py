@@ -6,10 +6,17 @@ to the left of what has been read so far, which is then its object, or just to t
 
 from dataclasses import dataclass, field, replace
 
-from graphmem._read.planner._query import Kind
+from graphmem._read.planner._links import (
+    MODIFIERS,
+    NOUNS,
+    Link,
+    noun_link,
+    refuse_unknown_subject,
+    verb_link,
+    verbless_link,
+)
 from graphmem._read.planner._terms import (
     NOMINALS,
-    Sense,
     Tag,
     Term,
     Terms,
@@ -21,19 +28,6 @@ from graphmem._read.planner._terms import (
     tag_at,
     without,
 )
-
-_NOUNS = (Tag.HEAD, Tag.ROLE)
-_MODIFIERS = (Tag.DEPTH, Tag.TIME)
-
-
-@dataclass(frozen=True)
-class Link:
-    """One step. Its senses are forward when the step goes from a fact's subject to its object."""
-
-    senses: tuple[Sense, ...] = ()  # none: the kinds at its two ends imply the relation
-    kind: Kind | None = None
-    together: bool = False  # the senses all apply, as in "reads or writes"
-    marks: frozenset[str] = frozenset()  # what its words and their modifiers imply: "direct", "former", "past", ...
 
 
 @dataclass
@@ -49,7 +43,7 @@ def parse(terms: Terms, anchor: int) -> Chain:
     if _is_apposition(terms[anchor], left, right):
         left.pop()
     while has(left, *NOMINALS, Tag.VERB) or (not links and has(right, Tag.VERB, *NOMINALS)) or _in_place(left, right):
-        links += _next_links(left, right)
+        links.append(_next_link(left, right))
     if has(left, Tag.WORD):
         raise not_recorded(only(left, Tag.WORD)[0])
     return Chain(links, [*right, *only(left, Tag.DEPTH)])
@@ -66,9 +60,9 @@ def _attached_nouns(right: list[Term]) -> list[Link]:
     while True:
         start = tag_at(right, 0) is Tag.POSSESSIVE
         end: int = start
-        while tag_at(right, end) in (*_MODIFIERS, *([Tag.WORD] if start else [])):
+        while tag_at(right, end) in (*MODIFIERS, *([Tag.WORD] if start else [])):
             end += 1
-        if tag_at(right, end) not in _NOUNS:
+        if tag_at(right, end) not in NOUNS:
             if start and has(right[:end], Tag.WORD):
                 raise not_recorded(only(right, Tag.WORD)[0])
             del right[:start]
@@ -78,7 +72,7 @@ def _attached_nouns(right: list[Term]) -> list[Link]:
             end += 1
         if tag_at(right, end) is Tag.WORD and not has(right[end:], Tag.VERB):
             raise not_recorded(right[end])
-        link = _noun_link(right[:end])
+        link = noun_link(right[:end])
         links.append(link if start or link.senses else replace(link, marks=link.marks | {"compound"}))
         del right[:end]
 
@@ -87,7 +81,7 @@ def _continues_noun(terms: Terms, i: int) -> bool:
     """One step is named by "owning team" or "upstream dependencies", and two by "database owner"."""
     if tag_at(terms, i) is Tag.ROLE:
         return terms[i - 1].tag is Tag.AND or terms[i - 1].value == "all"
-    return tag_at(terms, i) is Tag.HEAD or (tag_at(terms, i) is Tag.AND and tag_at(terms, i + 1) in _NOUNS)
+    return tag_at(terms, i) is Tag.HEAD or (tag_at(terms, i) is Tag.AND and tag_at(terms, i + 1) in NOUNS)
 
 
 def _is_apposition(name: Term, left: Terms, right: Terms) -> bool:
@@ -104,24 +98,24 @@ def _is_apposition(name: Term, left: Terms, right: Terms) -> bool:
     )
 
 
-def _next_links(left: list[Term], right: list[Term]) -> list[Link]:
+def _next_link(left: list[Term], right: list[Term]) -> Link:
     """Reads one relation and the noun that it leads to, taking their terms off `left` and `right`."""
     gap = _take_gap(left)
     noun = _take_noun(left)
     near = gap[max((i + 1 for i, term in enumerate(gap) if term.tag in (Tag.AUXILIARY, Tag.RELATIVE)), default=0) :]
     bound = has(near, Tag.PREPOSITION) and bool(noun)  # "the services on X" is whole before any verb that follows
     if has(gap, Tag.VERB) and not (_is_auxiliary_have(gap) and has(right, Tag.VERB)):
-        return _verb_links(gap, noun or _take_noun_ahead(right), anchor_is_subject=False, around=gap)
+        return verb_link(gap, noun or _take_noun_ahead(right), anchor_is_subject=False, around=gap)
     if not bound and (verbs := _take_verbs(right)):
-        _refuse_unknown_subject(gap, noun)
-        return _verb_links(verbs, noun or _take_noun_ahead(right), anchor_is_subject=True, around=gap)
+        refuse_unknown_subject(gap, noun)
+        return verb_link(verbs, noun or _take_noun_ahead(right), anchor_is_subject=True, around=gap)
     if not bound and has(noun, Tag.HEAD) and not has(noun, Tag.ROLE) and _is_unknown_verb(gap, right):
         gap.append(right.pop(index_of(right, Tag.WORD)))
     stranded = [] if bound else _take_stranded(right)
     noun = noun or _take_noun_ahead(right)
     if not noun:
         raise UnreadableError("it names no relation that the graph records")
-    return [_verbless_link(noun, gap, near, stranded)]
+    return verbless_link(noun, gap, near, stranded)
 
 
 def _take_gap(left: list[Term]) -> list[Term]:
@@ -136,12 +130,12 @@ def _take_noun(left: list[Term]) -> list[Term]:
     noun: list[Term] = []
     while left:
         last = left[-1]
-        joins = last.tag is Tag.AND and tag_at(left, len(left) - 2) in _NOUNS
+        joins = last.tag is Tag.AND and tag_at(left, len(left) - 2) in NOUNS
         adjective = last.tag is Tag.WORD and _opens_noun_phrase(left[:-1])
         partitive = last.text == "of" and tag_at(left, len(left) - 2) is Tag.ASK
-        if not (last.tag in (*NOMINALS, *_MODIFIERS, Tag.ARTICLE, Tag.SAME) or joins or adjective or partitive):
+        if not (last.tag in (*NOMINALS, *MODIFIERS, Tag.ARTICLE, Tag.SAME) or joins or adjective or partitive):
             break
-        if last.tag in _NOUNS and tag_at(noun, 0) is Tag.ARTICLE:
+        if last.tag in NOUNS and tag_at(noun, 0) is Tag.ARTICLE:
             break
         noun.insert(0, left.pop())
         if last.tag is Tag.ASK:
@@ -174,7 +168,7 @@ def _take_verbs(right: list[Term]) -> list[Term]:
         return []
     if tag_at(without(right[end + 1 :], Tag.ARTICLE), 0) is Tag.NAME:
         return []  # it has an object of its own, and so is a second condition
-    if _is_auxiliary_have(right[: end + 1]) and tag_at(without(right[end + 1 :], *_MODIFIERS), 0) is Tag.VERB:
+    if _is_auxiliary_have(right[: end + 1]) and tag_at(without(right[end + 1 :], *MODIFIERS), 0) is Tag.VERB:
         end = index_of(right, Tag.VERB, start=end + 1)
     while True:
         end += 1
@@ -185,7 +179,7 @@ def _take_verbs(right: list[Term]) -> list[Term]:
         if (
             following == len(right)
             or not has(between, Tag.AND)
-            or without(between, Tag.AND, Tag.PREPOSITION, *_MODIFIERS)
+            or without(between, Tag.AND, Tag.PREPOSITION, *MODIFIERS)
         ):
             break
         end = following
@@ -196,13 +190,13 @@ def _take_verbs(right: list[Term]) -> list[Term]:
 
 def _is_unknown_verb(gap: Terms, right: Terms) -> bool:
     """The last word of "the database that X interrogates"."""
-    return has(gap, Tag.RELATIVE, Tag.AUXILIARY) and tag_at(without(right, Tag.AUXILIARY, *_MODIFIERS), 0) is Tag.WORD
+    return has(gap, Tag.RELATIVE, Tag.AUXILIARY) and tag_at(without(right, Tag.AUXILIARY, *MODIFIERS), 0) is Tag.WORD
 
 
 def _take_stranded(right: list[Term]) -> list[Term]:
     """The preposition of "what team is Sam on"."""
     at = index_of(right, Tag.PREPOSITION)
-    if at == len(right) or without(right[:at], Tag.AUXILIARY, *_MODIFIERS) or tag_at(right, at + 1) is Tag.NAME:
+    if at == len(right) or without(right[:at], Tag.AUXILIARY, *MODIFIERS) or tag_at(right, at + 1) is Tag.NAME:
         return []
     return [right.pop(at)]
 
@@ -210,102 +204,3 @@ def _take_stranded(right: list[Term]) -> list[Term]:
 def _is_auxiliary_have(terms: Terms) -> bool:
     verbs = only(terms, Tag.VERB)
     return len(verbs) == 1 and verbs[0].text.lower() in ("has", "have", "had")
-
-
-def _refuse_unknown_subject(gap: Terms, noun: Terms) -> None:
-    """Sees that "which port does X use" and "what does the backup of X use" are not about what X uses."""
-    unknown = only(gap, Tag.WORD)
-    if unknown and (not has(noun, *_NOUNS) or has(gap[index_of(gap, Tag.AUXILIARY) :], Tag.WORD)):
-        raise not_recorded(unknown[0])
-
-
-def _verb_links(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: Terms) -> list[Link]:
-    verbs = only(phrase, Tag.VERB)
-    verbs = [verb for verb in verbs if verb.value != "vague"] or verbs[-1:]
-    together = has(phrase, Tag.AND) and len(verbs) > 1
-    if not anchor_is_subject:
-        _refuse_unknown_object(phrase, noun)
-    senses = [sense for verb in (verbs if together else verbs[:1]) for sense in verb.senses]
-    if anchor_is_subject and _is_bare_passive(verbs[0], [*around, *phrase]):
-        senses = [
-            *(sense.flipped() for sense in senses),
-            *(senses if verbs[0].senses[0].predicate == "runs_on" else ()),
-        ]
-    if verbs[0].value == "contact" or not anchor_is_subject:
-        senses = [sense.flipped() for sense in senses]
-    head = _noun_link(noun)
-    marks = head.marks | _marks([*around, *phrase])
-    if head.senses and (verbs[0].value == "vague" or has(phrase[:1], Tag.PREPOSITION)):
-        return [replace(head, marks=marks)]  # "what dependencies does X have"
-    return [Link(tuple(dict.fromkeys(senses)), head.kind, together, marks)]
-
-
-def _is_bare_passive(verb: Term, around: Terms) -> bool:
-    """As in "where is X hosted" and "by whom is X owned"."""
-    is_participle = verb.text == "run" or (verb.tense == "past" and " " not in verb.text)
-    return is_participle and any(term.value == "be" for term in around)
-
-
-def _refuse_unknown_object(gap: Terms, noun: Terms) -> None:
-    """Sees that "who owns the dashboard for X" is not about who owns X."""
-    verb = index_of(gap, Tag.VERB)
-    unknown = only(gap[verb:], Tag.WORD)
-    if not has(noun, *_NOUNS):
-        unknown += only(gap[:verb], Tag.WORD)
-    if unknown:
-        raise not_recorded(unknown[0])
-
-
-def _verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Link:
-    link = _noun_link(noun)
-    link = replace(link, marks=link.marks | _marks(gap))
-    if unknown := only(gap, Tag.WORD):
-        if link.senses or not has(noun, Tag.HEAD) or _follows_article(gap, unknown[0]):
-            raise not_recorded(unknown[0])
-        return replace(link, marks=link.marks | {"guessed"})
-    if link.senses:
-        return link
-    if stranded:
-        return replace(link, senses=stranded[0].senses, marks=link.marks | {"preposition"})
-    if prepositions := only(near, Tag.PREPOSITION):
-        senses = tuple(sense.flipped() for sense in prepositions[-1].senses)
-        return replace(link, senses=senses, marks=link.marks | {"preposition"})
-    return link
-
-
-def _follows_article(gap: Terms, word: Term) -> bool:
-    return word is not gap[-1] and has(gap[: gap.index(word)], Tag.ARTICLE)
-
-
-def _noun_link(noun: Terms) -> Link:
-    roles = only(noun, Tag.ROLE)
-    together = has(noun, Tag.AND) and len(roles) > 1
-    senses = tuple(sense.flipped() for role in (roles if together else roles[-1:]) for sense in role.senses)
-    marks = _marks([term for term in noun if term.tag is not Tag.ROLE or together or term is roles[-1]])
-    if roles:
-        marks |= {"role"}
-    if any(term.text.lower().startswith("whose") for term in noun):
-        marks |= {"whose"}
-    return Link(senses, _kind(noun), together, marks)
-
-
-def _kind(noun: Terms) -> Kind | None:
-    role = index_of(noun, Tag.ROLE) if has(noun, Tag.ROLE) else 0  # a "service owner" is no service
-    kinds = [term.kind for term in (*only(noun[:role], Tag.ASK), *noun[role:]) if term.kind]
-    plural = any(kind.plural for kind in kinds)
-    strict = [kind for kind in kinds if not kind.loose]
-    if len(strict) > 1 and has(noun, Tag.AND):
-        return Kind(frozenset().union(*(kind.types for kind in strict)), plural=True)
-    # Of "external services" and "database servers", the first word says more of one and the last of the other.
-    best = [kind for kind in strict if kind.types != {"service"}] or strict or [kind for kind in kinds if kind.types]
-    return (best or kinds)[-1]._replace(plural=plural) if kinds else None
-
-
-def _marks(terms: Terms) -> frozenset[str]:
-    marks = {term.value for term in only(terms, Tag.VERB, Tag.ROLE, *_MODIFIERS)}
-    is_stative = any(term.value == "be" and term.tense != "past" for term in terms)
-    tenses = {term.tense for term in only(terms, Tag.VERB, Tag.AUXILIARY)}
-    marks |= {"present"} if is_stative else tenses
-    if has(terms, Tag.SAME):
-        marks.add("same")
-    return frozenset(marks - {""})

@@ -105,7 +105,7 @@ def _stranded_role(terms: Terms) -> Terms:
     """In "what is Elm the owner of" and "of what is Elm the owner", the noun does a verb's work."""
     words = without(terms, Tag.FILLER, Tag.TIME, Tag.DEPTH)
     at = len(words) - 1 - (tag_at(words, len(words) - 1) is Tag.PREPOSITION)
-    is_stranded = at < len(words) - 1 or (tag_at(words, 0) is Tag.PREPOSITION and words[0].text.lower() == "of")
+    is_stranded = bool(words) and (words[-1].text in ("of", "for") or words[0].text.lower() == "of")
     if not is_stranded or tag_at(words, at) is not Tag.ROLE or tag_at(words, at - 1) is Tag.POSSESSIVE:
         return terms
     return [replace(term, tag=Tag.VERB, kind=None) if term is words[at] else term for term in terms]
@@ -150,6 +150,8 @@ def _as_role(terms: Terms) -> Terms:
 
 def _having(terms: Terms) -> Terms:
     """Reads "which hosts does Team Elm have services on" as "which hosts are Team Elm's services on"."""
+    if has(terms, Tag.SPEAKER) and tag_at(terms, index_of(terms, Tag.PREPOSITION) - 1) is Tag.VERB:
+        return [term for term in terms if term.value != "vague"]  # "what have we got on X"
     for i, term in enumerate(terms):
         if term.text == "have" and [tag_at(terms, j) for j in (i - 1, i + 1)] == [Tag.NAME, Tag.HEAD]:
             return [*terms[:i], Term(Tag.POSSESSIVE), *terms[i + 1 :]]

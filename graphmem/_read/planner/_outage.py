@@ -31,7 +31,7 @@ def with_outage_resolved(clause: Clause) -> list[Term]:
     terms = [_settled(term, troubled) for term in clause.terms]
     effects = [i for i in range(len(terms)) if _is_effect(terms, i)]
     if not effects:
-        return _with_implied_effect(terms, clause) if troubled else terms
+        return _with_implied_effect(terms, clause) if troubled or clause.conditional else terms
     at = next((i for i in effects if terms[i].tag is not Tag.FAILURE), effects[0])
     if has(terms[:at], Tag.SPEAKER) and not has(terms, Tag.ASK):
         raise UnreadableError("it reports a failure and asks for no entities")
@@ -111,8 +111,9 @@ def _with_implied_effect(terms: Terms, clause: Clause) -> list[Term]:
     terms = without_failures(terms)
     if any(means(term, WARN) for term in terms):
         return [replace(term, value="troubled") if means(term, WARN) else term for term in terms]
-    if has(terms, Tag.WORD) and not has(terms, *_SUBJECTS):  # "who has a bad day"
-        terms = [term for term in terms if term.value != "vague"]
+    if has(terms, Tag.WORD, Tag.NOT, Tag.HEAD) and clause.conditional and not has(terms, *_SUBJECTS, Tag.ROLE):
+        # A verb with no object relates nothing: "which teams get dragged in", "which systems cannot carry on".
+        terms = [term for term in terms if term.tag is not Tag.VERB or term.value == "contact"]
     if has(terms, Tag.VERB, Tag.ROLE, Tag.SPEAKER, Tag.HOW) or not has(terms, Tag.ASK, Tag.HEAD):
         return terms
     if has(terms, *_SUBJECTS):

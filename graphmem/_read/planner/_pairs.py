@@ -6,7 +6,8 @@ from datetime import datetime
 from graphmem._core.graph import Period
 from graphmem._read.planner._clauses import Clause
 from graphmem._read.planner._depth import with_depth
-from graphmem._read.planner._grammar import Link, parse
+from graphmem._read.planner._grammar import parse
+from graphmem._read.planner._links import Link
 from graphmem._read.planner._query import PathQuery, Route, connection_query
 from graphmem._read.planner._routes import readings
 from graphmem._read.planner._terms import (

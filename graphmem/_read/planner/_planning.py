@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from graphmem._read.planner._clauses import Clause
 from graphmem._read.planner._depth import with_depth
-from graphmem._read.planner._grammar import Link, parse
+from graphmem._read.planner._grammar import parse
 from graphmem._read.planner._idioms import simplified
+from graphmem._read.planner._links import Link
 from graphmem._read.planner._outage import with_outage_resolved, without_failures
 from graphmem._read.planner._pairs import between_two, is_yes_or_no
 from graphmem._read.planner._query import PathQuery, Route
@@ -198,6 +199,8 @@ def _check_rest(unread: Terms, terms: Terms, reading: Reading, vocabulary: Vocab
         unknown += only(unread, Tag.VERB, *NOMINALS)
     if not unknown:
         return
+    if number := next((word for word in unknown if word.text.isdigit()), None):
+        raise not_recorded(number)  # perhaps a date that could be read two ways
     follows_name = tag_at(terms, index_of(terms, Tag.NAME) + 1) is Tag.WORD and unread[:1] == unknown[:1]
     is_typed = last.kind is not None and not last.kind.loose
     is_guess = "guessed" in reading.steps[-1].marks

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from graphmem._core.graph import Period
-from graphmem._read.planner._grammar import Link
+from graphmem._read.planner._links import Link
 from graphmem._read.planner._query import OUTAGE_PREDICATES, Hop, Kind
 from graphmem._read.planner._terms import EXPOSURE, IMPACT, PEERS, WARN, Sense, UnreadableError
 from graphmem_extractors._records import Referent
@@ -117,9 +117,18 @@ def _spoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Readin
         return [*fitting, *(_bridged(options[0]._replace(types=_TEAM), kind, vocabulary) if wants_members else ())]
     if "preposition" in link.marks:
         return []
+    if turned := _turned_round(reading, link, kind, vocabulary):
+        return turned
     if kind.loose:
         return options
     return [bridged for option in options[:1] for bridged in _bridged(option, kind, vocabulary)]
+
+
+def _turned_round(reading: Reading, link: Link, kind: Kind, vocabulary: Vocabulary) -> list[Reading]:
+    """Between a system and a team, a word of owning can point only one way: "which team did X end up with"."""
+    if _OWNED not in link.senses or not reading.types or not reading.types <= SYSTEM_TYPES or not kind.types & _TEAM:
+        return []
+    return [_filtered(_along(reading, (_OWNER,), link.marks, vocabulary), kind)]
 
 
 def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabulary: Vocabulary) -> Iterator[Reading]:
@@ -179,7 +188,7 @@ def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
     if "compound" in link.marks and not kind.plural:
         if _overlap(reading.types, kind.types) or (reading.types <= SYSTEM_TYPES and kind.types == _SERVICE):
             return [reading]  # "the X database" is X
-        if not reading.types <= SYSTEM_TYPES:
+        if not reading.types <= SYSTEM_TYPES and kind.types <= SYSTEM_TYPES:
             return []  # "the Billing database" is a name that Team Billing merely resembles
         return [*_bridged(reading, kind, vocabulary, link.marks), reading._replace(doubts=reading.doubts + 1)]
     asks_who = kind.loose and "person" in kind.types and "preposition" not in link.marks

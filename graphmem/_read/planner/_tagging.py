@@ -155,8 +155,10 @@ def _is_verb(other: Term, before: Terms, after: Terms) -> bool:
         return takes_object and before[-1].text.lower() != "which"
     if previous in (Tag.NAME, Tag.PRONOUN):
         return (has(before, *NOMINALS) or takes_object) and not (before[-1].tag is Tag.NAME and not before[-1].entities)
+    if previous is Tag.AUXILIARY and before[-1].value == "be":
+        return other.text.endswith("ing")
     if previous is Tag.AUXILIARY:
-        return before[-1].value != "be" and tag_at(after, 0) is not Tag.VERB
+        return tag_at(after, 0) is not Tag.VERB
     return previous is not Tag.WORD or takes_object
 
 

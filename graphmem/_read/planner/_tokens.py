@@ -11,7 +11,7 @@ from graphmem_extractors._records import Referent
 
 _TOKEN = re.compile(
     r"""\w+(?=n't\b) | n't\b | (?<=[\w`"])'(?:s|d|ll|re|ve|m)\b | (?<=s)'(?!\w) | and/or
-    | \w+(?:(?:[-.&@]|::?(?=\w))\w+)*(?:\+\+|\#)? | [.?!;:,()&/\n—–] | (?<=\s)-+>?(?=\s)""",
+    | \w+(?:(?:[-.&@]|::?(?=\w))\w+)*(?:\+\+|\#)? | [.?!;:,()&/\n—–] | (?<=\s)[-=]+>?(?=\s)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"\w[-_.:@]\w|[a-z][A-Z]|[^\W\d]\d|\d[^\W\d]")
