@@ -26,6 +26,7 @@ BUILT_IN = (
     Predicate("writes_to", parent="depends_on"),
     Predicate("publishes_to", parent="depends_on"),
     Predicate("consumes_from", parent="depends_on"),
+    Predicate("sends_to"),
     Predicate("owns", one="subject"),
     Predicate("runs_on"),
     Predicate("member_of"),

@@ -10,7 +10,7 @@ USING = labelled(
         offload outsource entrust refer back_onto wait block screen
     """,
     calls="""
-        call invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out reach_out
+        call communicate invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out reach_out
         notify submit tell instruct hammer drive orchestrate fan_out chat interrogate
     """,
     reads_from="""
@@ -107,6 +107,11 @@ LAPSING = words("end cancel terminate expire lapse close")
 # What a store does for others, as against what it does to them.
 HOLDING = words("hold store keep cache record log contain index queue archive persist save maintain")
 WIRING = words("wire hook connect point subscribe attach plug integrate")
+# The verbs that count even in a guide.
+PLAIN_VERBS = SURE_USING | words("""
+    send push forward proxy route pull retrieve store communicate request notify listen speak integrate authenticate
+    own maintain look_after belong run host deploy work live lead cause fix back
+""")
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
 PARTICLES = words("up down over out off on in back after onto")

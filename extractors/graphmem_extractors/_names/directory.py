@@ -35,9 +35,8 @@ class Directory:
         if name is None or name.alias_of or own is None:
             return own
         longer = self.longer(spelling)
-        fitting = [other for other in longer if other.type == own.type] or [
-            other for other in longer if _may_be_one(own, other)
-        ]
+        longer = [other for other in longer if _may_be_one(own, other)]
+        fitting = [other for other in longer if other.type == own.type] or longer
         return fitting[0] if len(fitting) == 1 else own
 
     def longer(self, spelling: str) -> list[Referent]:
@@ -52,6 +51,10 @@ class Directory:
             return referent
         name = self.name(key := f"{referent.key}#{kind}")
         return Referent(key, name.spelling, kind) if name else None
+
+    def is_own(self, spelling: str) -> bool:
+        """Whether the spelling is a name in its own right, and not the one short form of another."""
+        return len(self.longer(spelling)) != 1
 
     def is_alias(self, spelling: str) -> bool:
         name = self.name(name_key(spelling))
@@ -72,18 +75,21 @@ class Directory:
 
 
 def _may_be_one(short: Referent, long: Referent) -> bool:
-    if long.type == UNKNOWN_TYPE:
+    if long.type in _PARTIES:
+        return short.type == UNKNOWN_TYPE or short.type in _PARTIES
+    if long.type not in SYSTEM_TYPES or short.type not in SYSTEM_TYPES | {UNKNOWN_TYPE}:
         return False
-    if {short.type, long.type} <= SYSTEM_TYPES and long.name.endswith(f" {short.name}"):
-        return True
-    loosely = (short.type, long.type) in (("external", "service"), ("service", "external"))
-    return short.type == UNKNOWN_TYPE or loosely or (short.type in _PARTIES and long.type in _PARTIES)
+    # "Sentry" is not "Sentry UI", nor `billing-api` `billing-api-worker`; but "Cart" is the "Cart Service".
+    is_initials = short.name.isupper() and short.name.isalpha() and not long.key.startswith(short.key)
+    is_description = " " in short.name and short.name.islower()
+    return is_initials or is_description or (long.key == f"{short.key}service" and short.type != "datastore")
 
 
 def resolve(spelling: str, names: Names, vocabulary: Vocabulary) -> list[Referent]:
     directory = Directory(names, vocabulary)
-    found = directory.exact(spelling) and directory.find(spelling)
-    found = found or directory.find(spelling := without_honorific(spelling))
+    found = directory.find(spelling) or directory.find(spelling := without_honorific(spelling))
+    if found and found.type in SYSTEM_TYPES | {UNKNOWN_TYPE} and not directory.is_own(spelling):
+        found = next((long for long in directory.longer(spelling) if long.name.endswith(f" {found.name}")), found)
     if found is None:
         longer = [other for other in directory.longer(spelling) if other.type != UNKNOWN_TYPE]
         return longer if len(longer) == 1 else []

@@ -11,6 +11,7 @@ class Facet(StrEnum):
     ACTS = "acts"  # a type that its part in a sentence suggests
     ALIAS = "alias"  # the key that the text says it stands for
     SHORT = "short"  # a key that it could abbreviate
+    PAGE = "page"  # on a page's key, not a name's: what kind of page it is
     STATED = "stated"  # given outright by a caller, with its type if any
     MANUAL = "manual"  # a user's alias; an empty value pins it as no alias
 

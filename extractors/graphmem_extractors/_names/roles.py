@@ -73,7 +73,7 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
     if verbs.USING.get(verb) in ("calls", "depends_on") or not any(phrase.head.shape for phrase in targets):
         targets = direct + [phrase for phrase in targets if phrase.prep not in ("on", "in") or not direct]
     named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
-    if (named or verb in ("depend", "rely", "call")) and verb not in verbs.HOLDING:
+    if (named or verb in ("depend", "rely", "call") or (sure and any(map(_could_be_system, targets)))) and verb not in verbs.HOLDING:
         yield from _each([p for p in doers if sure or _is_technical(p) or any(t.prep for t in named)], "service")
     is_habit = clause.tense == "VBZ" or sure or (not clause.tense and clause.parent and clause.parent.tense == "VBZ")
     for phrase in targets:

@@ -7,6 +7,7 @@ from math import sqrt
 from graphmem_extractors._names.facets import INTERNAL, PARTY, SYSTEM, UNCOMMON, Facet
 from graphmem_extractors._names.spelling import TECHNOLOGY, type_hints
 from graphmem_extractors._records import Name, Vote
+from graphmem_extractors._text.register import GUIDE_SIGNS
 from graphmem_extractors._text.tokens import is_identifier
 from graphmem_extractors._vocabulary import SYSTEM_TYPES
 
@@ -14,6 +15,7 @@ from graphmem_extractors._vocabulary import SYSTEM_TYPES
 _DESCRIPTION, _ROLE = 5.0, 2.0
 _UNCOMMON_WORDS = 2.5  # a little more than one part in a sentence
 _ENOUGH = 1.5  # a weak hint in the spelling gives no type on its own
+_RARE_SPELLING = 6  # a spelling this many times rarer than another is a slip, however well formed
 _MOST_SHORT_FOR = 4  # past this a short form is hopelessly ambiguous, and further names should not relink its texts
 
 Tally = dict[str, dict[str, int]]
@@ -27,8 +29,10 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     short_for = tuple(sorted(tally[Facet.SHORT]))
     short_for = () if len(short_for) > _MOST_SHORT_FOR else short_for
     if not tally[Facet.SPELLING]:
-        return Name(key, None, False, None, short_for) if short_for else None
+        return Name(key, None, False, None, short_for) if short_for or tally[Facet.PAGE].get("", 0) >= GUIDE_SIGNS else None
     spellings = sorted(tally[Facet.SPELLING])
+    commonest = max(tally[Facet.SPELLING].values())
+    usual = [text for text in spellings if tally[Facet.SPELLING][text] * _RARE_SPELLING > commonest]
     kind = key.partition("#")[2] or _most(tally[Facet.STATED]) or _guess_type(spellings, tally)
     is_own = bool(tally[Facet.STATED] or tally[Facet.MANUAL])
     established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
@@ -36,7 +40,7 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
         short_for = ()
     elif short_for and not tally[Facet.DESCRIBED] and kind in SYSTEM_TYPES and sum(tally[Facet.ACTS].values()) < 3 and not any(map(is_identifier, spellings)) and all(" " not in text for text in spellings):
         kind = None  # too little to tell it from the name that it may be short for
-    spelling = min(spellings, key=lambda text: _awkwardness(text, kind))
+    spelling = min(usual, key=lambda text: _awkwardness(text, kind))
     return Name(spelling, kind, established, _alias(tally), short_for)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import OWNING, ROLE_PREDICATES, ROLES, SURE_USING, TAKING
+from graphmem_extractors._lexicon.relations import OWNING, PLAIN_VERBS, ROLE_PREDICATES, ROLES, SURE_USING, TAKING
 from graphmem_extractors._names.descriptions import aliases, aside_type, described_type, descriptions, epithet, epithets, named_in
 from graphmem_extractors._names.facets import IMPLIED_TYPES, INTERNAL, PARTY, SPLIT_TYPES, SYSTEM, UNCOMMON, Facet
 from graphmem_extractors._names.roles import role_hints
@@ -17,6 +17,7 @@ from graphmem_extractors._text.clauses import Clause, find_clauses
 from graphmem_extractors._text.mood import Mood, mood_of
 from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence, Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.register import GUIDE_SIGNS, Register, guide_signs, page_key, register_of
 from graphmem_extractors._text.tokens import LONGEST_NAME, is_identifier, split_parts, tokenise
 from graphmem_extractors._vocabulary import Vocabulary
 
@@ -42,6 +43,8 @@ class _Ballot:
     def __init__(self, passage: Passage, is_word: Callable[[str], bool], vocabulary: Vocabulary) -> None:
         self._passage = passage
         self._is_word = is_word
+        self._is_guide = register_of(passage) is Register.GUIDE
+        self._page_signs = {Register.GUIDE: guide_signs(passage)}
         own_nouns = {noun.lower(): kind for kind, nouns in vocabulary.type_words.items() for noun in nouns}
         self._own_nouns = own_nouns
         self._type_nouns = kinds.TYPE_NOUNS | own_nouns
@@ -70,7 +73,10 @@ class _Ballot:
             self._vote(name, Facet.NAMED)
         if name and name.lower().removesuffix("s") not in ROLES and not (self._passage.subject and heading.level < 2):
             self._topic, self._subject = name, ""
-            self._opens_section = name.istitle() or is_identifier(name)
+            self._opens_section = (name.istitle() or is_identifier(name)) and (heading.level < 2 or not self._is_guide)
+        is_title = heading.level == 1 and len(self._passage.headings) == 1 and not self._is_guide
+        if is_title and heading.names == [name] and " " not in name and self._passage.text.count(name) > 1:
+            self._vote(name, Facet.ACTS, SYSTEM)
         self._add_aliases(heading.text, 0, Sentence(0, 0, parts))
         for part in parts:
             if part.after and (kind := aside_type(part, self._type_nouns)):
@@ -94,16 +100,18 @@ class _Ballot:
             if entry.holder and abbreviates(channel, holder):
                 self._cast.setdefault(holder, set()).add((Facet.SHORT, name_key(channel)))
         elif role == "alert":
-            self._add_values(entry.values, "alert")
+            self._add_values([value for value in entry.values if is_identifier(value)], "alert")
         elif role == "team":
             self._add_values(entry.values, "team")
-        elif role == "edge":
+        elif role in ("edge", "flow"):
             self._add_values([holder, *entry.values], SYSTEM)
             self._vote(holder, Facet.ACTS, "service")
         elif role in ROLE_PREDICATES:
             predicate, inverse = ROLE_PREDICATES[role]
             holder_type, value_type = IMPLIED_TYPES[predicate][:: -1 if inverse else 1]
             self._add_values(entry.values, value_type)
+            if role == "owner" and not entry.holder and self._passage.title and len(self._passage.headings) < 2:
+                self._page_signs[Register.DESCRIPTION] = GUIDE_SIGNS
             for person in entry.values if role == "lead" else ():
                 self._add_leader(person, holder)
             if entry.holder or len(holder.split()) == 1 or holder.istitle():
@@ -116,7 +124,7 @@ class _Ballot:
             self._vote(team, Facet.SHORT, name_key(f"{name}'s"))
 
     def _add_listing(self, name: str, kind: str) -> None:
-        if kind == "name":
+        if kind == "name" or (" " in name and name.split()[-1].islower() and kind == "system"):
             return
         self._vote(name, Facet.DECLARED)
         # A column headed "Service" often lists a database or two as well.
@@ -124,7 +132,7 @@ class _Ballot:
 
     def _add_values(self, values: list[str], kind: str) -> None:
         for value in values:
-            is_prose = value.islower() and " " in value and value.split()[-1] not in self._type_nouns
+            is_prose = " " in value and value.split()[-1].islower() and value.split()[-1] not in self._type_nouns
             if not is_prose:
                 self._vote(value, Facet.NAMED)
                 self._vote(value, Facet.DESCRIBED if kind in ("host", "person", "alert") else Facet.ACTS, kind)
@@ -132,7 +140,7 @@ class _Ballot:
     def add_sentence(self, sentence: Sentence) -> None:
         for part in sentence.parts:
             for at, token in enumerate(part.tokens):
-                if _is_plainly_named(part.tokens, at):
+                if _is_plainly_named(part.tokens, at, in_guide=self._is_guide):
                     self._vote(token.text, Facet.NAMED)
                 if token.shape and at and part.tokens[at - 1].word in grammar.HONORIFICS:
                     self._vote(token.text, Facet.DESCRIBED, "person")
@@ -166,7 +174,7 @@ class _Ballot:
                 self._vote(name, Facet.ACTS, "service" if self._passage.headings else "")
 
     def _add_clause(self, clause: Clause) -> None:
-        for name, phrase in epithets(clause):
+        for name, phrase in () if self._is_guide else epithets(clause):
             self._add_epithet(name, phrase.tokens)
         for name, kind in descriptions(clause, self._type_nouns):
             self._vote(name, Facet.DESCRIBED, kind)
@@ -177,7 +185,7 @@ class _Ballot:
         is_owner = clause.verb in OWNING | TAKING - {"run"} and not clause.passive and clause.verb != "run"
         if clause.subjects and not clause.antecedent and not is_owner and (subject := named_in(clause.subjects[0])):
             self._subject = subject.text
-        if mood_of(clause) is Mood.UNREAL:
+        if mood_of(clause) is Mood.UNREAL or (self._is_guide and (clause.verb not in PLAIN_VERBS or clause.tense not in ("VBZ", "VBP"))):
             return
         if clause.verb in ("lead", "head", "head up") and clause.subjects and clause.objects:
             ends = [named_in(phrase) for phrase in (clause.subjects[0], clause.objects[0])][:: -1 if clause.passive else 1]
@@ -185,10 +193,10 @@ class _Ballot:
                 self._add_leader(ends[0].text, ends[1].text)
         for phrase, kind in role_hints(clause, in_manual=bool(self._passage.headings)):
             name = named_in(phrase) or _bare_name(phrase, clause) or self._described_name(phrase, clause)
-            if phrase.head.word == "it" and kind in ("service", INTERNAL):
+            if phrase.head.word == "it" and kind in ("service", INTERNAL) and not self._is_guide:
                 subject = self._subject if phrase in clause.subjects else ""
                 self._vote(subject or (self._topic if self._topic.istitle() else ""), Facet.ACTS, kind)
-            if name and (name is phrase.head or kind != "service" or phrase.noun not in ("team", "squad")):
+            if name and not (phrase.determiner in ("a", "an") and name is phrase.head) and (name is phrase.head or kind != "service" or phrase.noun not in ("team", "squad")):
                 self._vote(name.text, Facet.ACTS, kind)
                 if name.shape != "initial" or kind != "person" or " " in name.text or not self._is_word(name.text.lower()):
                     self._vote(name.text, Facet.NAMED)
@@ -225,6 +233,9 @@ class _Ballot:
             typing = {vote for vote in self._cast.get(alias, ()) if vote[0] in (Facet.ACTS, Facet.DESCRIBED)}
             self._cast.setdefault(name, set()).update(typing)
         votes = Counter[tuple[str, str, str]]()
+        for register, signs in self._page_signs.items():
+            if signs:
+                votes[page_key(self._passage, register), Facet.PAGE, ""] = signs
         for spelling, cast in self._cast.items():
             if not (key := name_key(spelling)):
                 continue
@@ -268,13 +279,13 @@ def heading_name(heading: Heading) -> str:
     return text if 0 < len(text.split()) <= 4 else ""
 
 
-def _is_plainly_named(tokens: list[Token], at: int) -> bool:
+def _is_plainly_named(tokens: list[Token], at: int, *, in_guide: bool) -> bool:
     token = tokens[at]
     if token.shape == "initial":
         return " " in token.text and token.dep != "ROOT"
     if token.shape != "identifier":
         is_argument = token.dep.startswith("nsubj") or token.dep in ("pobj", "dobj", "appos", "conj")
-        return token.shape == "proper" or (token.shape == "code" and (is_identifier(token.text) or is_argument))
+        return token.shape == "proper" or (token.shape == "code" and (is_identifier(token.text) or (is_argument and not in_guide)))
     if not re.fullmatch(r"[a-z]+(?:-[a-z]+)+", token.text) or any(type_hints(token.text).values()):
         return True
     # "late-delivery refunds", "a dry-run" and "is best-effort" are hyphenated, but no names.

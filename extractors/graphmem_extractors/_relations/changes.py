@@ -148,7 +148,8 @@ def _removal(event: Event) -> Iterator[Statement]:
         vendors = [a.entity for a in event.subjects + event.objects if a.entity.type == "external"]
         yield from pairs([ANYTHING], "depends_on", vendors[:1], ended=True)
     is_gone = event.verb in ("be", "go") and bool(clause.words & verbs.GONE)
-    if not (event.verb in verbs.DROPPING or event.verb in verbs.RETIRING or is_gone):
+    is_out = event.verb == "be" and "out" in clause.words and not clause.objects and bool(event.subjects_of(RESOURCES))
+    if not (event.verb in verbs.DROPPING or event.verb in verbs.RETIRING or is_gone or is_out):
         return
     if event.in_page and clause.tense in ("VBZ", "VBP") and clause.tag != "VBN":
         return
@@ -157,8 +158,10 @@ def _removal(event: Event) -> Iterator[Statement]:
         return
     holders = [a.entity for a in arguments if a.entity.type == "service" and (a in event.subjects and not clause.passive or a.prep == "from")]
     holders = holders or [a.entity for a in arguments if a.entity.type == "service"][:1] or event.actors
-    if event.verb in verbs.DROPPING or clause.words & verbs.LINK_NOUNS:
+    if event.verb in verbs.DROPPING or clause.words & verbs.LINK_NOUNS or is_out:
         lost = [a.entity for a in arguments if a.entity not in holders[:1] and (a.whole or clause.words & verbs.LINK_NOUNS)]
+        if not lost and any(phrase.noun in verbs.LINK_NOUNS for phrase in clause.subjects):
+            lost = [entity for entity in event.nearby if entity.type in SYSTEMS and entity not in holders[:1]][:1]
         yield from pairs(holders[:1], "depends_on", lost, ended=True)
 
 

@@ -107,6 +107,8 @@ def _acts(event: Event) -> bool:
 
 def _is_used(event: Event, target: Argument) -> bool:
     verb, prep, kind = event.verb, target.prep, target.entity.type
+    if verb == "call" and event.clause.passive and not prep:  # "a branch called X"
+        return False
     if prep == "without":  # "cannot start without X"
         return any(token.word in grammar.NEGATIONS for token in event.clause.helpers)
     if event.clause.at < 0 and prep == "to":  # "A -> B"
@@ -119,9 +121,11 @@ def _is_used(event: Event, target: Argument) -> bool:
         is_wrapper = any(phrase.noun in verbs.WRAPPERS for phrase in event.clause.objects)
         is_back_on = prep == "on" and kind in RESOURCES and bool(event.subjects_of(SERVICES))
         return verb == "be" and target.whole and (is_back_on or prep == "front" or is_wrapper or bool(event.clause.words & {"dependent", "reliant"}))
+    if event.clause.passive and verb in ("use", "call", "invoke", "query", "reach", "access") and event.subjects_of(SYSTEMS):
+        return False  # "X is used in Y" is no need of X's
     if kind in RESOURCES:
         return not is_past(event.clause) or verb in verbs.USING or verb in verbs.SENDING or verb in verbs.RECEIVING
-    if event.clause.passive and prep == "from" and verbs.USING.get(verb) == "calls" and event.subjects_of(SYSTEMS):
+    if "response" in event.clause.words and prep == "to":
         return False
     if prep in _MEANS or verb in verbs.USING:
         return True
@@ -130,9 +134,10 @@ def _is_used(event: Event, target: Argument) -> bool:
     if verb in verbs.SERVING:
         return False
     asks = bool(event.clause.words & verbs.REQUEST_NOUNS) and prep == "to"
-    causes = verb in ("have", "let", "get") and not prep
+    following = event.clause.tokens[target.phrase.end : target.phrase.end + 1]
+    causes = verb in ("have", "let", "get") and not prep and any(token.tag in ("VB", "TO") for token in following)
     habitual = not is_past(event.clause) and verb not in verbs.OWNING | verbs.RUNNING | verbs.HOSTING | {"share"}
-    return asks or causes or (habitual and prep != "by") or (verb in verbs.SENDING - verbs.RUNNING and prep in ("", "to", "into"))
+    return asks or causes or (habitual and prep not in ("by", "in", "at", "on")) or (verb in verbs.SENDING - verbs.RUNNING and prep in ("", "to", "into"))
 
 
 def _is_payload(event: Event, target: Argument) -> bool:
@@ -140,8 +145,10 @@ def _is_payload(event: Event, target: Argument) -> bool:
     if target.prep:
         return False
     elsewhere = any(a.prep in ("to", "in", "into", "from", "on", "with") and a.entity.type in SYSTEMS for a in event.objects)
+    if elsewhere and event.verb in verbs.SENDING and target.whole:
+        return True
     if not target.whole:
-        return elsewhere or event.verb not in verbs.USING or verbs.USING[event.verb] in ("writes_to", "publishes_to") and target.entity.type == "service"
+        return elsewhere or target.phrase.determiner in ("a", "an") or event.verb not in verbs.USING or verbs.USING[event.verb] in ("writes_to", "publishes_to") and target.entity.type == "service"
     if target.phrase.head.word in grammar.PRONOUNS:
         return elsewhere
     is_plain = not any(token.shape for token in target.phrase.tokens) and not target.phrase.determiner

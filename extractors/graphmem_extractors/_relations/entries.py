@@ -17,6 +17,7 @@ from graphmem_extractors._relations.statements import (
     is_product,
 )
 from graphmem_extractors._text.outline import Entry
+from graphmem_extractors._text.register import Register
 
 _FITTING = {
     "owns": (PARTIES, SYSTEMS | HOSTS),
@@ -33,9 +34,11 @@ def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[St
         scene.remember([holder] if holder else [])
     if not entry.holder and not holder:
         holder = scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None) if not scene.in_page else None
-    if holder and entry.holder and entry.role != "edge":
+    if holder and entry.holder and entry.role not in ("edge", "flow"):
         scene.remember([holder], as_subjects=not is_row)
-    if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "team")):
+    if scene.register is Register.GUIDE and (not entry.holder or entry.role == "owned"):
+        return  # a list under "Sources" or "Hosts" in a guide is rarely about the page's topic
+    if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "flow", "team")):
         return
     for spelling in entry.values:
         for value in _entities(spelling, scene):
@@ -50,7 +53,10 @@ def _entities(spelling: str, scene: Scene) -> list[Referent]:
 
 
 def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Iterator[Statement]:
-    if role == "edge":
+    if role == "flow" and not {holder.type, value.type} & {"datastore", "topic"}:
+        yield Statement(holder, "sends_to", value)
+        return
+    if role in ("edge", "flow"):
         yield from _edge(holder, value)
         return
     if role == "team":

@@ -49,8 +49,9 @@ class EventReader:
         self._events[clause] = event
         self._scene.remember((a.entity for a in subjects if a.whole), as_subjects=not clause.antecedent and bool(clause.subjects))
         self._scene.remember(a.entity for a in objects if a.prep != "instead")
-        if clause.verb == "be" and not subjects:  # "Our only cache is X" makes X the topic
-            self._scene.remember(event.objects_of(SYSTEMS, ""), as_subjects=True)
+        introduces = clause.at < 0 or any(phrase.determiner in ("the", "our") for phrase in clause.subjects)
+        if clause.verb == "be" and introduces and not subjects:  # "Our only cache is X" makes X the topic
+            self._scene.remember(event.objects_of(SYSTEMS, "", *(("in",) if clause.at < 0 else ())), as_subjects=True)
         if clause.passive and not any(a.entity.type in SYSTEMS for a in subjects):
             self._scene.remember(event.objects_of(SERVICES, "by"), as_subjects=True)
         return event
@@ -141,9 +142,9 @@ class EventReader:
             if len(teams) == 1:
                 return [Argument(self._scene.mention(teams[0].name), phrase, phrase.prep)]
         entity = self._joined(phrase) or self._scene.by_head_word(phrase) or self._whole(tokens[cut + 1 :], phrase)
-        if entity:
-            return [Argument(entity, phrase, phrase.prep)] if entity.type != TECHNOLOGY else []
-        inner = (self._scene.name_token(token) for token in reversed(tokens) if token.shape)
+        if entity and entity.type != TECHNOLOGY:
+            return [Argument(entity, phrase, phrase.prep)]
+        inner = (self._scene.name_token(token) for token in tokens[: max(cut, 0)][::-1] + tokens[::-1] if token.shape)
         entity = next((found for found in inner if found and found.type != TECHNOLOGY and not is_product(found)), None)
         entity = entity or (self._whole(tokens[:cut], phrase) if cut > 0 else None)
         return [Argument(entity, phrase, phrase.prep, whole=False)] if entity else []
@@ -167,7 +168,7 @@ class EventReader:
                     return self._of_kind(entity, kind)
             last = tokens[-1].lemma or tokens[-1].text.lower()
             noun_kind = kinds.TYPE_NOUNS.get(last) or kinds.ENGINES.get(last)
-            if noun_kind == "person" or not (noun_kind or last in kinds.ASPECT_NOUNS):
+            if noun_kind == "person" or tokens[-1].tag == "POS" or not (noun_kind or last in kinds.ASPECT_NOUNS):
                 return None
             kind, tokens = noun_kind if noun_kind and last not in kinds.PARTS else kind or "", tokens[:-1]
             if kind in SYSTEMS and tokens and (entity := self._by_stem(tokens, kind)):
@@ -202,7 +203,8 @@ class EventReader:
             return self._scene.mention(teams[0].name) if len(teams) == 1 and is_bare else None
         if found.type in (UNKNOWN_TYPE, TECHNOLOGY) or (found.type == "person" and phrase.determiner):
             return None
-        if typed or name.alias_of or not phrase.determiner or (name.spelling.islower() and phrase.determiner == "the"):
+        is_bare = not phrase.determiner and (not self._in_page or name.spelling.islower() or token.text[0].isupper() or found.type == "team")
+        if typed or name.alias_of or is_bare or (name.spelling.islower() and phrase.determiner == "the"):
             return self._scene.lookup(token.text)
         return None
 

@@ -106,9 +106,11 @@ def hosting(event: Event) -> Iterator[Statement]:
     hosts += event.objects_of(HOSTS, "between")
     replaces = bool(clause.words & grammar.NOW) and not clause.words & grammar.ALSO
     if hosts and verb not in verbs.UNRELATED - {"be", "deploy", "remain", "start", "release"}:
-        placed = event.objects_of(SYSTEMS, "") if verb in verbs.RUNNING | {"put", "keep", "place", "have"} and not event.subjects_of(SYSTEMS) else []
+        placed = event.objects_of(SYSTEMS, "") if verb in verbs.RUNNING | {"put", "keep", "place", "have"} and (not event.subjects_of(SYSTEMS) or verb == "deploy") else []
         if not placed and verb in verbs.USING and verb not in verbs.RUNNING:
             hosts = [a.entity for a in event.objects if a.entity in hosts and a.prep == "on" and not _hangs_on_entity(event, a.phrase.first.before)]
+        if verb == "deploy" and not clause.passive and any(not phrase.prep for phrase in clause.objects):
+            hosts = hosts if placed else []
         placed = placed or implied_systems(event) or (_running_parts(event) if verb in verbs.RUNNING else [])
         placed = placed or (event.objects_of(SYSTEMS, "") if verb == "be" else [])
         yield from pairs(placed, "runs_on", hosts, replaces=replaces and not event.in_page)

@@ -12,6 +12,7 @@ from graphmem_extractors._relations.statements import Event, Statement
 from graphmem_extractors._text.mood import is_past
 from graphmem_extractors._text.outline import Entry
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.tokens import is_identifier
 
 _POSTMORTEM = re.compile(r"(?i)(?:post-?mortem|incident (?:report|review)|rca)\s*[:–—-]\s*(.{3,80})")
 _ALERT_NAME = re.compile(r"(?:[A-Z]+[a-z0-9]+){3,}")
@@ -60,7 +61,7 @@ def _page_incident(scene: Scene, passage: Passage) -> list[Referent]:
 
 def incident_entry(entry: Entry, scene: Scene, passage: Passage) -> Iterator[Statement]:
     if entry.role == "alert" and passage.title and not entry.holder:
-        alerts = [scene.mention(value, "alert") for value in entry.values]
+        alerts = [scene.mention(value, "alert") for value in entry.values if is_identifier(value)]
         yield from pairs([_runbook(passage.title, scene)], "runbook_for", alerts)
     elif entry.role in ("cause", "fix") and len(entry.values[0].split()) <= 8:
         for incident in _page_incident(scene, passage):

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._records import LinkedClaim, Passage
+from graphmem_extractors._relations.caution import cautious
 from graphmem_extractors._relations.changes import changes
 from graphmem_extractors._relations.custom import custom
 from graphmem_extractors._relations.dependencies import dependencies
@@ -23,6 +24,7 @@ from graphmem_extractors._relations.timing import Calendar
 from graphmem_extractors._text.clauses import find_clauses
 from graphmem_extractors._text.mood import Mood, is_past
 from graphmem_extractors._text.outline import Part, Sentence
+from graphmem_extractors._text.register import Register
 from graphmem_extractors._vocabulary import Vocabulary
 
 # Confidence by how the subject was found: by name, through a pronoun or description, or not said at all.
@@ -62,6 +64,8 @@ class SentenceReader:
         for event in events:
             event.nearby = [argument.entity for found in reader.resolved.values() for argument in found]
         events += [found for event in events for found in nominalised(event, reader.resolved)]
+        if self.scene.register is Register.GUIDE:
+            events = [cautious(event) for event in events]
         claims = [claim for event in events for claim in self._event_claims(event)]
         real = [event for event in events if event.mood is Mood.FACT]
         phrases = {p for event in real for p in (*event.clause.subjects, *event.clause.qualifiers, *event.clause.objects)}
@@ -69,6 +73,8 @@ class SentenceReader:
         beside = list(bracketed(follows, part, resolved)) if follows else []
         if not any(claim.ended or claim.replaces or claim.predicate == "owns" for claim in claims) or self.passage.title:
             beside += neighbours(resolved, self.scene)
+        if self.scene.register is Register.GUIDE:
+            beside = []
         return claims + [self._claim(statement, _REFERRED) for statement in beside], bool(real)
 
     def _event_claims(self, event: Event) -> Iterator[LinkedClaim]:

@@ -13,6 +13,7 @@ from graphmem_extractors._records import Mention, Passage, Referent
 from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, is_product
 from graphmem_extractors._text.outline import Heading, Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.register import Register, page_key, register_of
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _REMEMBERED = 24  # sightings; a pronoun does not reach further back
@@ -31,7 +32,8 @@ class Scene:
         self.directory = directory
         self.mentions: dict[Mention, None] = {}
         self.about: Referent | None = None  # the entity that leads this table row or list item
-        self.in_page = bool(passage.title)  # a document describes; a note reports
+        self.register = _register(passage, directory)
+        self.in_page = self.register is not Register.NOTE
         self._speaker = self.mention(passage.speaker, "person") if passage.speaker else None
         self._page = self.lookup(passage.subject) if passage.subject else None
         self._topics: dict[int, Referent | None] = {}
@@ -42,7 +44,8 @@ class Scene:
 
     @property
     def topic(self) -> Referent | None:
-        headed = (self._topics[level] for level in sorted(self._topics, reverse=True))
+        levels = [level for level in self._topics if level < 2 or self.register is not Register.GUIDE]
+        headed = (self._topics[level] for level in sorted(levels, reverse=True))
         return self.about or next((topic for topic in headed if topic), self._page)
 
     def enter(self, heading: Heading) -> None:
@@ -104,7 +107,7 @@ class Scene:
         found = self.lookup(token.text) if found else None
         # Outside backticks, an identifier of no known type is most likely a system.
         is_english = "-" in token.text and token.text.islower()
-        if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" and not is_english:
+        if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" and not is_english and self.register is not Register.GUIDE:
             return found._replace(type="service")
         return found
 
@@ -137,8 +140,12 @@ class Scene:
                 return age if age < 2 else age + 0.5
             return 0.5 if age == 0 and not as_subject else age + 2
 
-        ranked = [(rank(seen), seen.entity) for seen in self._recent]
+        # Of an earlier sentence's subjects, the first was its main one.
+        current = [seen for seen in self._recent if seen.sentence == self._sentence or not seen.as_subject]
+        ranked = [(rank(seen), seen.entity) for seen in (*current, *reversed(self._recent))]
         ranked += [(place, entity) for place, entity in ((0.7, self.about), (1.5, self.topic), (9, self._page)) if entity]
+        if self.register is Register.GUIDE:
+            ranked = [(place, entity) for place, entity in ranked if place <= 1 or entity in (self._page, self._topics.get(0))]
         return [entity for _, entity in sorted(ranked, key=lambda pair: pair[0])]
 
     def _latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
@@ -197,6 +204,9 @@ class Scene:
             return None
         ending = f" {phrase.head.text}"
         found = self._latest(lambda entity: entity.name.endswith(ending), as_subject=True)
+        longer = [entity for entity in self.directory.longer(phrase.head.text) if entity.name.endswith(ending)]
+        if not found and len(longer) == 1 and self.register is not Register.GUIDE:
+            found = longer[0]
         return self._note(found, phrase.head.text) if found else None
 
     def description(self, phrase: Phrase, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
@@ -227,6 +237,15 @@ class Scene:
             if not found and kind and not modifiers and self.topic and self.topic.type == kind and as_subject:
                 found = self.topic
         return [self._note(found, phrase.text)] if found and found not in besides else []
+
+
+def _register(passage: Passage, directory: Directory) -> Register:
+    """A page with an owner or a host describes a system. Any other is a guide if some part of it is one."""
+    own = register_of(passage)
+    if own is Register.NOTE or passage.subject:
+        return own
+    marked = (each for each in (Register.DESCRIPTION, Register.GUIDE) if directory.name(page_key(passage, each)))
+    return next(marked, own)
 
 
 def _is_called(entity: Referent, noun: Token) -> bool:

@@ -24,6 +24,7 @@ _LONGEST_LABEL = 4  # words; a longer label is a step in a process, not a system
 
 def read_diagram(lines: list[Span]) -> Iterator[Entry]:
     lines = [line for line in lines if len(line.text) < _LONGEST_LINE and not line.text.lstrip().startswith("%%")]
+    lines = [line.cut(*each.span()) for line in lines for each in re.finditer(r"(?:[^;\[(\"]|[\[(\"][^\])\"]*[\])\"]?)+", line.text)]
     header = " ".join(line.text for line in lines[:6])
     if "sequenceDiagram" in header:
         yield from _sequence(lines)
@@ -51,13 +52,15 @@ def _flowchart(lines: list[Span]) -> Iterator[Entry]:
             yield Entry(line.start, line.end, names[node[1]], "kind", [kind])
         elif (gloss := _GLOSS.search(node[3])) and names[node[1]]:
             yield Entry(line.start, line.end, names[node[1]], "kind", [gloss[1]])
+    # In a diagram of data flow an arrow need not mean that its source needs its target.
+    plain = "flow" if any(re.search(r"(?i)data[ -]?flow", line.text) for line in lines) else "edge"
     for line in lines:
-        pieces = _ARROW.split(re.sub(r":::\w+|;", "", _NODE.sub(r"\1", line.text)))
+        pieces = _ARROW.split(re.sub(r":::\w+", "", _NODE.sub(r"\1", line.text)))
         ends = [[names.get(node.strip(), node.strip()) for node in piece.split("&")] for piece in pieces[::3]]
         labels = [inline or piped or "" for inline, piped in zip(pieces[1::3], pieces[2::3], strict=True)]
         for (sources, targets), label in zip(pairwise(ends), labels, strict=True):
             for source, target in product(sources, targets):
-                if source and target and (role := _role(label)):
+                if source and target and (role := _role(label, plain)):
                     yield Entry(line.start, line.end, source, role, [target])
 
 
@@ -72,7 +75,7 @@ def _name(node: str, label: str) -> str:
     return text if len(text.split()) <= _LONGEST_LABEL and len(text) <= LONGEST_NAME else ""
 
 
-def _role(label: str) -> str | None:
+def _role(label: str, plain: str) -> str | None:
     said = re.findall(r"[a-z]+", label.lower())
     stems = {stem for word in said for stem in (word, word.removesuffix("s"), word.removesuffix("ed"))}
     if stems & (grammar.HEDGES | {"planned", "proposed", "future", "removed", "retired"}):
@@ -82,4 +85,4 @@ def _role(label: str) -> str | None:
     if stems & RUNNING and said[-1] in ("on", "in", "to"):
         return "host"
     role = role_of(label)
-    return role if role in USING.values() else "edge"
+    return role if role in USING.values() else plain

@@ -138,7 +138,7 @@ def _breaks(left: Token, right: Token) -> bool:
         return True
     if not _is_nominal(left):
         return left.word in ("that", "this") and bool(right.shape) and right.dep.startswith("nsubj")
-    if right.tag in ("DT", "PRP$", "WP$") or (left.shape and right.tag == "CD"):
+    if right.tag in ("DT", "PRP$", "WP$") or (left.shape and right.tag == "CD") or (right.shape and left.tag == "CD" and (len(left.text) > 3 or right.dep.startswith("nsubj"))):
         return True
     if left.shape and right.tag.startswith("JJ"):
         return right.dep not in ("amod", "compound", "nmod")

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 )
 _STOP = re.compile(r"`[^`\n]{1,200}`|[.!?][\"”’)]?(?=\s|$)|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
-_IDENTIFIER = re.compile(r"[^\W\d][\w.-]*")
+_IDENTIFIER = re.compile(r"[^\W\d](?:[\w.-]*[^\W_])?")
 _SPELLED_OUT = {"->": "to", "-->": "to", "→": "to", "=>": "to", "w/": "with", "+": "and", "&": "and", "@": "at"}
 
 
@@ -158,7 +158,7 @@ def _extension(tokens: list[Token], at: int, end: int) -> int:
         return 1
     joins = (
         token.text in grammar.NAME_PARTICLES
-        or (token.text == "of" and last in grammar.TAKES_OF)
+        or (token.text in ("of", "for") and last in grammar.TAKES_OF)
         or (token.text == "." and len(last) == 1)
     )
     return 2 if joins and end + 1 < len(tokens) and _is_capitalised(tokens[end + 1]) else 0

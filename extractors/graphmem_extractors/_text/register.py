@@ -1,0 +1,38 @@
+"""What kind of text a passage is, which sets how much may be read into it."""
+
+import re
+from enum import Enum, auto
+
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._records import Passage
+
+
+class Register(Enum):
+    NOTE = auto()  # reports news
+    DESCRIPTION = auto()  # a page that says how things are, where two systems in a clause are usually related
+    GUIDE = auto()  # a page that instructs or explains, and names many things in passing
+
+
+_GUIDE_SIGN = re.compile(r"\]\(|\]\[|\]:\s|<%|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]")  # links, source code
+GUIDE_SIGNS = 3  # on one page; descriptions have the odd link too
+_HOW_TO = re.compile(r"(?i)(?:how to|add|create|set up|use|using|find|fix|make|remove|change|update|install)\b")
+
+
+def register_of(passage: Passage) -> Register:
+    """The register that a passage shows by itself. The rest of its page can overrule it: see `page_key`."""
+    if not passage.title:
+        return Register.NOTE
+    if passage.subject:
+        return Register.DESCRIPTION
+    return Register.GUIDE if guide_signs(passage) >= GUIDE_SIGNS else Register.DESCRIPTION
+
+
+def guide_signs(passage: Passage) -> int:
+    if not passage.title:
+        return 0
+    return GUIDE_SIGNS if _HOW_TO.match(passage.title) else len(_GUIDE_SIGN.findall(passage.text))
+
+
+def page_key(passage: Passage, register: Register) -> str:
+    """Chunks are read apart, so each tells the others what it saw of their page by a vote on this key."""
+    return f"{name_key(passage.title or '')}#{register.name.lower()}"
