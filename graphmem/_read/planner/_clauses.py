@@ -70,6 +70,8 @@ def _parts(sentence: Terms) -> list[list[Term]]:
                 parts.append([])
         elif _opens_condition(sentence, i):
             parts.append([replace(term, tag=Tag.IF)])
+        elif term.value == "request" and term.text.lower().startswith(("i ", "we ")) and not _asks(parts[-1]):
+            parts.append([term])  # "for the audit I need"
         elif term.tag in (Tag.SEQUENCE, Tag.EXCEPT) or _opens_question(parts[-1], sentence[i:]):
             parts.append([term])
         else:

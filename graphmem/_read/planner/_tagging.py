@@ -47,7 +47,7 @@ def _scan(
     lexicon: Lexicon,
     insist: int | None,
 ) -> Iterator[_Choices]:
-    sure = {i for i in names if i == insist or tokens[i].is_capitalised or tokens[i].is_identifier}
+    sure = {i for i in names if i == insist or _is_written_as_a_name(tokens[i], lexicon)}
     barriers = sure | {i for i, token in enumerate(tokens) if token.begin in dates}
     fronted = ""  # the "on" of "on which host does X run", until its verb comes
     i = 0
@@ -72,6 +72,12 @@ def _scan(
             length = 1
             yield (_unlisted(token, tokens[i - 1].lower if i else ""),)
         i += length
+
+
+def _is_written_as_a_name(token: Token, lexicon: Lexicon) -> bool:
+    if token.text.isupper() and has(lexicon.get((token.lower,), ()), Tag.HEAD):
+        return False  # "DB" and "API" are always in capitals
+    return token.is_capitalised or token.is_identifier
 
 
 def _with_fronted(token: Token, preposition: str, lexicon: Lexicon) -> Term | None:
