@@ -10,21 +10,26 @@ PREPOSITIONS = words("""
     through throughout to toward towards under unlike until upon via with within without
 """)
 PRONOUNS = words("i me we us you he him she her it they them this that these those both which who whom")
-FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | words("""
+FUNCTION_WORDS = (
+    DETERMINERS
+    | PREPOSITIONS
+    | PRONOUNS
+    | words("""
     and or but nor so yet if unless when whenever while whilst because although though once whether where what why how
-    whose whatever whoever however therefore also then there here now today tomorrow yesterday tonight not never yes
-    ok okay oh hey hi hello thanks thank please sorry wow yeah yep nope is are was were be been being am do does did
-    has have had will would shall should can could may might must ca wo let all most many much more less few several
-    none neither either nobody nothing everyone everybody everything someone somebody something anyone anybody
-    anything one two three four five six seven eight nine ten only just still even again always often sometimes
-    otherwise instead meanwhile such other others same very too up down back ours mine yours theirs
-    fyi btw psa nb ps imo asap eod tbd tbc todo wip etc e.g i.e vs aka n/a am pm
+    whose whatever whoever however therefore also then there here now today tomorrow yesterday tonight not never yes ok
+    okay oh hey hi hello thanks thank please sorry wow yeah yep nope is are was were be been being am do does did has
+    have had will would shall should can could may might must ca wo let all most many much more less few several none
+    neither either nobody nothing everyone everybody everything someone somebody something anyone anybody anything one
+    two three four five six seven eight nine ten only just still even again always often sometimes otherwise instead
+    meanwhile such other others same very too up down back ours mine yours theirs fyi btw psa nb ps imo asap eod tbd tbc
+    todo wip etc e.g i.e vs aka n/a am pm
 """)
+)
 CALENDAR = words("""
-    january february march april may june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
-    mon tue tues wed thu thur thurs fri sat sun mondays tuesdays wednesdays thursdays fridays saturdays sundays
-    q1 q2 q3 q4 h1 h2 utc gmt bst cet cest est edt pst pdt et pt
+    january february march april may june july august september october november december jan feb mar apr jun jul aug
+    sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri
+    sat sun mondays tuesdays wednesdays thursdays fridays saturdays sundays q1 q2 q3 q4 h1 h2 utc gmt bst cet cest est
+    edt pst pdt et pt
 """)
 ABBREVIATIONS = words("mr mrs ms dr prof st jr sr vs e.g i.e a.k.a approx incl cf fig dept mt")
 HONORIFICS = words("mr mrs ms miss mx dr prof professor sir dame")
@@ -48,10 +53,10 @@ COMPOUND_ENDS = words("""
 HEDGES = words("""
     plan propose proposal suggest suggestion consider idea want wish hope intend intention aim evaluate explore
     investigate discuss discussion debate float pitch mull ponder wonder imagine suppose assume assumption suspect think
-    believe guess rumour rumor allege misconception myth recommend recommendation reject decline veto refuse
-    maybe perhaps possibly probably hopefully ideally potentially supposedly allegedly tentatively eventually someday
-    whether option variant alternative suspicion question roadmap draft prototype spike poc hypothetically theory todo tempt mistakenly wrongly incorrectly
-    postpone defer shelve abandon
+    believe guess rumour rumor allege misconception myth recommend recommendation reject decline veto refuse maybe
+    perhaps possibly probably hopefully ideally potentially supposedly allegedly tentatively eventually someday whether
+    option variant alternative suspicion question roadmap draft prototype spike poc hypothetically theory todo tempt
+    mistakenly wrongly incorrectly postpone defer shelve abandon
 """)
 # These are everyday business words too, so they hedge only as verbs before "that" or "to".
 HEDGES_BEFORE_CLAUSE = words("claim offer volunteer expect try attempt like prefer need")
@@ -59,8 +64,8 @@ HEDGES_BEFORE_CLAUSE = words("claim offer volunteer expect try attempt like pref
 INTENDING = words("go agree decide schedule set slate be have")
 # These undo a statement wherever in its sentence they stand, or at the start of the next.
 RETRACTIONS = words("""
-    rejected refused declined vetoed shelved postponed abandoned undecided unconfirmed untrue eventually someday hopefully
-    tbd tbc red_herring not_true not_the_case decided_against some_day one_day not_yet not_decided no_decision
+    rejected refused declined vetoed shelved postponed abandoned undecided unconfirmed untrue eventually someday
+    hopefully tbd tbc red_herring not_true not_the_case decided_against some_day one_day not_yet not_decided no_decision
     nothing_decided not_approved called_off on_hold never_happened was_wrong is_wrong false_alarm
 """)
 MODALS = words("would could might may should must ought 'd")
@@ -74,7 +79,7 @@ NOW = words("now since today again henceforth nowadays back instead")
 ALSO = words("also too additionally additional addition well both second replica copy standby extra top")
 # A clause about cover for a while says nothing of ownership or membership.
 COVER = words("""
-    pager on-call oncall rota rotation cover shift duty standby babysit shadow escalation temporarily favor favour
+    pager on-call oncall rota rotation cover shift duty standby babysit shadow escalation while temporarily favor favour
 """)
 STARTING = words("since from effective starting beginning commencing of")
 NOT_WHEN = words("every each before for")

@@ -5,22 +5,22 @@ from graphmem_extractors._lexicon.tables import labelled, words
 # The head noun of a description ("a small worker") or the last part of a name ("fare-worker").
 TYPE_NOUNS = labelled(
     service="""
-        service svc microservice api app application worker job daemon gateway gw proxy portal frontend storefront front-end
-        backend back-end ui engine bot scheduler processor adapter adaptor connector component system program tool
-        website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
-        renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay
-        ingest sync consumer producer publisher listener poller script module facade shim suite desktop hub
-        facility model utility controller resolver
+        service svc microservice api app application worker job daemon gateway gw proxy portal frontend storefront
+        front-end backend back-end ui engine bot scheduler processor adapter adaptor connector component system program
+        tool website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
+        renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay ingest
+        sync consumer producer publisher listener poller script module facade shim suite desktop hub facility model
+        utility controller resolver
     """,
     datastore="""
         database db datastore store cache bucket warehouse dwh lake datalake lakehouse index archive schema pg kv
-        keyspace tsdb storage blobstore mart replica sql rdbms filestore directory file vault library register ledger repository
-        registry journal
+        keyspace tsdb storage blobstore mart replica sql rdbms filestore directory file vault library register ledger
+        repository registry journal
     """,
     topic="topic queue stream bus events exchange channel mq dlq feed",
     host="""
-        host cluster server machine box node vm rack datacenter datacentre centre center dc region site pool
-        mainframe k8s colo hall appliance hypervisor lpar farm estate
+        host cluster server machine box node vm rack datacenter datacentre centre center dc region site pool mainframe
+        k8s colo hall appliance hypervisor lpar farm estate
     """,
     external="vendor provider supplier saas third-party partner processor-vendor bureau aggregator",
     team="team squad tribe guild crew group department unit division folks desk",
@@ -36,8 +36,9 @@ TYPE_NOUNS = labelled(
 # In a name, these say little: "Lane Manager" and "price-feed" are as likely to be services.
 WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
-    server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident
-    outage directory file vault library register ledger repository registry journal model hub facility capital index archive officer developer engineer hire starter
+    server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident outage
+    directory file vault library register ledger repository registry journal model hub facility capital index archive
+    officer developer engineer hire starter
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
 GENERIC_NOUNS = words("""
@@ -65,6 +66,8 @@ STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue registe
 VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exception default answer first last next")
 # An "image server" or a "search box" is a program, not a machine.
 SERVED = words("image search api auth game tile mail licence license config token proxy streaming chat")
+NAMING_NOUNS = words("service database api queue cache topic")  # "the billing service" is as good as a name
+WHOLES = words("all both rest whole instance deployment running operation pair")
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
     folk support nobody author reader human
@@ -82,46 +85,46 @@ ENGINES = labelled(
 )
 TOOLS = words("""
     python java go golang rust ruby rails php perl scala kotlin swift elixir erlang haskell javascript typescript node
-    node.js nodejs react vue angular django flask fastapi spring spring_boot net .net dotnet c c++ c# cobol fortran
-    bash git docker helm terraform ansible puppet kubectl nginx envoy haproxy linux ubuntu debian windows macos ios
-    android grpc graphql rest soap http https tcp udp tls ssl ssh sftp ftp smtp dns json xml yaml csv pdf html css
-    sql api apis sdk cli ui url urls uri id ids cpu gpu ram jvm jwt oauth oidc saml sso vpn vpc cdn ci cd pr prs sla
-    slo sms etl crud p50 p95 p99 ttl uuid avro protobuf parquet cron cronjob systemd npm gradle maven webhook
-    websocket adr rfc qa db vm ip os ok faq pii pci gdpr mfa 2fa iam mtls otlp jdbc odbc dlq ml ai llm readme
+    node.js nodejs react vue angular django flask fastapi spring spring_boot net .net dotnet c c++ c# cobol fortran bash
+    git docker helm terraform ansible puppet kubectl nginx envoy haproxy linux ubuntu debian windows macos ios android
+    grpc graphql rest soap http https tcp udp tls ssl ssh sftp ftp smtp dns json xml yaml csv pdf html css sql api apis
+    sdk cli ui url urls uri id ids cpu gpu ram jvm jwt oauth oidc saml sso vpn vpc cdn ci cd pr prs sla slo sms etl crud
+    p50 p95 p99 ttl uuid avro protobuf parquet cron cronjob systemd npm gradle maven webhook websocket adr rfc qa db vm
+    ip os ok faq pii pci gdpr mfa 2fa iam mtls otlp jdbc odbc dlq ml ai llm readme
 """)
 VENDORS = words("""
     stripe adyen paypal braintree worldpay klarna plaid gocardless twilio vonage sendgrid mailgun mailchimp postmark
     okta auth0 salesforce hubspot zendesk intercom datadog splunk sentry pagerduty cloudflare fastly akamai github
-    gitlab snowflake segment algolia mapbox docusign shopify netsuite workday experian equifax openai anthropic
-    firebase xero quickbooks avalara onfido google_maps
+    gitlab snowflake segment algolia mapbox docusign shopify netsuite workday experian equifax openai anthropic firebase
+    xero quickbooks avalara onfido google_maps
 """)
 CLOUDS = words("aws azure gcp heroku")
 # Endings of identifiers that are files, settings and errors, so never systems.
 ARTEFACT_ENDINGS = words("""
     yaml yml json toml ini conf cfg md txt py rb js ts go rs sh java xml csv html erb lock env tf log pem properties
-    error exception url uri key token secret timeout id enabled disabled path dir port size limit seconds ms count
-    flag mode level version name password ttl at max min
+    error exception url uri key token secret timeout id enabled disabled path dir port size limit seconds ms count flag
+    mode level version name password ttl at max min
 """)
 
 GIVEN_NAMES = words("""
     aaron abdul abigail adam aditi adrian ahmed aiden aisha akira alan alastair albert alejandro alex alexander
     alexandra ali alice alicia alison amanda amara amelia amina amir amit amy ana ananya anders andre andrea andrew andy
     angela anika anita anjali ann anna anne anthony antonio aoife arjun arthur asha astrid ayesha barbara beatriz ben
-    benjamin beth bianca bob brenda brian bruno callum camille carl carla carlos carmen carol caroline catherine
-    charles charlie charlotte chen chloe chris christine christopher claire clara colin connor craig dan dana daniel
-    daniela dave david deb deborah deepa deepak dennis diana diego dmitri donna duncan eduardo edward eleanor elena
-    eli elizabeth ella ellen emeka emily emma eric erik erin esther ethan eva farah fatima felix fernando fiona
-    francesca freya gabriel gareth gary george giulia gordon graham greg hana hannah hans harriet harry hassan
-    heather helen henrik henry hiro hugh hugo ian ibrahim ilse imogen imran ines ingrid irene isaac isabel ivan jack
-    jacob jake jamal james jamie jan jane janet jason javier jean jeff jen jennifer jenny jeremy jess jessica jim
-    joanna joao joe johan john jon jonas jonathan jordan jorge jose joseph josh joshua juan julia julian julie karen
-    karim kate katherine katie keith kelly ken kenji kevin kim kofi kwame kyle lars laura lauren layla leah lee leila
-    lena leo liam linda lisa liz louise luca lucas lucia lucy luis luke magnus malik marco marcus margaret maria marie
-    marta martin mary mateo matt matthew maya megan mei melanie melissa michael michelle miguel mike mira miriam
-    mohammed monica nadia nancy naomi natalie natasha nathan neha neil niamh nicholas nick nicole nigel nikhil nina
-    noah noor nora olga oliver olivia omar oscar owen pablo patricia patrick paul paula pedro pete peter philip pierre
-    pooja priya rachel rafael rahul raj rajesh ravi rebecca ricardo richard rob robert rohan rosa ruth ryan sam samantha
-    samir samuel sandra sanjay sara sarah scott sean sergei simon siobhan sofia sophia sophie stefan stephanie stephen
-    steve steven stuart susan sven tanya tara tariq teresa theo thomas tim tina tobias tom tomas tomasz tony tyler
-    vanessa victor victoria vikram wei wen william yasmin yuki yusuf zainab zara zoe
+    benjamin beth bianca bob brenda brian bruno callum camille carl carla carlos carmen carol caroline catherine charles
+    charlie charlotte chen chloe chris christine christopher claire clara colin connor craig dan dana daniel daniela
+    dave david deb deborah deepa deepak dennis diana diego dmitri donna duncan eduardo edward eleanor elena eli
+    elizabeth ella ellen emeka emily emma eric erik erin esther ethan eva farah fatima felix fernando fiona francesca
+    freya gabriel gareth gary george giulia gordon graham greg hana hannah hans harriet harry hassan heather helen
+    henrik henry hiro hugh hugo ian ibrahim ilse imogen imran ines ingrid irene isaac isabel ivan jack jacob jake jamal
+    james jamie jan jane janet jason javier jean jeff jen jennifer jenny jeremy jess jessica jim joanna joao joe johan
+    john jon jonas jonathan jordan jorge jose joseph josh joshua juan julia julian julie karen karim kate katherine
+    katie keith kelly ken kenji kevin kim kofi kwame kyle lars laura lauren layla leah lee leila lena leo liam linda
+    lisa liz louise luca lucas lucia lucy luis luke magnus malik marco marcus margaret maria marie marta martin mary
+    mateo matt matthew maya megan mei melanie melissa michael michelle miguel mike mira miriam mohammed monica nadia
+    nancy naomi natalie natasha nathan neha neil niamh nicholas nick nicole nigel nikhil nina noah noor nora olga oliver
+    olivia omar oscar owen pablo patricia patrick paul paula pedro pete peter philip pierre pooja priya rachel rafael
+    rahul raj rajesh ravi rebecca ricardo richard rob robert rohan rosa ruth ryan sam samantha samir samuel sandra
+    sanjay sara sarah scott sean sergei simon siobhan sofia sophia sophie stefan stephanie stephen steve steven stuart
+    susan sven tanya tara tariq teresa theo thomas tim tina tobias tom tomas tomasz tony tyler vanessa victor victoria
+    vikram wei wen william yasmin yuki yusuf zainab zara zoe
 """)

@@ -10,16 +10,16 @@ USING = labelled(
         offload outsource entrust refer back_onto wait block screen
     """,
     calls="""
-        call communicate invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out reach_out
-        notify submit tell instruct hammer drive orchestrate fan_out chat interrogate
+        call communicate invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out
+        reach_out notify submit tell instruct hammer drive orchestrate fan_out chat interrogate
     """,
     reads_from="""
         read query fetch pull load look_up retrieve get obtain draw source scan search select grab take import scrape
         download extract join lookup derive collect gather pull_in slurp
     """,
     writes_to="""
-        write store persist save record insert append upload update log keep archive dump put export index populate
-        fill stash land flush upsert deposit file park lodge hold commit maintain stage sink shove stick
+        write store persist save record insert append upload update log keep archive dump put export index populate fill
+        stash land flush upsert deposit file park lodge hold commit maintain stage sink shove stick
     """,
     publishes_to="publish emit produce enqueue broadcast announce raise fire queue",
     consumes_from="consume subscribe listen ingest tail drain dequeue react watch pick_up follow",
@@ -36,25 +36,30 @@ SERVING = words("feed serve back power supply provide underpin support expose an
 PERFORMING = words("handle do perform process deliver issue generate render compute calculate take send manage protect")
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
 WRAPPERS = words("wrapper facade proxy shim")
-LINK_NOUNS = words("dependency interface upload export feed sync call integration connection read write link access subscription lookup query use")
+LINK_NOUNS = words("""
+    dependency interface upload export feed sync call integration connection read write link access subscription lookup
+    query use
+""")
 FILLING = words("replenish feed fill populate load refresh build derive replicate sync source")
 RECEIVING = words("receive accept")
 REQUEST_NOUNS = words("request call traffic query connection")
 # Sharing a sentence through one of these is no dependency.
 UNRELATED = words("""
-    be replace resemble compare differ affect break impact predate supersede succeed precede outlive become remain
-    seem look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know
-    see show list say own belong crash fail restart deploy release build test monitor alert page include contain
-    compete duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer
+    be replace resemble compare differ affect break impact predate supersede succeed precede outlive become remain seem
+    look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know see show
+    list say own belong crash fail restart deploy release build test monitor alert page include contain compete
+    duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer
 """)
 
 OWNING = words("""
-    own maintain look_after operate manage run steward administer oversee keep support mind tend hold retain shepherd guard
-    care guard develop build curate
+    own maintain look_after operate manage run steward administer oversee keep support mind tend hold retain shepherd
+    guard care guard develop build curate
 """)
 SURELY_OWNING = words("own maintain look_after take_over inherit")
-# Said of a past moment these tell of a deed, not of a charge.
-OWNING_ONLY_IN_PRESENT = words("run build develop support hold keep mind manage operate")
+NOT_OWNING = words("want review approve audit watch trust prefer fund pay sponsor consult advise help share inform")
+# A state told in the past tense is over, unless the verb is one of these.
+LASTING = words("become make name assign confirm retain keep start")
+COPULAS = words("be include remain become comprise stay")
 OWNING_WORDS = words("""
     responsible accountable responsibility charge owner ownership custodian custody custodianship maintainer steward
     stewardship property remit keeper hook baby plate portfolio purview care hands home
@@ -64,25 +69,32 @@ TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire a
 GIVING_UP = words("relinquish give_up drop disown shed lose surrender")
 MOVING = words("""
     move migrate switch transfer hand give pass go shift relocate cut repoint swap reassign assign roll return rehome
-    re-home lift revert flip port redeploy transition change point second rotate promote defect bump shunt hop jump sign_over turn_over rehost fail consolidate
+    re-home lift revert flip port redeploy transition change point second rotate promote defect bump shunt hop jump
+    sign_over turn_over rehost fail consolidate
 """)
 # Of those, the ones that never describe the daily flow of data.
 SURELY_MOVING = words("migrate switch repoint swap revert flip cut transition change move roll shift")
 REPLACING = words("replace supersede displace swap swap_out ditch drop trade")
 DROPPING = words("drop remove ditch cut sever eliminate unplug disconnect detach decouple rip_out wean evict take_off")
 RETIRING = words("""
-    decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete
-    decom decomm withdraw discontinue kill_off disband dissolve terminate kill
+    decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete decom
+    decomm withdraw discontinue kill_off disband dissolve terminate kill
 """)
 GONE = words("gone dead defunct history eol")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")
 DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic")
+PLACING = words("put keep place have be find")
 LAUNCHING = words("deploy reinstate bring launch go land install provision ship release start put")
 EMPLOYERS = words("company studio office bank agency business firm organisation organization us job")
 HOSTING = words("host run carry house hold serve provide have accommodate contain")
-RUNNING = words("run host deploy reinstate live sit reside schedule execute install operate locate house accommodate provision cron launch")
+RUNNING = words("""
+    run host deploy reinstate live sit reside schedule execute install operate locate house accommodate provision cron
+    launch
+""")
 LEADING = words("lead head manage run head_up direct captain")
-BELONGING = words("be work employ sit belong serve start remain stay report embed base comprise include consist make_up have")
+BELONGING = words("""
+    be work employ sit belong serve start remain stay report embed base comprise include consist make_up have
+""")
 JOINING = words("appoint take_up join rejoin hire onboard welcome recruit start")
 LEAVING = words("leave quit depart resign exit retire")
 DWELLING = words("live reside settle base stay")
@@ -98,7 +110,9 @@ NOMINALISED = labelled(
     use="use",
     query="interrogation",
 )
-COMPLETING = words("complete finish carry approve effect do conclude take happen go land sign confirm finalise finalize")
+COMPLETING = words("""
+    complete finish carry approve effect do conclude take happen go land sign confirm finalise finalize
+""")
 DONE = words("done complete completed finished live final")
 # Nouns for what is a team's charge only in passing.
 PASSING_CONCERNS = words("idea suggestion request guess view fault choice dependency customer client consumer blocker")
@@ -109,8 +123,8 @@ HOLDING = words("hold store keep cache record log contain index queue archive pe
 WIRING = words("wire hook connect point subscribe attach plug integrate")
 # The verbs that count even in a guide.
 PLAIN_VERBS = SURE_USING | words("""
-    send push forward proxy route pull retrieve store communicate request notify listen speak integrate authenticate
-    own maintain look_after belong run host deploy work live lead cause fix back
+    send push forward proxy route pull retrieve store communicate request notify listen speak integrate authenticate own
+    maintain look_after belong run host deploy work live lead cause fix back
 """)
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")
@@ -148,7 +162,9 @@ ROLES = labelled(
     consumer="consumer subscriber consumed_by",
     member="member people engineer staff roster developer personnel who membership folks colleague",
     lead="lead manager head leader led_by em headed_by",
-    alias="aka alias also_known_as known_as nickname short short_name abbreviation also_called formerly other_name acronym",
+    alias="""
+        aka alias also_known_as known_as nickname short short_name abbreviation also_called formerly other_name acronym
+    """,
     channel="slack channel chat handle",
     kind="type kind engine technology tech what what_it_is category role",
     alert="alert alarm alertname",
@@ -157,8 +173,8 @@ ROLES = labelled(
 )
 # Words around a label that do not change its role: "Primary datastore", "Tech lead".
 LABEL_FILLERS = words("""
-    primary main current new direct key hard runtime tech technical team engineering service system business its the
-    our known only sole other internal downstream upstream data production prod now s it external and core
+    primary main current new direct key hard runtime tech technical team engineering service system business its the our
+    known only sole other internal downstream upstream data production prod now s it external and core
 """)
 # The header of a column of subjects, and the type that it gives them.
 SUBJECT_HEADERS = labelled(
@@ -189,9 +205,9 @@ CLAIM_CUES = words("""
     depends depend depending relies rely calls calling invokes queries polls reads writes publishes consumes subscribes
     uses using needs talks connects fetches pulls pushes sends stores stored feeds owns own owned owner ownership
     maintains maintained responsible belongs looks runs running hosts hosted deployed migrated moved moving switched
-    transferred handed decommissioned retired replaced member leads joined joins left works work working employed
-    lives live living based located headquartered prefers prefer likes love loves enjoy enjoys favourite favorite
-    hate hates dislike dislikes allergic caused fixed aka manages
+    transferred handed decommissioned retired replaced member leads joined joins left works work working employed lives
+    live living based located headquartered prefers prefer likes love loves enjoy enjoys favourite favorite hate hates
+    dislike dislikes allergic caused fixed aka manages
 """)
 
 # The predicate of each role, and whether the value is its subject.

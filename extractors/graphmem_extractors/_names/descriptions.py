@@ -1,20 +1,11 @@
-"""Types and aliases that a text gives in so many words."""
+"""Types and epithets that a text gives in so many words."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import ALIAS_CUES
-from graphmem_extractors._names.spelling import abbreviates
 from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.outline import Part, Token
 from graphmem_extractors._text.phrases import Phrase
-
-_QUOTED = r"[\"“'‘`]([\w][\w .-]{0,40}?)[,.]?[\"”'’`]"
-_ALIAS = re.compile(rf"\b(?i:{ALIAS_CUES})[\s:,*_]+(?:just |simply )?(?:the )?(?:{_QUOTED}|(\w[\w-]*(?: [A-Z][\w-]*){{0,3}}))")
-_BRACKETED = re.compile(rf"\(\s*(?:or )?(?:just |simply )?(?:the )?{_QUOTED}")
-_RENAMED = re.compile(r"(?i)\b(?:(?:was|been|is) renamed|is now (?:called|named)|(?:^|we |have )renamed \S+ to)\b")
-_FOR_SHORT = re.compile(r"[(,]\s*(?:or )?[\"“`]?([\w-]+)[\"”`]? for short")
 
 
 def described_type(words: Iterable[Token], type_nouns: Mapping[str, str]) -> str | None:
@@ -49,12 +40,13 @@ def named_in(phrase: Phrase) -> Token | None:
 
 def descriptions(clause: Clause, type_nouns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Yield names with the types that their phrases, appositions and "is a" give them."""
-    for phrase in (*clause.subjects, *clause.qualifiers, *clause.objects):
+    for phrase in clause.phrases:
         yield from _within(phrase, type_nouns)
-        before = phrase.before
-        if before and phrase.link in ("comma", "colon") or (before and phrase.first.head.shape == "" and phrase.link):
-            if phrase.end == len(clause.tokens) or clause.tokens[phrase.end].word not in ("too", "also", "as"):
-                yield from _apposition(phrase, type_nouns)
+        is_added = any(token.word in ("too", "also", "as") for token in clause.tokens[phrase.end :][:1])
+        if not is_added and (
+            phrase.link in ("comma", "colon") or (phrase.link == "and" and not phrase.first.head.shape)
+        ):
+            yield from _apposition(phrase, type_nouns)
     complement = next((phrase for phrase in clause.objects if phrase.start > clause.at), None)
     denied = any(token.word in grammar.NEGATIONS for token in clause.helpers + clause.tokens[clause.at + 1 :][:1])
     if clause.verb == "be" and complement and not complement.prep and not denied:
@@ -89,11 +81,11 @@ def _apposition(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple
     if before is None or phrase.link == "prep":
         return
     if before.head.shape and phrase.determiner in ("a", "an", "our", "the") and phrase.link != "and":
-        is_apposition = phrase.determiner != "the" or not named_in(phrase) and before.link not in ("comma", "and")
+        is_apposition = phrase.determiner != "the" or (not named_in(phrase) and before.link not in ("comma", "and"))
         if is_apposition and _is_description(phrase) and (kind := described_type(phrase.tokens, type_nouns)):
             yield before.head.text, kind
     elif phrase.head.shape and len(phrase.tokens) == 1 and not any(token.shape for token in first.tokens[-2:]):
-        introduces = first.head.tag == "NNS" or first is before and phrase.link != "and"
+        introduces = first.head.tag == "NNS" or (first is before and phrase.link != "and")
         if introduces and (kind := described_type(first.tokens, type_nouns)) and first.tokens[0] is not first.head:
             yield phrase.head.text, kind
 
@@ -101,7 +93,9 @@ def _apposition(phrase: Phrase, type_nouns: Mapping[str, str]) -> Iterator[tuple
 def epithet(tokens: list[Token]) -> str:
     """The "billing service" of "the billing service": a description that can stand in for a name."""
     said = [token for token in tokens if token.word not in ("the", "our")]
-    if not 0 < len(said) <= 3 or any(token.shape and token.shape != "identifier" or not token.text[0].isalpha() for token in said):
+    if not 0 < len(said) <= 3 or any(
+        (token.shape and token.shape != "identifier") or not token.text[0].isalpha() for token in said
+    ):
         return ""
     if any(token.word in grammar.FUNCTION_WORDS or token.word in kinds.VAGUE_WORDS for token in said):
         return ""
@@ -114,7 +108,7 @@ def epithets(clause: Clause) -> Iterator[tuple[str, Phrase]]:
         if phrase.determiner not in ("the", "our") or not epithet(phrase.tokens):
             continue
         after = clause.tokens[phrase.end].word if phrase.end < len(clause.tokens) else "."
-        if phrase.link == "comma" and phrase.before and phrase.before.head.shape and not phrase.before.link == "comma":
+        if phrase.link == "comma" and phrase.before and phrase.before.head.shape and phrase.before.link != "comma":
             if after in (",", "."):
                 yield phrase.before.head.text, phrase
         elif clause.verb == "be" and clause.tense == "VBZ" and phrase.start == clause.at + 1 and after != "of":
@@ -131,47 +125,3 @@ def aside_type(part: Part, type_nouns: Mapping[str, str]) -> str | None:
     if any(t.shape and t.text.lower() not in kinds.ENGINES and t.text.lower() not in kinds.TOOLS for t in opening):
         return None
     return described_type(opening, type_nouns)
-
-
-def aliases(text: str, start: int, parts: list[Part], topic: str) -> Iterator[tuple[str, str]]:
-    """Yield each (alias, name) that a sentence or a heading declares."""
-    names = sorted((t for part in parts if not part.aside for t in part.tokens if t.shape), key=lambda t: t.start)
-    names = [name for name in names if name.text.lower() not in kinds.TOOLS and name.text.lower() not in kinds.ENGINES]
-    for pattern in (_ALIAS, _BRACKETED, _FOR_SHORT):
-        for found in pattern.finditer(text):
-            alias = found[1] or found[found.lastindex or 1]
-            before = [name for name in names if name.start - start < found.start()]
-            adjacent = before and found.start() - (before[-1].start - start) - len(before[-1].text) < 12
-            name = before[-1].text if adjacent else before[0].text if before else topic
-            plain = not found[1] and alias.islower() and alias.isalpha()
-            ends = text[found.end() : found.end() + 1] in ("", ",", ".", ")", ";") or not plain or adjacent
-            if name and ends and _may_be_alias(alias, found[0], plain) and (adjacent or pattern is _ALIAS):
-                yield alias, name
-    if (renamed := _RENAMED.search(text)) and len(names) > 1:
-        after = [name for name in names if name.start - start >= renamed.end()]
-        if after and after[0] is not names[0]:
-            yield names[names.index(after[0]) - 1].text, after[0].text
-    for part in parts:
-        first = part.tokens[0]
-        if part.after and first.shape and (len(part.tokens) == 1 or part.tokens[1].word in _AFTER_ABBREVIATION):
-            if _is_abbreviation(first.text, part.after):
-                yield first.text, part.after
-            elif _is_abbreviation(part.after, first.text):
-                yield part.after, first.text
-
-
-_AFTER_ABBREVIATION = (",", "in", "to", "on", "for", "if", "from")
-
-
-def _may_be_alias(alias: str, said: str, plain: bool) -> bool:
-    word = alias.lower()
-    if word in grammar.FUNCTION_WORDS or word in kinds.GENERIC_NOUNS or word in kinds.ENGINES:
-        return False
-    if re.match(r"calls? (?:it|them|us|this)", said):  # also how one service uses another
-        return not plain and (said[-1] in "\"”'’" or alias[0].isupper())
-    return not (plain and said.startswith("formerly") and word.endswith("ed"))
-
-
-def _is_abbreviation(short: str, long: str) -> bool:
-    capitals = sum(char.isupper() for char in short)
-    return capitals >= 2 and " " not in short and short.lower() not in kinds.TOOLS and abbreviates(short, long)

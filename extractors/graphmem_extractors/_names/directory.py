@@ -24,6 +24,9 @@ class Directory:
             self._seen[key] = name
         return self._seen[key]
 
+    def named(self, spelling: str) -> Name | None:
+        return self.name(name_key(spelling))
+
     def exact(self, spelling: str) -> Referent | None:
         """The entity that has this name or alias."""
         name = self.name(key := name_key(spelling))

@@ -10,7 +10,19 @@ from graphmem_extractors._text.phrases import Phrase
 
 Hint = tuple[Phrase, str]
 
-_PLAINLY_STORING = ("read", "query", "write", "store", "persist", "save", "insert", "keep", "record", "cache", "archive")
+_PLAINLY_STORING = (
+    "read",
+    "query",
+    "write",
+    "store",
+    "persist",
+    "save",
+    "insert",
+    "keep",
+    "record",
+    "cache",
+    "archive",
+)
 
 
 def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
@@ -24,8 +36,14 @@ def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
         yield from _active(clause, agents, subjects + _with(clause, ""))
     else:
         yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
-    if clause.tense == "VBZ" and clause.verb not in verbs.UNRELATED | verbs.HOSTING | verbs.MOVING and not clause.passive:
-        acts_on_name = any(token.shape for phrase in clause.objects if phrase.prep not in ("on", "by") for token in phrase.tokens)
+    if (
+        clause.tense == "VBZ"
+        and clause.verb not in verbs.UNRELATED | verbs.HOSTING | verbs.MOVING
+        and not clause.passive
+    ):
+        acts_on_name = any(
+            token.shape for phrase in clause.objects if phrase.prep not in ("on", "by") for token in phrase.tokens
+        )
         yield from _each([p for p in subjects if p.head.shape == "identifier" and acts_on_name], SYSTEM)
     if in_manual and clause.verb not in verbs.USING:
         yield from _habits(clause, subjects)
@@ -47,7 +65,9 @@ def _is_technical(phrase: Phrase) -> bool:
 
 
 def _could_be_system(phrase: Phrase) -> bool:
-    return bool(phrase.head.shape) or phrase.noun == "it" or kinds.TYPE_NOUNS.get(phrase.noun) in ("service", "datastore")
+    return (
+        bool(phrase.head.shape) or phrase.noun == "it" or kinds.TYPE_NOUNS.get(phrase.noun) in ("service", "datastore")
+    )
 
 
 def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
@@ -73,7 +93,9 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
     if verbs.USING.get(verb) in ("calls", "depends_on") or not any(phrase.head.shape for phrase in targets):
         targets = direct + [phrase for phrase in targets if phrase.prep not in ("on", "in") or not direct]
     named = [phrase for phrase in targets if any(token.shape for token in phrase.tokens)]
-    if (named or verb in ("depend", "rely", "call") or (sure and any(map(_could_be_system, targets)))) and verb not in verbs.HOLDING:
+    if (
+        named or verb in ("depend", "rely", "call") or (sure and any(map(_could_be_system, targets)))
+    ) and verb not in verbs.HOLDING:
         yield from _each([p for p in doers if sure or _is_technical(p) or any(t.prep for t in named)], "service")
     is_habit = clause.tense == "VBZ" or sure or (not clause.tense and clause.parent and clause.parent.tense == "VBZ")
     for phrase in targets:
@@ -90,14 +112,18 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
 def _habits(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
     """In a manual, a name that something habitually sends things through or takes them out of is a system."""
     if clause.tense == "VBZ" and clause.verb not in verbs.UNRELATED | verbs.HUMAN_VERBS | verbs.MOVING - verbs.SENDING:
-        means = [phrase for phrase in _with(clause, "through", "via", "into", "from", "onto") if phrase.head.shape == "proper"]
+        means = [
+            phrase
+            for phrase in _with(clause, "through", "via", "into", "from", "onto")
+            if phrase.head.shape == "proper"
+        ]
         yield from _each(means, SYSTEM)
         if means and not clause.passive:
             yield from _each([phrase for phrase in subjects if _could_be_system(phrase)], "service")
 
 
 def _charges(clause: Clause) -> Iterator[Hint]:
-    """"Responsibility for X rests with Y"."""
+    """ "Responsibility for X rests with Y"."""
     if any(phrase.noun in ("ownership", "responsibility", "custody") for phrase in clause.subjects):
         yield from _each([phrase for phrase in clause.qualifiers if phrase.prep in ("of", "for")], INTERNAL)
         yield from _each(_with(clause, "with", "to", "from", "by"), PARTY)

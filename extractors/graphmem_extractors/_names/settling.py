@@ -29,7 +29,11 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     short_for = tuple(sorted(tally[Facet.SHORT]))
     short_for = () if len(short_for) > _MOST_SHORT_FOR else short_for
     if not tally[Facet.SPELLING]:
-        return Name(key, None, False, None, short_for) if short_for or tally[Facet.PAGE].get("", 0) >= GUIDE_SIGNS else None
+        return (
+            Name(key, None, False, None, short_for)
+            if short_for or tally[Facet.PAGE].get("", 0) >= GUIDE_SIGNS
+            else None
+        )
     spellings = sorted(tally[Facet.SPELLING])
     commonest = max(tally[Facet.SPELLING].values())
     usual = [text for text in spellings if tally[Facet.SPELLING][text] * _RARE_SPELLING > commonest]
@@ -38,7 +42,14 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
     if is_own or (tally[Facet.DECLARED] and kind != "person"):
         short_for = ()
-    elif short_for and not tally[Facet.DESCRIBED] and kind in SYSTEM_TYPES and sum(tally[Facet.ACTS].values()) < 3 and not any(map(is_identifier, spellings)) and all(" " not in text for text in spellings):
+    elif (
+        short_for
+        and not tally[Facet.DESCRIBED]
+        and kind in SYSTEM_TYPES
+        and sum(tally[Facet.ACTS].values()) < 3
+        and not any(map(is_identifier, spellings))
+        and all(" " not in text for text in spellings)
+    ):
         kind = None  # too little to tell it from the name that it may be short for
     spelling = min(usual, key=lambda text: _awkwardness(text, kind))
     return Name(spelling, kind, established, _alias(tally), short_for)
@@ -59,7 +70,11 @@ def _awkwardness(spelling: str, kind: str | None) -> tuple[bool, bool, bool]:
     titled = all(word[0].isupper() or len(word) < 4 for word in spelling.split()) and spelling[:1].isupper()
     if kind in ("team", "person", "place", "organisation"):
         return not titled, is_identifier(spelling), spelling.isupper()
-    return not is_identifier(spelling), not (titled or is_identifier(spelling) and spelling.islower()), not spelling.islower()
+    return (
+        not is_identifier(spelling),
+        not (titled or (is_identifier(spelling) and spelling.islower())),
+        not spelling.islower(),
+    )
 
 
 def _guess_type(spellings: list[str], tally: Tally) -> str | None:

@@ -55,7 +55,9 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
 
 
 def _is_artefact(spelling: str, parts: list[str]) -> bool:
-    if re.search(r"::|\.[A-Z][a-z]", spelling) or (re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", spelling) and parts[-1] not in kinds.TYPE_NOUNS):
+    if re.search(r"::|\.[A-Z][a-z]", spelling) or (
+        re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", spelling) and parts[-1] not in kinds.TYPE_NOUNS
+    ):
         return True
     if len(parts) < 2 or parts[-1] not in kinds.ARTEFACT_ENDINGS or " " in spelling:
         return False

@@ -12,7 +12,10 @@ def cautious(event: Event) -> Event:
     clause = event.clause
     is_plain = event.verb in verbs.PLAIN_VERBS or bool(clause.words & verbs.OWNING_WORDS)
     is_main = clause.tense in ("VBZ", "VBP") or (clause.passive and clause.antecedent is not None)
-    is_general = not is_past(clause) and not any(token.word in ("can", "if", "when") or (token.word == "that" and token.tag == "IN") for token in clause.tokens[: clause.at])
+    is_general = not is_past(clause) and not any(
+        token.word in ("can", "if", "when") or (token.word == "that" and token.tag == "IN")
+        for token in clause.tokens[: clause.at]
+    )
     if not (is_plain and is_main and is_general and clause.at >= 0) and event.mood is Mood.FACT:
         return replace(event, mood=Mood.UNREAL)
     if clause.passive and event.verb in verbs.SENDING | verbs.USING.keys() and not event.objects_of(SYSTEMS, "by"):

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from graphmem_extractors._relations.holdings import pairs
-from graphmem_extractors._relations.statements import Event, Statement
+from graphmem_extractors._relations.statements import Event, Statement, pairs
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Predicate, Vocabulary
 

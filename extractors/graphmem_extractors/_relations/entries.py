@@ -10,6 +10,7 @@ from graphmem_extractors._relations.statements import (
     PARTIES,
     PEOPLE,
     RESOURCES,
+    SERVICES,
     SYSTEMS,
     TEAMS,
     Statement,
@@ -19,6 +20,7 @@ from graphmem_extractors._relations.statements import (
 from graphmem_extractors._text.outline import Entry
 from graphmem_extractors._text.register import Register
 
+_RELATING = {*ROLE_PREDICATES, "edge", "flow", "team"}
 _FITTING = {
     "owns": (PARTIES, SYSTEMS | HOSTS),
     "runs_on": (SYSTEMS, HOSTS),
@@ -28,21 +30,23 @@ _FITTING = {
 
 
 def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[Statement]:
-    holder = scene.lookup(entry.holder) if entry.holder else scene.topic
-    if not entry.holder and entry.role in ("lead", "member"):
-        holder = next(iter(scene.just_mentioned(TEAMS)), holder)
-        scene.remember([holder] if holder else [])
-    if not entry.holder and not holder:
-        holder = scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None) if not scene.in_page else None
-    if holder and entry.holder and entry.role not in ("edge", "flow"):
-        scene.remember([holder], as_subjects=not is_row)
-    if scene.register is Register.GUIDE and (not entry.holder or entry.role == "owned"):
-        return  # a list under "Sources" or "Hosts" in a guide is rarely about the page's topic
-    if holder is None or not (entry.role in ROLE_PREDICATES or entry.role in ("edge", "flow", "team")):
+    holder = _holder(entry, scene)
+    if holder and entry.role not in ("edge", "flow"):
+        scene.remember([holder], as_subjects=bool(entry.holder) and not is_row)
+    # In a guide, a list under "Sources" or "Hosts" is rarely about the page's topic.
+    if holder is None or (scene.register is Register.GUIDE and (not entry.holder or entry.role == "owned")):
         return
-    for spelling in entry.values:
+    for spelling in entry.values if entry.role in _RELATING else ():
         for value in _entities(spelling, scene):
             yield from by_role(holder, entry.role, value, scene)
+
+
+def _holder(entry: Entry, scene: Scene) -> Referent | None:
+    if entry.holder:
+        return scene.lookup(entry.holder)
+    if entry.role in ("lead", "member"):
+        return next(iter(scene.just_mentioned(TEAMS)), scene.topic)
+    return scene.topic or scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None)
 
 
 def _entities(spelling: str, scene: Scene) -> list[Referent]:
@@ -53,6 +57,8 @@ def _entities(spelling: str, scene: Scene) -> list[Referent]:
 
 
 def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Iterator[Statement]:
+    if role not in _RELATING:
+        return
     if role == "flow" and not {holder.type, value.type} & {"datastore", "topic"}:
         yield Statement(holder, "sends_to", value)
         return

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Passage, Referent
-from graphmem_extractors._relations.holdings import pairs
 from graphmem_extractors._relations.people import literal
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import Event, Statement
+from graphmem_extractors._relations.statements import Event, Statement, pairs
 from graphmem_extractors._text.mood import is_past
 from graphmem_extractors._text.outline import Entry
 from graphmem_extractors._text.phrases import Phrase
@@ -45,8 +44,10 @@ def _doer(phrase: Phrase, event: Event, scene: Scene) -> Referent:
 
 
 def _unnamed_incident(event: Event, scene: Scene, passage: Passage) -> list[Referent]:
-    """"The checkout outage", or "the outage" of this postmortem."""
-    phrases = [p for p in event.clause.subjects + event.clause.objects if p.noun in ("outage", "incident", "cause", "fix")]
+    """ "The checkout outage", or "the outage" of this postmortem."""
+    phrases = [
+        p for p in event.clause.subjects + event.clause.objects if p.noun in ("outage", "incident", "cause", "fix")
+    ]
     if phrases and phrases[0].noun in ("outage", "incident") and len(phrases[0].tokens) > 2:
         return [scene.mention(" ".join(token.text for token in phrases[0].tokens if token.tag != "DT"), "incident")]
     return _page_incident(scene, passage) if phrases else []

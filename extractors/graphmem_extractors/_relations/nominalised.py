@@ -12,7 +12,7 @@ from graphmem_extractors._text.phrases import Phrase
 def nominalised(event: Event, resolved: Mapping[Phrase, list[Argument]]) -> Iterator[Event]:
     """Each such noun in the clause, as if it were its verb."""
     clause = event.clause
-    phrases = sorted((*clause.subjects, *clause.qualifiers, *clause.objects), key=lambda phrase: phrase.start)
+    phrases = sorted(clause.phrases, key=lambda phrase: phrase.start)
     for at, phrase in enumerate(phrases):
         verb = verbs.NOMINALISED.get(phrase.noun)
         if verb is None or phrase.determiner == "no" or event.mood is not Mood.FACT:

@@ -1,114 +1,111 @@
 """Relations that nouns carry: "Billing's cache", "X on blue-1", "its callers are A and B"."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from graphmem_extractors._lexicon import kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.entries import by_role
-from graphmem_extractors._relations.holdings import is_cover, pairs
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, PARTIES, SYSTEMS, Argument, Event, Statement
+from graphmem_extractors._relations.statements import (
+    HOSTS,
+    PARTIES,
+    PEOPLE,
+    SYSTEMS,
+    TEAMS,
+    Argument,
+    Event,
+    Statement,
+    entities,
+    pairs,
+)
 from graphmem_extractors._text.fields import role_of
-from graphmem_extractors._text.mood import is_past
 from graphmem_extractors._text.outline import Part
 from graphmem_extractors._text.phrases import Phrase
 
 Resolved = Mapping[Phrase, list[Argument]]
 
-_COPULAS = ("be", "include", "remain", "become", "comprise")
+_NOT_CURRENT = ("previous", "former", "old", "original", "future", "last", "no")
+_SHORT_LINE = 4  # phrases; "Ana Ruiz, Billing" pairs them only where little else is said
 
 
 def role_nouns(event: Event, scene: Scene) -> Iterator[Statement]:
-    clause = event.clause
-    if event.verb not in (*_COPULAS, "have") or is_cover(event) or (is_past(clause) and event.verb != "become"):
+    """A noun such as "owner" or "consumer" works in a sentence as it does in a field."""
+    if event.verb not in verbs.COPULAS | {"have"} or event.is_cover or (event.past and event.verb != "become"):
         return
-    values = [a.entity for a in event.objects if a.whole and not a.prep]
-    for phrase in clause.subjects[:1]:
-        if (role := _role(phrase)) and not any(a.whole and a.named and a.phrase is phrase for a in event.subjects):
-            holders = [a.entity for a in event.subjects if not a.whole or a.phrase is not phrase]
-            about_people = role in ("member", "lead")
-            running = scene.running(frozenset({"team"}) if about_people else SYSTEMS | HOSTS)
-            yield from _all(holders or ([running] if running else []), role, values, scene)
-            return
-    subjects = [a.entity for a in event.subjects if a.whole]
-    for phrase in clause.objects[:1]:
-        if phrase.prep or phrase.determiner == "no" or not (role := _role(phrase)):
-            return
-        others = [a.entity for a in event.objects if a.prep in ("", "of", "for", "on", "to") and (a.phrase is not phrase or not a.whole)]
-        if event.verb == "have":
-            yield from _all(subjects, role, others, scene)
-        elif not any(a.whole and a.named and a.phrase is phrase for a in event.objects):
-            running = scene.running(SYSTEMS) if phrase.determiner in ("its", "our") else None
-            yield from _all(others or ([running] if running else []), role, subjects, scene)
+    clause = event.clause
+    if clause.subjects and (role := _role(clause.subjects[0], event.subjects)):  # "The owner of X is Y"
+        holders = [a.entity for a in event.subjects if not a.whole or a.phrase is not clause.subjects[0]]
+        running = scene.running(TEAMS if role in ("member", "lead") else SYSTEMS | HOSTS)
+        values = [argument.entity for argument in event.objects if argument.whole and not argument.prep]
+    elif clause.objects and not (noun := clause.objects[0]).prep and (role := _role(noun, event.objects)):
+        others = (a for a in event.objects if a.phrase is not noun or not a.whole)  # "Y is the owner of X"
+        holders = [argument.entity for argument in others if argument.prep in ("", "of", "for", "on", "to")]
+        running = scene.running(SYSTEMS) if noun.determiner in ("its", "our") else None
+        values = [argument.entity for argument in event.subjects if argument.whole]
+        if event.verb == "have":  # "X has a new owner: Y"
+            holders, values, running = values, holders, None
+    else:
+        return
+    for holder, value in product(holders or ([running] if running else []), values):
+        yield from by_role(holder, role, value, scene)
 
 
-def _role(phrase: Phrase) -> str | None:
-    if phrase.head.shape:
+def _role(phrase: Phrase, arguments: list[Argument]) -> str | None:
+    is_name = phrase.head.shape or any(a.whole and a.named and a.phrase is phrase for a in arguments)
+    if is_name or any(token.word in _NOT_CURRENT for token in phrase.tokens):
         return None
-    pair = " ".join(token.word for token in phrase.tokens[-2:])
-    role = verbs.ROLES.get(pair) or (role_of(phrase.head.word) if phrase.head.tag.startswith("NN") else None)
-    if any(token.word in ("previous", "former", "old", "original", "future", "last") for token in phrase.tokens):
-        return None
+    role = verbs.ROLES.get(" ".join(token.word for token in phrase.tokens[-2:])) or role_of(phrase.head.word)
     return role if role in verbs.ROLE_PREDICATES or role == "team" else None
 
 
-def _all(holders: list[Referent], role: str, values: list[Referent], scene: Scene) -> Iterator[Statement]:
-    for holder in holders:
-        for value in values:
-            yield from by_role(holder, role, value, scene)
-
-
 def neighbours(resolved: Resolved, scene: Scene) -> Iterator[Statement]:
-    """What two names say by standing together."""
+    """What names say by standing together."""
+
+    def named(phrase: Phrase | None, types: frozenset[str]) -> list[Referent]:
+        return entities((a for a in (resolved.get(phrase, []) if phrase else []) if a.whole and a.named), types)
+
     for phrase, arguments in resolved.items():
-        entities = [argument.entity for argument in arguments if argument.whole and argument.named]
-        yield from _modifiers(phrase, entities, scene)
+        yield from _modifiers(phrase, [a for a in arguments if a.whole and a.named], scene)
         first = phrase.first
-        if first.link == "prep" and first.before:
-            before = [a.entity for a in resolved.get(first.before, []) if a.whole and a.named]
-            found = [argument.entity for argument in arguments if argument.named and argument.entity.type in ("host", "team")]
-            for left in before:
-                for right in found:
-                    if left.type in SYSTEMS and right.type == "host" and first.prep in ("on", "in") and entities:
-                        yield Statement(left, "runs_on", right)
-                    elif left.type == "person" and right.type == "team" and first.prep == "of":
-                        yield Statement(left, "member_of", right)
-        if phrase.link == "comma" and phrase.before and phrase.before.link != "comma" and len(resolved) <= 4:
-            people = [a.entity for a in resolved.get(phrase.before, []) if a.entity.type == "person" and a.whole]
-            yield from pairs(people, "member_of", [entity for entity in entities if entity.type == "team"])
-        if phrase.link == "comma" and phrase.before and kinds.TYPE_NOUNS.get(phrase.noun) == "person":
-            people = [a.entity for a in resolved.get(phrase.before, []) if a.entity.type == "person"]
-            after = [a for p, known in resolved.items() if p is phrase or (p.before is phrase and p.link == "prep") for a in known]
-            yield from pairs(people, "member_of", [a.entity for a in after if a.entity.type == "team"])
+        if first.link == "prep" and first.prep in ("on", "in"):
+            yield from pairs(named(first.before, SYSTEMS), "runs_on", named(phrase, HOSTS))
+        if first.link == "prep" and first.prep == "of":
+            yield from pairs(named(first.before, PEOPLE), "member_of", entities(arguments, TEAMS))
+        if phrase.link == "comma" and (people := named(phrase.before, PEOPLE)):
+            if kinds.TYPE_NOUNS.get(phrase.noun) == "person":  # "Ana, an engineer on Billing,"
+                after = [a for p, known in resolved.items() if p.before is phrase and p.link == "prep" for a in known]
+                yield from pairs(people, "member_of", entities(arguments + after, TEAMS))
+            elif len(resolved) <= _SHORT_LINE:
+                yield from pairs(people, "member_of", named(phrase, TEAMS))
 
 
-def _modifiers(phrase: Phrase, entities: list[Referent], scene: Scene) -> Iterator[Statement]:
+def _modifiers(phrase: Phrase, heads: list[Argument], scene: Scene) -> Iterator[Statement]:
+    """As in "Billing's fare-rules", "Billing lead Ana Ruiz" and "owner Billing"."""
     tokens = phrase.tokens
-    if len(tokens) > 1 and tokens[-2].word == "owner" and (system := scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SYSTEMS)), None)):
-        yield from pairs([entity for entity in entities if entity.type in PARTIES], "owns", [system])
-    for at, token in enumerate(tokens[:-2]):
-        holder = scene.directory.find(token.text) if token.shape else None
-        marked = tokens[at + 1].tag == "POS" or (tokens[at + 1].word == "team" and tokens[at + 2].tag == "POS")
-        for entity in entities if holder else ():
-            if holder and holder.type == "team" and entity.type in SYSTEMS and marked:
-                yield Statement(holder, "owns", entity)
-            elif holder and holder.type == "team" and entity.type == "person":
-                yield Statement(entity, "member_of", holder)
+    if len(tokens) > 1 and tokens[-2].word == "owner":
+        running = scene.running(SYSTEMS)
+        yield from pairs(entities(heads, PARTIES), "owns", [running] if running else scene.just_mentioned(SYSTEMS))
+    for at, token in enumerate(tokens[:-2] if heads else ()):
+        team = scene.directory.find(token.text) if token.shape else None
+        if team and team.type == "team":
+            is_possessor = any(following.tag == "POS" for following in tokens[at + 1 : at + 3])
+            yield from pairs([scene.note(team)], "owns", entities(heads, SYSTEMS) if is_possessor else [])
+            yield from pairs(entities(heads, PEOPLE), "member_of", [team])
 
 
 def bracketed(follows: Referent, part: Part, resolved: Resolved) -> Iterator[Statement]:
-    """"Ana (Billing)", "fare-rules (Billing, blue-1)", "the cache (also Billing's)"."""
-    for phrase, arguments in resolved.items():
-        bare = phrase.prep in ("", "on", "in") and not any(t.tag.startswith("VB") for t in part.tokens)
-        for argument in arguments:
-            entity = argument.entity
-            if entity.type in PARTIES and follows.type in SYSTEMS and (phrase.head.tag == "POS" or (bare and argument.whole and (entity.type == "team" or "owner" in {t.word for t in part.tokens}))):
-                if phrase.prep != "instead":
-                    yield Statement(entity, "owns", follows)
-            elif bare and entity.type == "host" and follows.type in SYSTEMS and argument.whole:
-                yield Statement(follows, "runs_on", entity)
-            elif bare and entity.type == "team" and follows.type == "person":
-                yield Statement(follows, "member_of", entity)
-            elif bare and entity.type == "person" and follows.type == "team":
-                yield Statement(entity, "member_of", follows)
+    """As in "Ana (Billing)", "fare-rules (Billing, blue-1)" and "the cache (also Billing's)"."""
+    arguments = [argument for known in resolved.values() for argument in known if argument.prep != "instead"]
+    has_verb = any(token.tag.startswith("VB") for token in part.tokens)
+    bare = [a for a in arguments if a.whole and a.prep in ("", "on", "in") and not has_verb]
+    if follows.type in SYSTEMS:
+        says_owner = any(token.word == "owner" for token in part.tokens)
+        possessors = entities((argument for argument in arguments if argument.phrase.head.tag == "POS"), PARTIES)
+        yield from pairs(possessors + entities(bare, PARTIES if says_owner else TEAMS), "owns", [follows])
+        yield from pairs([follows], "runs_on", entities(bare, HOSTS))
+    elif follows.type == "person":
+        yield from pairs([follows], "member_of", entities(bare, TEAMS))
+    elif follows.type == "team":
+        yield from pairs(entities(bare, PEOPLE), "member_of", [follows])

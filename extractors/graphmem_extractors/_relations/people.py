@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
-from graphmem_extractors._relations.holdings import pairs
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, PEOPLE, SYSTEMS, Event, Statement
+from graphmem_extractors._relations.statements import HOSTS, PEOPLE, SYSTEMS, Event, Statement, pairs
 from graphmem_extractors._text.mood import is_past
 from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
@@ -52,7 +51,11 @@ def _tastes(event: Event, people: list[Referent], scene: Scene) -> Iterator[Stat
         return
     listed = [phrase for phrase in clause.objects if phrase.prep == prep and phrase.head.tag.startswith("NN")]
     for phrase in listed:
-        if phrase.first is listed[0].first and phrase.determiner in ("", "a", "an") and phrase.first.start <= clause.at + 3:
+        if (
+            phrase.first is listed[0].first
+            and phrase.determiner in ("", "a", "an")
+            and phrase.first.start <= clause.at + 3
+        ):
             yield from pairs(people, predicate, [literal(phrase, scene)])
 
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import ROLES
 from graphmem_extractors._names.directory import Directory
 from graphmem_extractors._names.spelling import TECHNOLOGY, name_parts
-from graphmem_extractors._names.voting import heading_name
+from graphmem_extractors._names.structure_votes import heading_name
 from graphmem_extractors._records import Mention, Passage, Referent
 from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, is_product
 from graphmem_extractors._text.outline import Heading, Token
@@ -31,6 +30,7 @@ class Scene:
     def __init__(self, passage: Passage, directory: Directory) -> None:
         self.directory = directory
         self.mentions: dict[Mention, None] = {}
+        self.spellings: set[str] = set()  # of the mentions
         self.about: Referent | None = None  # the entity that leads this table row or list item
         self.register = _register(passage, directory)
         self.in_page = self.register is not Register.NOTE
@@ -50,7 +50,7 @@ class Scene:
 
     def enter(self, heading: Heading) -> None:
         name = heading_name(heading)
-        topic = self.lookup(name) if name and name.lower().removesuffix("s") not in ROLES else None
+        topic = self.lookup(name) if name else None
         topic = topic or self._named_with_note(heading, name)
         if topic and topic.type in (UNKNOWN_TYPE, TECHNOLOGY) and (heading.level or self._page):
             topic = None
@@ -58,7 +58,7 @@ class Scene:
         self._topics[heading.level] = topic
         self._recent = []
         listed = [entity for text in heading.names if (entity := self.directory.find(text)) and entity.type in SYSTEMS]
-        self._headed = [self._note(entity, entity.name) for entity in listed] if " and " in heading.text else []
+        self._headed = [self.note(entity) for entity in listed] if " and " in heading.text else []
 
     def _named_with_note(self, heading: Heading, name: str) -> Referent | None:
         """The topic of "Atlas overview" or "Runbook: fare-rules is slow"."""
@@ -72,7 +72,7 @@ class Scene:
         """The known entity of this name, noted as a mention."""
         found = self.directory.find(spelling) or self._without_type_noun(spelling)
         if found:
-            self._note(found, spelling, is_alias=found.key != name_key(spelling) and self.directory.is_alias(spelling))
+            self.note(found, spelling, is_alias=found.key != name_key(spelling) and self.directory.is_alias(spelling))
         return found
 
     def _without_type_noun(self, spelling: str) -> Referent | None:
@@ -81,19 +81,20 @@ class Scene:
 
     def mention(self, spelling: str, kind: str = UNKNOWN_TYPE) -> Referent:
         """As `lookup`, but an unknown name becomes an entity."""
-        return self.lookup(spelling) or self._note(Referent(name_key(spelling), spelling, kind), spelling)
+        return self.lookup(spelling) or self.note(Referent(name_key(spelling), spelling, kind), spelling)
 
-    def _note(self, entity: Referent, spelling: str, *, is_alias: bool = False) -> Referent:
+    def note(self, entity: Referent, spelling: str = "", *, is_alias: bool = False) -> Referent:
         if entity.type != TECHNOLOGY or entity.name.lower() not in kinds.TOOLS:
-            self.mentions[Mention(entity, spelling, is_alias)] = None
+            self.mentions[Mention(entity, spelling or entity.name, is_alias)] = None
+        self.spellings.add(spelling)
         return entity
 
     def as_sense(self, entity: Referent, kind: str) -> Referent | None:
         sense = self.directory.sense(entity, kind)
-        return self._note(sense, sense.name) if sense and sense != entity else sense
+        return self.note(sense) if sense and sense != entity else sense
 
     def name_token(self, token: Token) -> Referent | None:
-        first, _, rest = token.text.partition(" ")
+        rest = token.text.partition(" ")[2]
         if token.shape == "initial" and rest:  # "Yesterday's Atlas", "Restart Atlas"
             whole, tail = self.directory.find(token.text), self.directory.find(rest)
             if tail and tail.type != UNKNOWN_TYPE and (whole is None or whole.type == UNKNOWN_TYPE):
@@ -107,7 +108,13 @@ class Scene:
         found = self.lookup(token.text) if found else None
         # Outside backticks, an identifier of no known type is most likely a system.
         is_english = "-" in token.text and token.text.islower()
-        if found and found.type == UNKNOWN_TYPE and token.shape == "identifier" and not is_english and self.register is not Register.GUIDE:
+        if (
+            found
+            and found.type == UNKNOWN_TYPE
+            and token.shape == "identifier"
+            and not is_english
+            and self.register is not Register.GUIDE
+        ):
             return found._replace(type="service")
         return found
 
@@ -143,15 +150,21 @@ class Scene:
         # Of an earlier sentence's subjects, the first was its main one.
         current = [seen for seen in self._recent if seen.sentence == self._sentence or not seen.as_subject]
         ranked = [(rank(seen), seen.entity) for seen in (*current, *reversed(self._recent))]
-        ranked += [(place, entity) for place, entity in ((0.7, self.about), (1.5, self.topic), (9, self._page)) if entity]
+        ranked += [
+            (place, entity) for place, entity in ((0.7, self.about), (1.5, self.topic), (9, self._page)) if entity
+        ]
         if self.register is Register.GUIDE:
-            ranked = [(place, entity) for place, entity in ranked if place <= 1 or entity in (self._page, self._topics.get(0))]
+            ranked = [
+                (place, entity) for place, entity in ranked if place <= 1 or entity in (self._page, self._topics.get(0))
+            ]
         return [entity for _, entity in sorted(ranked, key=lambda pair: pair[0])]
 
     def _latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
         return next((e for e in self._salient(as_subject=as_subject) if fits(e) and not is_product(e)), None)
 
-    def pronoun(self, word: str, wanted: frozenset[str], besides: list[Referent], *, as_subject: bool) -> list[Referent]:
+    def pronoun(
+        self, word: str, wanted: frozenset[str], besides: list[Referent], *, as_subject: bool
+    ) -> list[Referent]:
         """`wanted` holds the types that suit the verb; `besides` are the clause's other entities."""
 
         def latest(types: frozenset[str]) -> list[Referent]:
@@ -168,7 +181,7 @@ class Scene:
         if word in ("it", "its", "this", "that"):
             return latest(wanted - PEOPLE) or latest(_THINGS)
         if word in ("they", "them", "their", "theirs", "these", "those"):
-            parties = latest(wanted & PARTIES) if as_subject or not self._group else []
+            parties = latest(wanted & PARTIES)
             if parties or not wanted & SYSTEMS:
                 return (latest(TEAMS) or parties) if parties else []
             return self._group or self.several(2)
@@ -181,8 +194,15 @@ class Scene:
             return self._headed
         if group and {seen.entity for seen in self._recent[:count]} == set(group) and not kind:
             return group
-        for pool in (group if kind or len(set(subjects)) < count else [], subjects, group, self._salient(as_subject=False)):
-            found = [entity for entity in dict.fromkeys(pool) if entity.type == kind or (not kind and entity.type in SYSTEMS)]
+        for pool in (
+            group if kind or len(set(subjects)) < count else [],
+            subjects,
+            group,
+            self._salient(as_subject=False),
+        ):
+            found = [
+                entity for entity in dict.fromkeys(pool) if entity.type == kind or (not kind and entity.type in SYSTEMS)
+            ]
             if len(found) >= count:
                 return found[:count]
         return []
@@ -199,7 +219,7 @@ class Scene:
         return pair[:1] if first else pair[-1:]
 
     def by_head_word(self, phrase: Phrase) -> Referent | None:
-        """"The Vault", soon after "the Records Vault"."""
+        """ "The Vault", soon after "the Records Vault"."""
         if len(phrase.tokens) != 2 or phrase.determiner != "the" or phrase.head.shape != "proper":
             return None
         ending = f" {phrase.head.text}"
@@ -207,19 +227,26 @@ class Scene:
         longer = [entity for entity in self.directory.longer(phrase.head.text) if entity.name.endswith(ending)]
         if not found and len(longer) == 1 and self.register is not Register.GUIDE:
             found = longer[0]
-        return self._note(found, phrase.head.text) if found else None
+        return self.note(found, phrase.head.text) if found else None
 
     def description(self, phrase: Phrase, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
         """What "the service", "the gateway" or "both jobs" stands for."""
         noun, kind = phrase.noun, kinds.TYPE_NOUNS.get(phrase.noun)
         said = [token.word for token in phrase.tokens[:-1]]
-        if noun in ("team", "department", "crew", "squad", "group", "cluster", "host", "box", "server") and "same" in said:
+        if (
+            noun in ("team", "department", "crew", "squad", "group", "cluster", "host", "box", "server")
+            and "same" in said
+        ):
             return self.just_mentioned(frozenset({kind or ""}))
         if count := next((_COUNTS[word] for word in [*said, phrase.head.word] if word in _COUNTS), 0):
             refers = phrase.determiner in grammar.DEFINITE or "all" in said
             return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []
         modifiers = [word for word in said if word not in kinds.PLAIN_MODIFIERS]
-        if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not (kind or phrase.head.tag.startswith("NN")):
+        if (
+            phrase.determiner not in grammar.DEFINITE
+            or phrase.head.shape
+            or not (kind or phrase.head.tag.startswith("NN"))
+        ):
             return []
 
         def fits(entity: Referent) -> bool:
@@ -229,14 +256,16 @@ class Scene:
             return (by_name or by_type) and entity not in besides and all(word in parts for word in modifiers)
 
         named = self._latest(lambda e: fits(e) and name_parts(e.name)[-1] == noun, as_subject=as_subject)
-        found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(fits, as_subject=as_subject)
+        found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(
+            fits, as_subject=as_subject
+        )
         if not found and (modifiers or noun not in kinds.GENERIC_NOUNS) and len(modifiers) < 3:
             longer = self.directory.longer(" ".join([*modifiers, phrase.head.text]))
             longer = [entity for entity in longer if _is_called(entity, phrase.head)]
             found = longer[0] if len(longer) == 1 else None
             if not found and kind and not modifiers and self.topic and self.topic.type == kind and as_subject:
                 found = self.topic
-        return [self._note(found, phrase.text)] if found and found not in besides else []
+        return [self.note(found, phrase.text)] if found and found not in besides else []
 
 
 def _register(passage: Passage, directory: Directory) -> Register:
@@ -249,7 +278,7 @@ def _register(passage: Passage, directory: Directory) -> Register:
 
 
 def _is_called(entity: Referent, noun: Token) -> bool:
-    """"The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
+    """ "The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
     if name_parts(entity.name)[-1] == noun.word:
         return entity.type in _THINGS and (noun.tag != "NNS" or entity.type == "topic")
     if noun.word not in name_parts(entity.name):  # the text said so: "Atlas is the patcher"

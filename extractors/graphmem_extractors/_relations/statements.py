@@ -1,12 +1,15 @@
 """The records that the relation rules read and write."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
-from graphmem_extractors._lexicon import kinds
+from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._text.clauses import Clause
-from graphmem_extractors._text.mood import Mood
+from graphmem_extractors._text.mood import Mood, is_past
 from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE
 
@@ -19,6 +22,9 @@ SERVICES = frozenset({"service"})
 HOSTS = frozenset({"host"})
 TEAMS = frozenset({"team"})
 PEOPLE = frozenset({"person"})
+
+SOURCE = ("from", "off")
+GOAL = ("to", "onto", "into", "under")
 
 
 class Statement(NamedTuple):
@@ -56,12 +62,75 @@ class Event:
     def verb(self) -> str:
         return self.clause.verb
 
+    @property
+    def passive(self) -> bool:
+        return self.clause.passive
+
+    @property
+    def past(self) -> bool:
+        return is_past(self.clause)
+
+    @property
+    def is_fragment(self) -> bool:
+        return self.clause.at < 0
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether a page says this in the simple present, so that "moves" or "drops" is daily work and no news."""
+        return self.in_page and self.clause.tense in ("VBZ", "VBP") and self.clause.tag != "VBN"
+
+    @property
+    def is_cover(self) -> bool:
+        """Whether it is about standing in for a while, which changes neither owners nor teams."""
+        text = " ".join(token.word for token in self.clause.tokens[self.clause.begin : self.clause.end])
+        covering = self.says(grammar.COVER) or "on call" in text or "this week" in text
+        return covering and not self.says({"own", "ownership", "owner"})
+
+    @property
+    def has_named_subject(self) -> bool:
+        return any(argument.whole and argument.named for argument in self.subjects)
+
+    def says(self, words: Iterable[str]) -> bool:
+        return not self.clause.words.isdisjoint(words)
+
     def subjects_of(self, types: frozenset[str]) -> list[Referent]:
-        return [argument.entity for argument in self.subjects if argument.entity.type in types and argument.whole]
+        return entities((argument for argument in self.subjects if argument.whole), types)
 
     def objects_of(self, types: frozenset[str], *preps: str) -> list[Referent]:
         """The whole entities of these types that follow one of these prepositions; "" is a direct object."""
-        return [a.entity for a in self.objects if a.entity.type in types and a.prep in preps and a.whole]
+        return entities((argument for argument in self.objects if argument.prep in preps and argument.whole), types)
+
+    def implied_systems(self) -> list[Referent]:
+        """The systems that it is about: its subjects, those of "X's pods" or "ownership", or the running one."""
+        named = self.subjects_of(SYSTEMS)
+        if named or self.has_named_subject:
+            return named
+        is_aspect = all(phrase.noun in _ASPECTS for phrase in self.clause.subjects)
+        return (entities(self.subjects, SYSTEMS) or self.actors) if is_aspect else []
+
+    def moved_systems(self) -> list[Referent]:
+        """What a verb of motion moves: its objects, or else its subjects."""
+        direct = [a for a in self.objects if not a.prep and (a.whole or a.phrase.noun in verbs.DEPLOYING)]
+        return entities(direct, SYSTEMS) or self.implied_systems()
+
+    def listed_after_colon(self) -> list[Referent]:
+        """The systems in "looks after the shared stuff: A and B"."""
+        tokens = self.clause.tokens
+        colon = next((at for at in range(self.clause.at + 1, len(tokens)) if tokens[at].text in ":—–"), len(tokens))
+        return entities((a for a in self.objects if a.whole and a.phrase.link and a.phrase.start > colon), SYSTEMS)
+
+
+_ASPECTS = verbs.OWNING_WORDS | kinds.ASPECT_NOUNS | verbs.DEPLOYING
+
+
+def entities(arguments: Iterable[Argument], types: frozenset[str]) -> list[Referent]:
+    return [argument.entity for argument in arguments if argument.entity.type in types]
+
+
+def pairs(subjects: list[Referent], predicate: str, objects: list[Referent], **how: bool) -> Iterator[Statement]:
+    for subject, target in product(subjects, objects):
+        if subject.key != target.key:
+            yield Statement(subject, predicate, target, **how)
 
 
 def is_product(entity: Referent) -> bool:
@@ -76,8 +145,8 @@ def is_vendor(entity: Referent) -> bool:
 
 def dependency_predicate(verb_class: str, prep: str, target: Referent) -> str:
     """The narrowest predicate that the verb, the preposition and the target's type agree on."""
-    inward = verb_class in ("reads_from", "consumes_from") or (prep in ("from", "off") and verb_class != "writes_to")
-    outward = verb_class in ("writes_to", "publishes_to") or (prep in ("to", "into", "onto") and verb_class == "")
+    inward = verb_class in ("reads_from", "consumes_from") or (prep in SOURCE and verb_class != "writes_to")
+    outward = verb_class in ("writes_to", "publishes_to") or (prep in GOAL and verb_class == "")
     if target.type == "topic":
         return "consumes_from" if inward else "publishes_to" if outward else "depends_on"
     if target.type == "datastore":

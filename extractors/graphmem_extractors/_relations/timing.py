@@ -27,7 +27,9 @@ class Calendar:
         ends = [date for date in dates if self._follows(date, grammar.UNTIL) and self._distance(date, clause) == 0]
         if not begins and not ends:
             return None
-        begin = min(begins, key=lambda d: (not self._follows(d, grammar.STARTING), self._distance(d, clause)), default=None)
+        begin = min(
+            begins, key=lambda d: (not self._follows(d, grammar.STARTING), self._distance(d, clause)), default=None
+        )
         return self._moment(begin), ends[0].start if ends else None
 
     def effective(self) -> datetime | None:

@@ -5,6 +5,7 @@ trusted only for subjects.
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS
@@ -49,6 +50,10 @@ class Clause:
         return (self.tag == "VBN" and not has_object) or (self.tag == "VBD" and by_follows)
 
     @property
+    def phrases(self) -> list[Phrase]:
+        return [*self.subjects, *self.qualifiers, *self.objects]
+
+    @cached_property
     def words(self) -> set[str]:
         stretch = self.tokens[self.begin : self.end]
         return {token.word for token in stretch} | {token.lemma for token in stretch}
@@ -102,7 +107,11 @@ def _is_main_verb(tokens: list[Token], at: int) -> bool:
 
 def _is_adverb(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
-    return is_time(tokens, at) or token.tag.startswith("RB") or token.word in ("no", "longer", "both", "all", "each", "itself", "since")
+    return (
+        is_time(tokens, at)
+        or token.tag.startswith("RB")
+        or token.word in ("no", "longer", "both", "all", "each", "itself", "since")
+    )
 
 
 def _clause(tokens: list[Token], at: int) -> Clause:
@@ -144,7 +153,15 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
     adjacent = last if last and last.end >= opening else None
     parsed = [n for n in range(clause.at) if tokens[n].dep.startswith("nsubj") and _heads(clause, tokens[n].head)]
     subject = next((p for p in phrases if parsed and p.start <= parsed[-1] < p.end), None)
-    if clause.tense and adjacent and not subject and previous and adjacent.prep == "of" and adjacent.before and adjacent.before.link == "and":
+    if (
+        clause.tense
+        and adjacent
+        and not subject
+        and previous
+        and adjacent.prep == "of"
+        and adjacent.before
+        and adjacent.before.link == "and"
+    ):
         subject = adjacent.before
     elif clause.tense and adjacent and not adjacent.prep and (not subject or adjacent.head.word in _RELATIVES):
         subject = adjacent
@@ -246,7 +263,12 @@ def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
             continue
         before = [clause for clause in clauses if clause.at < phrase.start]
         coming = clauses[len(before)] if len(before) < len(clauses) else None
-        if coming and coming.subjects and coming.begin <= phrase.start and not (before and before[-1].at > coming.begin):
+        if (
+            coming
+            and coming.subjects
+            and coming.begin <= phrase.start
+            and not (before and before[-1].at > coming.begin)
+        ):
             coming.qualifiers.append(phrase)
         elif not before:
             (next((c for c in clauses if c.tense and not c.antecedent), clauses[0])).objects.append(phrase)
@@ -265,7 +287,12 @@ def _drop_particle(clause: Clause) -> None:
 def _resumed(clause: Clause, phrase: Phrase) -> Clause:
     """In "reads A, which is old, and B", B goes back to "reads"."""
     gap = [token.word for token in clause.tokens[phrase.before.end if phrase.before else clause.at : phrase.start]]
-    if clause.antecedent and clause.parent and gap[:2] == [",", "and"] and not (phrase.before and phrase.before.head.shape):
+    if (
+        clause.antecedent
+        and clause.parent
+        and gap[:2] == [",", "and"]
+        and not (phrase.before and phrase.before.head.shape)
+    ):
         if not set(gap) & grammar.PREPOSITIONS:
             phrase.prep = clause.antecedent.prep
         return clause.parent

@@ -24,7 +24,11 @@ _LONGEST_LABEL = 4  # words; a longer label is a step in a process, not a system
 
 def read_diagram(lines: list[Span]) -> Iterator[Entry]:
     lines = [line for line in lines if len(line.text) < _LONGEST_LINE and not line.text.lstrip().startswith("%%")]
-    lines = [line.cut(*each.span()) for line in lines for each in re.finditer(r"(?:[^;\[(\"]|[\[(\"][^\])\"]*[\])\"]?)+", line.text)]
+    lines = [
+        line.cut(*each.span())
+        for line in lines
+        for each in re.finditer(r"(?:[^;\[(\"]|[\[(\"][^\])\"]*[\])\"]?)+", line.text)
+    ]
     header = " ".join(line.text for line in lines[:6])
     if "sequenceDiagram" in header:
         yield from _sequence(lines)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.kinds import TYPE_NOUNS
@@ -52,7 +53,7 @@ def values_of(text: str, role: str) -> list[str]:
 
 def _names_in(piece: str, role: str) -> list[str]:
     piece = piece.strip(" \t\"'.[]“”")
-    tokens = [t for t in tokenise(Span(piece, 0)) if t.word not in ("the", "our") and t.text[-1:] not in "\"“”"]
+    tokens = [t for t in tokenise(Span(piece, 0)) if t.word not in ("the", "our") and t.text[-1:] not in '"“”']
     if not tokens or len(piece) > 2 * LONGEST_NAME:
         return []
     named = [token for token in tokens if token.shape]
@@ -122,7 +123,7 @@ def _read_key_values(lines: list[Span], rows: list[list[Span]]) -> Iterator[Entr
 
 def _cells(line: Span) -> list[Span]:
     bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|", line.text)] + [len(line.text)]
-    cells = [line.cut(left + 1, right) for left, right in zip(bars, bars[1:], strict=False)]
+    cells = [line.cut(left + 1, right) for left, right in pairwise(bars)]
     return cells[:-1] if cells and not cells[-1].text else cells
 
 
@@ -143,6 +144,10 @@ def _column_role(label: str, subject_kind: str) -> str | None:
     if label.lower() == "to":
         return "edge"
     role = role_of(label)
-    if role in (None, "host") and _header_kind(label) in ("system", "service") and label.lower() not in ("what", "from"):
+    if (
+        role in (None, "host")
+        and _header_kind(label) in ("system", "service")
+        and label.lower() not in ("what", "from")
+    ):
         return {"team": "owned", "person": "owned", "host": "hosted"}.get(subject_kind, role)
     return "hosted" if role == "host" and subject_kind == "host" and label.lower() in ("runs", "hosts") else role

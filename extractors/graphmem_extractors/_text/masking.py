@@ -18,7 +18,12 @@ def settle_openers(tokens: list[Token], is_word: Callable[[str], bool], named: C
     """Decide whether a capitalised word that opens a sentence is a name, may be one, or is not."""
     settled = list(tokens)
     for at, token in enumerate(tokens):
-        if token.shape == "proper" and len(token.text) > 4 and token.text.isupper() and is_word(token.text.lower().split()[0]):
+        if (
+            token.shape == "proper"
+            and len(token.text) > 4
+            and token.text.isupper()
+            and is_word(token.text.lower().split()[0])
+        ):
             settled[at] = token._replace(shape="initial")  # may be only shouting
         if token.shape != "initial":
             continue
@@ -29,7 +34,7 @@ def settle_openers(tokens: list[Token], is_word: Callable[[str], bool], named: C
             shape = "proper"
         elif " " in word:
             shape = "initial"
-        elif _is_cue(word) or is_verb_form(word) and not word.endswith("s"):
+        elif _is_cue(word) or (is_verb_form(word) and not word.endswith("s")):
             shape = "initial" if word.endswith("ing") and following.endswith("s") and is_verb_form(following) else ""
         elif not is_word(word):
             shape = "initial" if word.endswith(("ed", "ing", "s")) else "proper"
@@ -49,7 +54,12 @@ def masked_words(tokens: list[Token], is_only_verb: Callable[[str], bool]) -> li
     for at, token in enumerate(tokens):
         if token.shape or token.text[0] in "`/#":
             masked.append(_STAND_INS[at % len(_STAND_INS)])
-        elif _is_noun_like_verb(tokens, at) or (at == 0 and token.word.endswith("s") and token.word not in grammar.FUNCTION_WORDS and is_only_verb(token.word)):
+        elif _is_noun_like_verb(tokens, at) or (
+            at == 0
+            and token.word.endswith("s")
+            and token.word not in grammar.FUNCTION_WORDS
+            and is_only_verb(token.word)
+        ):
             masked.append("Receives" if token.text[0].isupper() else "receives")
         else:
             masked.append(token.text)
@@ -64,12 +74,18 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     following = tokens[at + 1] if at + 1 < len(tokens) else Token(".", 0)
     if not is_verb_form(word):
         follows_subject = at > 0 and (tokens[at - 1].word in ("and", ",") or (at == 1 and bool(tokens[0].shape)))
-        return follows_subject and (following.word in ("the", "a", "an", "it", "its", "every", "each") or bool(following.shape))
+        return follows_subject and (
+            following.word in ("the", "a", "an", "it", "its", "every", "each") or bool(following.shape)
+        )
     if following.word in ("are", "were", "have", "is", "of", "will", "can", "go", "come", "now") or (
         following.word in ALL_VERBS and following.word not in kinds.TYPE_NOUNS and following.word not in ("back",)
     ):
         return False
-    takes_object = bool(following.shape) or following.word in grammar.DETERMINERS or following.word in ("it", "both", "everything", "them")
+    takes_object = (
+        bool(following.shape)
+        or following.word in grammar.DETERMINERS
+        or following.word in ("it", "both", "everything", "them")
+    )
     before = at - 1
     while before >= 0 and tokens[before].word in _BEFORE_VERB:
         before -= 1
@@ -79,7 +95,12 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     if tokens[before].word in ("it", "which", "who"):
         return True
     if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
-        return takes_object and before > 0 and tokens[before - 1].word == "the" and tokens[before].word.endswith(("er", "or"))
+        return (
+            takes_object
+            and before > 0
+            and tokens[before - 1].word == "the"
+            and tokens[before].word.endswith(("er", "or"))
+        )
     opener = tokens[before - 1].word if before else ""
     if before > 1 and opener.endswith("s") and (tokens[before - 2].word == "it" or tokens[before - 2].shape):
         return False

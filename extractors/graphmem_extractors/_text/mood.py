@@ -27,13 +27,18 @@ def mood_of(clause: Clause) -> Mood:
     if clause.verb in ("be", "have"):
         following = clause.tokens[clause.at + 1 : clause.at + 4]
         helpers |= {token.word for token in takewhile(lambda t: t.tag.startswith("RB") or t.word == "no", following)}
-    denied = bool(helpers & grammar.NEGATIONS) and "only" not in helpers or _has_nobody_as_subject(clause)
-    denied = denied or any(p.determiner == "no" and (p.noun in LINK_NOUNS or not p.prep and len(clause.objects) < 3) for p in clause.objects[:3])
+    denied = (bool(helpers & grammar.NEGATIONS) and "only" not in helpers) or _has_nobody_as_subject(clause)
+    denied = denied or any(
+        p.determiner == "no" and (p.noun in LINK_NOUNS or (not p.prep and len(clause.objects) < 3))
+        for p in clause.objects[:3]
+    )
     if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
         return Mood.ENDED
     if denied and not ("without" in clause.words and helpers & {"can", "ca", "wo", "will"}):
         return Mood.DENIED
-    if (helpers & grammar.FUTURE and not denied) or (clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY):
+    if (helpers & grammar.FUTURE and not denied) or (
+        clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY
+    ):
         return Mood.FUTURE
     return inherited
 
@@ -66,7 +71,9 @@ def _inherited(clause: Clause) -> Mood:
         return Mood.UNREAL if mood is Mood.UNREAL and clause.tense != "VBZ" and opener != "but" else Mood.FACT
     directly = clause.begin <= parent.at + 1
     if directly and mood in (Mood.FACT, Mood.FUTURE):
-        if parent.verb in grammar.STOPPING - {"finish"} or (parent.verb == "use" and parent.tag in ("VBD", "VBN") and not parent.helpers):
+        if parent.verb in grammar.STOPPING - {"finish"} or (
+            parent.verb == "use" and parent.tag in ("VBD", "VBN") and not parent.helpers
+        ):
             return Mood.ENDED
         if parent.verb in grammar.INTENDING:
             return Mood.FUTURE
@@ -101,7 +108,11 @@ def _is_instruction(clause: Clause) -> bool:
 def _is_hedged(clause: Clause) -> bool:
     tokens = clause.tokens
     verb = clause.at if clause.at >= 0 else len(tokens) - 1
-    if len(tokens) > 2 and ":" in (tokens[1].text, tokens[2].text) and tokens[0].text.lower().split()[0] in grammar.HEDGES:
+    if (
+        len(tokens) > 2
+        and ":" in (tokens[1].text, tokens[2].text)
+        and tokens[0].text.lower().split()[0] in grammar.HEDGES
+    ):
         return True  # "Option B: …"
     in_condition = True
     for at in range(verb, -1, -1):

@@ -138,7 +138,11 @@ def _breaks(left: Token, right: Token) -> bool:
         return True
     if not _is_nominal(left):
         return left.word in ("that", "this") and bool(right.shape) and right.dep.startswith("nsubj")
-    if right.tag in ("DT", "PRP$", "WP$") or (left.shape and right.tag == "CD") or (right.shape and left.tag == "CD" and (len(left.text) > 3 or right.dep.startswith("nsubj"))):
+    if (
+        right.tag in ("DT", "PRP$", "WP$")
+        or (left.shape and right.tag == "CD")
+        or (right.shape and left.tag == "CD" and (len(left.text) > 3 or right.dep.startswith("nsubj")))
+    ):
         return True
     if left.shape and right.tag.startswith("JJ"):
         return right.dep not in ("amod", "compound", "nmod")
@@ -154,7 +158,9 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
     if not prep and said and said[-1] in grammar.PREPOSITIONS:
         prep = said[-1]
     adjacent = before is not None and not any(token.tag.startswith(("VB", "MD")) for token in gap)
-    if adjacent and ({"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)):
+    if adjacent and (
+        {"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)
+    ):
         prep = "instead"
     if before and adjacent:
         phrase.before = before

@@ -13,7 +13,9 @@ class Register(Enum):
     GUIDE = auto()  # a page that instructs or explains, and names many things in passing
 
 
-_GUIDE_SIGN = re.compile(r"\]\(|\]\[|\]:\s|<%|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]")  # links, source code
+_GUIDE_SIGN = re.compile(
+    r"\]\(|\]\[|\]:\s|<%|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]"
+)  # links, source code
 GUIDE_SIGNS = 3  # on one page; descriptions have the odd link too
 _HOW_TO = re.compile(r"(?i)(?:how to|add|create|set up|use|using|find|fix|make|remove|change|update|install)\b")
 

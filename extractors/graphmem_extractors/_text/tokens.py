@@ -150,7 +150,12 @@ def _extension(tokens: list[Token], at: int, end: int) -> int:
     last, token = tokens[end - 1].text.lower(), tokens[end]
     if token.text in ("IT", "US"):
         return 1
-    if tokens[at].shape == "initial" and end == at + 1 and token.text.lower() in kinds.TOOLS and not token.text.isupper():
+    if (
+        tokens[at].shape == "initial"
+        and end == at + 1
+        and token.text.lower() in kinds.TOOLS
+        and not token.text.isupper()
+    ):
         return 0  # "Small Python script"
     if _is_capitalised(token):
         return 0 if kinds.TYPE_NOUNS.get(last) == "person" and _is_given(token) else 1

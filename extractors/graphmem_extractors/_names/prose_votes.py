@@ -1,0 +1,157 @@
+"""What sentences say about names."""
+
+import re
+
+from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon import relations as verbs
+from graphmem_extractors._names.aliases import aliases
+from graphmem_extractors._names.ballot import Ballot
+from graphmem_extractors._names.descriptions import aside_type, described_type, descriptions, epithets, named_in
+from graphmem_extractors._names.facets import INTERNAL, Facet
+from graphmem_extractors._names.roles import role_hints
+from graphmem_extractors._names.spelling import type_hints
+from graphmem_extractors._text.clauses import Clause, find_clauses
+from graphmem_extractors._text.mood import Mood, mood_of
+from graphmem_extractors._text.outline import Part, Sentence, Token
+from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.tokens import is_identifier
+
+# "checkout depends on payments." and "The billing service calls…" name things, though nothing looks like a name.
+_SHORT_STATEMENT = 6  # tokens
+_SHORT_NOTE = 100  # characters
+_NO_TOKEN = Token("", 0)
+
+
+class ProseVoter:
+    def __init__(self, ballot: Ballot) -> None:
+        self._ballot = ballot
+        self._subject = ""  # the last name that was a subject, which "it" probably means
+
+    def leave_section(self) -> None:
+        self._subject = ""
+
+    def vote(self, sentence: Sentence) -> None:
+        ballot = self._ballot
+        text = ballot.passage.text[sentence.start : sentence.end]
+        for part in sentence.parts:
+            self._vote_on_shapes(part.tokens)
+            if sentence.parsed and not text.endswith("?"):
+                self._vote_on_part(part)
+        for alias, name in aliases(text, sentence.start, sentence.parts, sentence.about or ballot.topic):
+            ballot.add_alias(alias, name)
+
+    def _vote_on_shapes(self, tokens: list[Token]) -> None:
+        for before, token, after in zip([_NO_TOKEN, *tokens], tokens, [*tokens[1:], _NO_TOKEN], strict=False):
+            if _is_plainly_named(before, token, after, in_guide=self._ballot.in_guide):
+                self._ballot.add(token.text, Facet.NAMED)
+            if token.shape and before.word in grammar.HONORIFICS:
+                self._ballot.add(token.text, Facet.DESCRIBED, "person")
+
+    def _vote_on_part(self, part: Part) -> None:
+        ballot = self._ballot
+        if part.after and (kind := aside_type(part, ballot.type_nouns)):
+            ballot.add(part.after, Facet.DESCRIBED, kind)
+        for clause in find_clauses(part.tokens):
+            self._vote_on_descriptions(clause)
+            self._note_subject(clause)
+            is_plain = clause.verb in verbs.PLAIN_VERBS and clause.tense in ("VBZ", "VBP")
+            if mood_of(clause) is not Mood.UNREAL and (is_plain or not ballot.in_guide):
+                self._vote_on_leader(clause)
+                self._vote_on_roles(clause)
+            if ballot.at_section_start and not part.aside:
+                self._vote_on_opening(clause)
+            ballot.at_section_start = False
+
+    def _vote_on_descriptions(self, clause: Clause) -> None:
+        ballot = self._ballot
+        for name, kind in descriptions(clause, ballot.type_nouns):
+            ballot.add_name(name, Facet.DESCRIBED, kind)
+        for name, phrase in () if ballot.in_guide else epithets(clause):
+            ballot.add_epithet(name, phrase.tokens)
+        for phrase in (*clause.subjects, *clause.objects):
+            if phrase.head.word == "team":
+                ballot.add(_compound(phrase), Facet.NAMED)
+
+    def _note_subject(self, clause: Clause) -> None:
+        is_owner = clause.verb in (verbs.OWNING | verbs.TAKING) - {"run"} and not clause.passive
+        if clause.subjects and not clause.antecedent and not is_owner and (name := named_in(clause.subjects[0])):
+            self._subject = name.text
+
+    def _vote_on_leader(self, clause: Clause) -> None:
+        if clause.verb in ("lead", "head", "head up") and clause.subjects and clause.objects:
+            person, team = [named_in(clause.subjects[0]), named_in(clause.objects[0])][:: -1 if clause.passive else 1]
+            if person and team:
+                self._ballot.add_leader(person.text, team.text)
+
+    def _vote_on_roles(self, clause: Clause) -> None:
+        ballot = self._ballot
+        for phrase, kind in role_hints(clause, in_manual=bool(ballot.passage.headings)):
+            if phrase.head.word == "it" and kind in ("service", INTERNAL) and not ballot.in_guide:
+                subject = self._subject if phrase in clause.subjects else ""
+                ballot.add(subject or (ballot.topic if ballot.topic.istitle() else ""), Facet.ACTS, kind)
+            elif spelling := self._name_in_role(phrase, clause, kind):
+                ballot.add_name(spelling, Facet.ACTS, kind)
+
+    def _name_in_role(self, phrase: Phrase, clause: Clause, kind: str) -> str:
+        name = named_in(phrase)
+        if name is None:
+            return _bare_name(phrase, clause) or self._described_name(phrase, clause)
+        if name is not phrase.head:
+            return "" if kind == "service" and kinds.TYPE_NOUNS.get(phrase.noun) == "team" else name.text
+        is_common_noun = name.shape == "initial" and kind == "person" and self._ballot.is_word(name.text.lower())
+        return "" if is_common_noun or phrase.determiner in ("a", "an") else name.text
+
+    def _described_name(self, phrase: Phrase, clause: Clause) -> str:
+        passage = self._ballot.passage
+        is_plain = clause.verb in verbs.SURE_USING or clause.verb in ("own", "run")
+        is_short_note = not passage.title and len(passage.text) <= _SHORT_NOTE
+        return _compound(phrase) if is_plain and is_short_note and phrase.noun in kinds.NAMING_NOUNS else ""
+
+    def _vote_on_opening(self, clause: Clause) -> None:
+        """Under a heading that is a name, "The launcher." or "Our login service takes…" describes it."""
+        ballot = self._ballot
+        first = clause.subjects[0] if clause.subjects else None
+        is_topic = first is None or first.head.word == "it" or first.head.text == ballot.topic
+        if is_topic and clause.tense == "VBZ" and clause.verb != "be" and ballot.passage.headings:
+            ballot.add(ballot.topic, Facet.ACTS, "service")
+        if first is None or first.start or not (clause.at < 0 or first.determiner in ("our", "this")):
+            return
+        if first.determiner in ("the", "our"):
+            ballot.add_epithet(ballot.topic, first.tokens)
+        if first.determiner and not first.head.shape and (kind := described_type(first.tokens, ballot.type_nouns)):
+            ballot.add(ballot.topic, Facet.DESCRIBED, kind)
+
+
+def _is_plainly_named(before: Token, token: Token, after: Token, *, in_guide: bool) -> bool:
+    if token.shape == "initial":
+        return " " in token.text and token.dep != "ROOT"
+    if token.shape == "code":
+        is_argument = token.dep.startswith("nsubj") or token.dep in ("pobj", "dobj", "appos", "conj")
+        return is_identifier(token.text) or (is_argument and not in_guide)
+    if token.shape != "identifier":
+        return token.shape == "proper"
+    if not re.fullmatch(r"[a-z]+(?:-[a-z]+)+", token.text) or any(type_hints(token.text).values()):
+        return True
+    # "late-delivery refunds", "a dry-run" and "is best-effort" are hyphenated, but no names.
+    is_modified = before.tag in ("DT", "JJ", "PRP$") and before.word != "both"
+    return not (is_modified or after.tag.startswith(("NN", "JJ")) or before.lemma == "be")
+
+
+def _compound(phrase: Phrase) -> str:
+    """The "billing team" of "the billing team"."""
+    said = phrase.tokens[1:]
+    is_compound = all(token.tag.startswith(("NN", "VBG")) and not token.shape for token in said)
+    return " ".join(t.text for t in said) if phrase.determiner == "the" and 1 < len(said) <= 3 and is_compound else ""
+
+
+def _bare_name(phrase: Phrase, clause: Clause) -> str:
+    """A plain word that only its place in a statement marks as a name."""
+    head = phrase.head
+    if len(phrase.tokens) > 1 or not head.tag.startswith("NN") or not head.text.isalnum():
+        return ""
+    if head.word in kinds.GENERIC_NOUNS or head.word in grammar.FUNCTION_WORDS or head.lemma in kinds.HUMAN_NOUNS:
+        return ""
+    if head.text[0].isupper():
+        return head.text if clause.verb in ("own", "maintain", "look after") else ""
+    is_plain = clause.verb in (verbs.SURE_USING - {"use", "read", "write", "talk"}) | {"own", "run"}
+    return head.text if is_plain and clause.tag in ("VBZ", "VBN") and len(clause.tokens) <= _SHORT_STATEMENT else ""

@@ -1,0 +1,110 @@
+"""The entity that a noun phrase names, whether or not it looks like a name."""
+
+from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._names.spelling import TECHNOLOGY
+from graphmem_extractors._records import Referent
+from graphmem_extractors._relations.scene import Scene
+from graphmem_extractors._relations.statements import PARTIES, SYSTEMS, Argument, is_product
+from graphmem_extractors._text.outline import Token
+from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE
+
+_LONGEST_PLAIN_NAME = 3  # words; each length tried is a row in the ledger
+
+
+def named_argument(phrase: Phrase, scene: Scene) -> Argument | None:
+    """The entity that the phrase names, or else one that it has a part of, as in "X's logs"."""
+    tokens = [token for token in phrase.tokens if token.tag not in ("DT", "PDT", "PRP$")]
+    cut = max((at for at, token in enumerate(tokens) if token.tag == "POS"), default=-1)
+    possessor, rest = tokens[: max(cut, 0)], tokens[cut + 1 :]
+    entity = _someones_team(possessor, phrase, scene) or scene.by_head_word(phrase) or _whole(rest, phrase, scene)
+    if entity and entity.type != TECHNOLOGY:
+        return Argument(entity, phrase, phrase.prep)
+    inner = (scene.name_token(token) for token in (*reversed(possessor), *reversed(rest)) if token.shape)
+    entity = next((found for found in inner if found and found.type != TECHNOLOGY and not is_product(found)), None)
+    entity = entity or _whole(possessor, phrase, scene)
+    return Argument(entity, phrase, phrase.prep, whole=False) if entity else None
+
+
+def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
+    """A name with "and" in it, which reading took for this phrase and the one before."""
+    if phrase.link != "and" or not phrase.before:
+        return None
+    left, right = phrase.before.head.text, phrase.tokens[0].text
+    spelling = f"{left} and {right}"
+    is_known = left[0].isupper() and right[0].isupper() and scene.directory.exact(spelling)
+    return scene.lookup(spelling) if is_known else None
+
+
+def _someones_team(possessor: list[Token], phrase: Phrase, scene: Scene) -> Referent | None:
+    if not possessor or kinds.TYPE_NOUNS.get(phrase.noun) != "team":
+        return None
+    return _only(scene.directory.longer(f"{possessor[-1].text}'s"), "team", scene)
+
+
+def _only(entities: list[Referent], kind: str, scene: Scene) -> Referent | None:
+    fitting = [entity for entity in entities if entity.type == kind]
+    return scene.note(fitting[0]) if len(fitting) == 1 else None
+
+
+def _whole(tokens: list[Token], phrase: Phrase, scene: Scene) -> Referent | None:
+    """The entity that these words name, perhaps with nouns for its type after them."""
+    kind = None
+    while tokens:
+        entity = _ending(tokens, phrase, scene, typed=kind is not None)
+        if entity and (kind is None or len(tokens) == 1 or not is_product(entity)):
+            return _of_kind(entity, kind, scene)
+        last = tokens[-1].lemma or tokens[-1].text.lower()
+        noun_kind = kinds.TYPE_NOUNS.get(last) or kinds.ENGINES.get(last)
+        if noun_kind == "person" or not (noun_kind or last in kinds.ASPECT_NOUNS):
+            return None
+        kind, tokens = noun_kind if noun_kind and last not in kinds.PARTS else kind or "", tokens[:-1]
+        if kind in SYSTEMS and tokens and (entity := _by_stem(tokens[-1], kind, scene)):
+            return entity
+    return None
+
+
+def _ending(tokens: list[Token], phrase: Phrase, scene: Scene, *, typed: bool) -> Referent | None:
+    """The entity that the last few words name."""
+    for length in range(min(len(tokens), _LONGEST_PLAIN_NAME), 1, -1):
+        run = tokens[-length:]
+        spelling = " ".join(token.text for token in run)
+        if all(token.tag.startswith(("NN", "VBG", "JJ", "CD")) for token in run) and scene.directory.exact(spelling):
+            return scene.lookup(spelling)
+    if tokens[-1].shape:
+        found = scene.name_token(tokens[-1])
+        return None if found and is_product(found) and any(token.shape for token in tokens[:-1]) else found
+    return _plain_word(tokens[-1], phrase, scene, typed=typed) if len(tokens) == 1 or typed else None
+
+
+def _plain_word(token: Token, phrase: Phrase, scene: Scene, *, typed: bool) -> Referent | None:
+    if not token.tag.startswith(("NN", "VBG", "JJ")) or not token.text[0].isalpha():
+        return None
+    if token.word in grammar.FUNCTION_WORDS or token.word in kinds.GENERIC_NOUNS:
+        return None
+    name, found = scene.directory.named(token.text), scene.directory.find(token.text)
+    if name is None or found is None:
+        is_bare = not phrase.determiner or phrase.head.word == "team"
+        return _only(scene.directory.longer(token.text), "team", scene) if is_bare else None
+    if found.type in (UNKNOWN_TYPE, TECHNOLOGY) or (found.type == "person" and phrase.determiner):
+        return None
+    # A page spells its names with care, so there "email" is not the service Email. A note may not bother.
+    may_be_name = not scene.in_page or name.spelling.islower() or token.text[0].isupper() or found.type == "team"
+    stands_as_name = may_be_name if not phrase.determiner else phrase.determiner == "the" and name.spelling.islower()
+    return scene.lookup(token.text) if typed or name.alias_of or stands_as_name else None
+
+
+def _by_stem(stem: Token, kind: str, scene: Scene) -> Referent | None:
+    """`ledger-db` for "the ledger database"."""
+    if not stem.tag.startswith(("NN", "VBG")):
+        return None
+    exact = scene.directory.exact(stem.text)
+    return None if exact and exact.type == kind else _only(scene.directory.longer(stem.text), kind, scene)
+
+
+def _of_kind(entity: Referent, kind: str | None, scene: Scene) -> Referent | None:
+    """The entity, unless the noun after its name shows that something else is meant: "the Billing database"."""
+    if kind == "team" and entity.type != "organisation":
+        return scene.as_sense(entity, "team")
+    is_other = entity.type in PARTIES or (kind in ("datastore", "topic") and entity.type == "service")
+    return None if kind and is_other else entity

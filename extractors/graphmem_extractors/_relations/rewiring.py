@@ -1,0 +1,120 @@
+"""Changes to what a system depends on: switches, replacements, removals and retirements."""
+
+from collections.abc import Iterator
+
+from graphmem_extractors._lexicon import relations as verbs
+from graphmem_extractors._records import Referent
+from graphmem_extractors._relations.statements import (
+    ANYTHING,
+    HOSTS,
+    PARTIES,
+    RESOURCES,
+    SERVICES,
+    SOURCE,
+    SYSTEMS,
+    TEAMS,
+    Event,
+    Statement,
+    entities,
+    is_product,
+    pairs,
+)
+
+
+def _users(event: Event, besides: list[Referent]) -> list[Referent]:
+    """The services whose dependency a clause changes: in it, or near it, or under discussion."""
+    own = [*event.subjects, *(a for a in event.objects if a.prep in ("", "in", "for", "within", "on", "as"))]
+    for candidates in (entities(own, SERVICES), event.nearby, event.actors):
+        if found := [entity for entity in candidates if entity.type == "service" and entity not in besides]:
+            return found
+    return []
+
+
+def switch(event: Event) -> Iterator[Statement]:
+    if event.verb == "be":
+        yield from pairs(event.subjects_of(SERVICES), "depends_on", event.objects_of(SYSTEMS, "off"), ended=True)
+    elif event.verb in verbs.SURELY_MOVING and not event.is_routine:
+        old = event.objects_of(SYSTEMS, *SOURCE)
+        new = event.objects_of(SYSTEMS, "to", "onto", "into", "at", *(["on"] if old else []))
+        users = _users(event, old + new)
+        yield from pairs(users, "depends_on", old, ended=True)
+        yield from pairs(users, "depends_on", [target for target in new if not is_product(target)])
+
+
+def wiring(event: Event) -> Iterator[Statement]:
+    """As in "we hooked X up to Y" and "we took Y out of X"."""
+    if event.subjects_of(SYSTEMS) or event.in_page:
+        return
+    if event.verb in verbs.WIRING:
+        targets = event.objects_of(SYSTEMS, "to", "at", "into", "with")
+        yield from pairs(event.objects_of(SERVICES, ""), "depends_on", targets)
+    elif event.verb == "add":
+        yield from pairs(event.objects_of(SERVICES, "to", "front"), "depends_on", event.objects_of(RESOURCES, ""))
+    elif event.verb in ("take", "pull", "rip") and event.past:
+        yield from pairs(event.objects_of(SERVICES, "from"), "depends_on", event.objects_of(RESOURCES, ""), ended=True)
+
+
+def replacement(event: Event) -> Iterator[Statement]:
+    if event.verb not in verbs.REPLACING:
+        return
+    succeeds = event.verb in ("replace", "supersede", "displace")
+    for types, predicate in ((SYSTEMS, "depends_on"), (HOSTS, "runs_on"), (PARTIES, "owns")):
+        old = event.subjects_of(types) if event.passive else event.objects_of(types, "")
+        new = event.objects_of(types, "with", "by", "to", *([] if succeeds else ["for"]))
+        if not new and succeeds and not event.passive:
+            new = event.subjects_of(types)
+        if not (old and new):
+            continue
+        users = _users(event, old + new) or [e for e in entities(event.objects, SYSTEMS) if e not in old + new]
+        if predicate != "owns":
+            yield from pairs(users, predicate, old, ended=True)
+            yield from pairs(users, predicate, new)
+        elif event.says(verbs.OWNING_WORDS):
+            yield from pairs(new, predicate, users)
+
+
+def lapse(event: Event) -> Iterator[Statement]:
+    """As in "the Acme contract has ended"."""
+    if event.verb in verbs.LAPSING and event.clause.tag in ("VBD", "VBN") and event.says(verbs.CONTRACTS):
+        vendors = entities(event.subjects + event.objects, frozenset({"external"}))
+        yield from pairs([ANYTHING], "depends_on", vendors[:1], ended=True)
+
+
+def removal(event: Event) -> Iterator[Statement]:
+    """As in "X dropped Y", "removed the Y call from X" and "Y is out"."""
+    about_link = event.says(verbs.LINK_NOUNS)
+    is_out = event.verb == "be" and event.says({"out"}) and not event.clause.objects and event.subjects_of(RESOURCES)
+    removes = event.verb in verbs.DROPPING or (about_link and (event.verb in verbs.RETIRING or _is_gone(event)))
+    deposits = event.objects_of(RESOURCES, "into", "onto", "in")  # "drops the file into Y"
+    if not (removes or is_out) or event.is_routine or deposits:
+        return
+    arguments = [argument for argument in event.subjects + event.objects if argument.entity.type in SYSTEMS]
+    marked = (a for a in arguments if a.prep == "from" or (a in event.subjects and not event.passive))
+    user = (entities(marked, SERVICES) or entities(arguments, SERVICES) or event.actors)[:1]
+    lost = [a.entity for a in arguments if a.entity not in user and (a.whole or about_link)]
+    if not lost and any(phrase.noun in verbs.LINK_NOUNS for phrase in event.clause.subjects):
+        lost = [entity for entity in event.nearby if entity.type in SYSTEMS and entity not in user][:1]
+    yield from pairs(user, "depends_on", lost, ended=True)
+
+
+def _is_gone(event: Event) -> bool:
+    return event.verb in ("be", "go") and event.says(verbs.GONE)
+
+
+def retirement(event: Event) -> Iterator[Statement]:
+    clause = event.clause
+    is_done = event.verb in verbs.RETIRING and (clause.tag in ("VBN", "VBD") or clause.tense in ("", "MD", "VBD"))
+    if not (is_done or _is_gone(event)) or event.says(verbs.LINK_NOUNS | verbs.BRIEFLY):
+        return
+    if event.in_page and event.verb not in ("decommission", "retire", "sunset"):  # runbooks shut things down daily
+        return
+    has_object = not event.passive and not _is_gone(event) and any(not phrase.prep for phrase in clause.objects[:1])
+    arguments = [a for a in event.objects if not a.prep] if has_object else event.subjects
+    meant = (
+        a for a in arguments if a.whole and a.phrase.head.tag != "NNS" and (a.named or a.phrase.determiner != "its")
+    )
+    gone = entities(meant, SYSTEMS | HOSTS | TEAMS)
+    if not event.objects_of(SYSTEMS | HOSTS, "on", "from", "in", "for"):
+        yield from pairs(gone, "*", [ANYTHING], ended=True)
+    yield from pairs(gone, "runs_on", event.objects_of(HOSTS, "on", "from", "in"), ended=True)
+    yield from pairs(event.objects_of(SERVICES, "from", "in", "for"), "depends_on", gone, ended=True)
