@@ -31,7 +31,12 @@ class Edge(NamedTuple):
 
 class GraphView(Protocol):
     def edges(
-        self, keys: Collection[str], predicates: Collection[str] | None, direction: Direction, period: Period, limit: int
+        self,
+        keys: Collection[str],
+        predicates: Collection[str] | None,
+        direction: Direction,
+        period: Period,
+        limit: int,
     ) -> list[Edge]:
         """One hop: up to `limit` facts that leave or enter `keys` and hold at some moment of `period`.
 

@@ -1,0 +1,1 @@
+"""`Client`, its two transports and the codec. Nothing here imports a model or storage library."""

@@ -1,0 +1,214 @@
+"""The one client, whichever transport it has. It holds no logic, so the two modes cannot drift apart."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from graphmem._client.admin import Admin
+from graphmem._client.batches import batches
+from graphmem._client.caller import Caller
+from graphmem._client.codec import decode, encode
+from graphmem._core.namespaces import checked_namespace
+from graphmem.errors import GraphmemError, InvalidArgumentError
+from graphmem.types import (
+    Claim,
+    Entity,
+    Fact,
+    Filter,
+    Forgotten,
+    IngestProgress,
+    IngestReport,
+    Memory,
+    MergeSuggestion,
+    Observation,
+    Recall,
+    Remembered,
+    Subgraph,
+    When,
+)
+from graphmem.v1 import graph_pb2, memory_pb2
+
+_Path = str | os.PathLike[str]
+
+
+class Client:
+    """One namespace of a store. Get one from `graphmem.open` or `graphmem.connect`; threads may share it."""
+
+    def __init__(self, _caller: Caller, *, _owns_transport: bool = True) -> None:
+        self._caller = _caller
+        self._owns_transport = _owns_transport
+        self.admin = Admin(_caller)
+
+    @property
+    def namespace(self) -> str:
+        return self._caller.namespace
+
+    def remember(
+        self,
+        text: str,
+        *,
+        kind: str | None = None,
+        key: str | None = None,
+        title: str | None = None,
+        source: str | None = None,
+        speaker: str | None = None,
+        thread: str | None = None,
+        author: str | None = None,
+        tags: Sequence[str] = (),
+        metadata: Mapping[str, Any] | None = None,
+        importance: float | None = None,
+        trust: str | None = None,
+        occurred_at: When | None = None,
+        expires_at: When | None = None,
+        claims: Sequence[Claim] | None = None,
+        derived_from: Sequence[str] = (),
+        if_version: int | None = None,
+        request_id: str | None = None,
+    ) -> Remembered:
+        """Store a text and the facts in it. It is durable when this returns.
+
+        `speaker` is who "I" is, and relative dates count from `occurred_at`. `claims` states the facts outright, in
+        place of extraction. A `key` makes this a new version of that key, and `if_version` fails unless that is the
+        current one (0 for none). An "untrusted" `trust` keeps its claims from ending trusted facts. At `expires_at` it
+        is archived. It is forgotten with any memory in `derived_from`. A `request_id` makes a retry safe.
+        """
+        options = {name: value for name, value in locals().items() if name != "self"}
+        return self.remember_many([Observation(**options)])[0]
+
+    def remember_many(self, observations: Iterable[Observation]) -> list[Remembered]:
+        """Store any number of observations, in order. If it fails midway, the error says how many are stored."""
+        results: list[Remembered] = []
+        try:
+            for batch in batches(map(_to_message, observations)):
+                response = self._caller.call(memory_pb2.RememberRequest, observations=batch)
+                results += [decode(Remembered, result) for result in response.results]
+        except GraphmemError as error:
+            if results:
+                raise type(error)(f"{error} The first {len(results)} observations are stored.", error.reason) from None
+            raise
+        return results
+
+    def ingest(
+        self,
+        paths: _Path | Iterable[_Path],
+        *,
+        occurred_at: When | None = None,
+        prune: bool = False,
+        dry_run: bool = False,
+        progress: Callable[[IngestProgress], None] | None = None,
+    ) -> IngestReport:
+        """Read Markdown and text files, or folders of them, here in the client, and store what is new or changed.
+
+        New text is dated `occurred_at`, or else by its file. `prune` forgets the files that have gone from these folders.
+        """
+        from graphmem._client.ingestion import Ingestion  # the parsers are slow to import
+
+        return Ingestion(self._caller, occurred_at, dry_run=dry_run).run(paths, prune=prune, progress=progress)
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        strategy: str = "auto",
+        as_of: When | None = None,
+        filter: Filter | None = None,
+        explain: bool = False,
+    ) -> Recall:
+        """Answer a question by "graph", "semantic" search, or both ("hybrid"). `limit` bounds hits, not answers."""
+        options = {"limit": limit, "strategy": strategy, "as_of": as_of, "filter": filter, "explain": explain}
+        return decode(Recall, self._caller.call(memory_pb2.RecallRequest, query=query, **options).recall)
+
+    def get(self, id: str | None = None, *, key: str | None = None) -> Memory:
+        """One memory by its id, or the current version of a key. Raises `NotFoundError` if there is none."""
+        return decode(Memory, self._caller.call(memory_pb2.GetMemoryRequest, id=id, key=key).memory)
+
+    def memories(self, *, filter: Filter | None = None) -> Iterator[Memory]:
+        """In the order in which they were stored."""
+        return self._caller.items(memory_pb2.ListMemoriesRequest, "memories", Memory, filter=filter)
+
+    def forget(
+        self,
+        ids: str | Iterable[str] | None = None,
+        *,
+        filter: Filter | None = None,
+        everything: bool = False,
+        dry_run: bool = False,
+    ) -> Forgotten:
+        """Delete memories, the facts that only they state, and whatever was derived from them."""
+        listed = [ids] if isinstance(ids, str) else list(ids) if isinstance(ids, Iterable) else ids
+        if listed == [] and filter is None and not everything:
+            return Forgotten(count=0)
+        options = {"ids": listed, "filter": filter, "everything": everything, "dry_run": dry_run}
+        return decode(Forgotten, self._caller.call(memory_pb2.ForgetRequest, **options))
+
+    def facts(
+        self,
+        *,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | None = None,
+        as_of: When | None = None,
+        history: bool = False,
+    ) -> Iterator[Fact]:
+        """The facts that hold now or at `as_of`, oldest first. `history` adds those of other times."""
+        options = {"subject": subject, "predicate": predicate, "object": object, "as_of": as_of, "history": history}
+        return self._caller.items(graph_pb2.ListFactsRequest, "facts", Fact, **options)
+
+    def traverse(
+        self,
+        start: str,
+        *,
+        predicates: Sequence[str] | None = None,
+        direction: str = "out",
+        hops: int = 3,
+        as_of: When | None = None,
+    ) -> Subgraph:
+        """The neighbourhood of an entity. `direction` is "out" (subject to object), "in" or "both"."""
+        options = {"predicates": predicates, "direction": direction, "hops": hops, "as_of": as_of}
+        return decode(Subgraph, self._caller.call(graph_pb2.TraverseRequest, start=start, **options))
+
+    def impact(self, entity: str, *, as_of: When | None = None) -> Recall:
+        """All that breaks when an entity goes down."""
+        return decode(Recall, self._caller.call(graph_pb2.ImpactRequest, entity=entity, as_of=as_of).recall)
+
+    def path(self, start: str, end: str, *, as_of: When | None = None) -> Recall:
+        """How two entities are connected: one answer with a shortest path, or none."""
+        return decode(Recall, self._caller.call(graph_pb2.PathRequest, start=start, end=end, as_of=as_of).recall)
+
+    def entities(self, query: str | None = None, *, type: str | None = None) -> Iterator[Entity]:
+        """`query` is a name, an alias or a part of a name."""
+        return self._caller.items(graph_pb2.ListEntitiesRequest, "entities", Entity, query=query, type=type)
+
+    def alias(self, name: str, *, of: str | None) -> None:
+        """Declare `name` to be another name of `of`. None undoes it, also where the alias was learnt from text."""
+        self._caller.call(graph_pb2.AliasRequest, name=name, of=of)
+
+    def retract(self, subject: str, predicate: str, object: str, *, undo: bool = False) -> list[Fact]:
+        """Declare a fact to be wrong, in all that is stored and in documents to come. Returns the facts affected."""
+        options = {"subject": subject, "predicate": predicate, "object": object, "undo": undo}
+        return [decode(Fact, fact) for fact in self._caller.call(graph_pb2.RetractRequest, **options).facts]
+
+    def suggest_merges(self) -> list[MergeSuggestion]:
+        """Names that may be one entity. Nothing is merged until you call `alias`."""
+        return [decode(MergeSuggestion, each) for each in self._caller.call(graph_pb2.SuggestMergesRequest).suggestions]
+
+    def with_namespace(self, name: str) -> "Client":
+        """A client for another namespace. It shares this one's connection, and closes with it."""
+        return Client(Caller(self._caller.transport, checked_namespace(name)), _owns_transport=False)
+
+    def close(self) -> None:
+        if self._owns_transport:
+            self._caller.transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+
+def _to_message(observation: Observation) -> memory_pb2.Observation:
+    if not isinstance(observation, Observation):
+        raise InvalidArgumentError(f"remember_many takes graphmem.Observation items, not {type(observation).__name__}.")
+    return encode(memory_pb2.Observation, observation, skip_extraction=observation.claims is not None)

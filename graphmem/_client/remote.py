@@ -1,0 +1,92 @@
+"""The transport to a server."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
+
+from graphmem._client.transport import METHODS, REASON_TRAILER
+from graphmem._core import limits
+from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
+
+Tls = bool | str | os.PathLike[str] | grpc.ChannelCredentials | None
+
+_ERRORS = {error_type._status: error_type for error_type in GraphmemError.__subclasses__()}
+_OPTIONS = (
+    ("grpc.max_send_message_length", limits.MESSAGE_BYTES),
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.enable_http_proxy", 0),  # memory goes to the address given, not to whatever http_proxy names
+    ("grpc.use_local_subchannel_pool", 1),  # or a new client inherits an old one's wait before reconnecting
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+)
+
+
+class RemoteTransport:
+    def __init__(self, address: str, token: str | None, tls: Tls, timeout: float | None) -> None:
+        split_address(address)
+        if token is not None and not re.fullmatch(r"[!-~]+", token):
+            raise InvalidArgumentError("The token is empty, or holds spaces or other stray characters. Copy it again.")
+        self._address = address
+        self._timeout = timeout
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
+        self._is_closed = False
+        self._channel = (
+            grpc.secure_channel(address, _credentials(tls), _OPTIONS)
+            if tls
+            else grpc.insecure_channel(address, _OPTIONS)
+        )
+        self._calls = {
+            name: self._channel.unary_unary(
+                f"/{method.containing_service.full_name}/{method.name}",
+                request_serializer=GetMessageClass(method.input_type).SerializeToString,
+                response_deserializer=GetMessageClass(method.output_type).FromString,
+            )
+            for name, method in METHODS.items()
+        }
+
+    def call(self, request: Message) -> Any:
+        if self._is_closed:
+            raise FailedPreconditionError("This client is closed. Connect again.", "CLOSED")
+        try:
+            return self._calls[request.DESCRIPTOR.full_name](request, timeout=self._timeout, metadata=self._metadata)
+        except grpc.RpcError as error:
+            raise self._translated(error) from None
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._channel.close()
+
+    def _translated(self, error: Any) -> GraphmemError:
+        status, reason = error.code().name, dict(error.trailing_metadata() or ()).get(REASON_TRAILER)
+        message = error.details()
+        if reason is None:  # gRPC itself raised it
+            message = {
+                "UNAVAILABLE": f"Cannot reach a server at {self._address}. Check the address and whether it uses TLS, "
+                "or start one with `graphmem serve`.",
+                "DEADLINE_EXCEEDED": f"{self._address} did not answer in {self._timeout} s. Retry, or raise timeout.",
+                "UNIMPLEMENTED": f"{self._address} does not have this call. Check that it is graphmem, and upgrade it.",
+            }.get(status, f"{self._address} answered {status}: {' '.join(str(message).split())}")
+        return _ERRORS.get(status, GraphmemError)(message, reason)
+
+
+def split_address(address: str) -> tuple[str, int]:
+    match = re.fullmatch(r"(\[[^\]]+\]|[^\s:/]+):(\d{1,5})", address) if isinstance(address, str) else None
+    if match is None or int(match[2]) > 65535:
+        raise InvalidArgumentError(f"{address!r} is not an address. Write it as HOST:PORT, such as 127.0.0.1:7717.")
+    return match[1], int(match[2])
+
+
+def _credentials(tls: Tls) -> grpc.ChannelCredentials:
+    if isinstance(tls, grpc.ChannelCredentials):
+        return tls
+    if tls is None or isinstance(tls, bool):
+        return grpc.ssl_channel_credentials()
+    try:
+        return grpc.ssl_channel_credentials(Path(tls).read_bytes())
+    except OSError as error:
+        raise InvalidArgumentError(f"Cannot read the certificate {tls}: {error.strerror}. Check the path.") from None

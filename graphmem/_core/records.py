@@ -1,0 +1,76 @@
+"""What the ledger keeps about a memory, beyond the `Memory` that callers see."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from graphmem.types import Memory
+from graphmem_extractors._records import ExtractedClaim, Passage, Reading
+
+SEARCHABLE = ("active", "superseded")
+IN_GRAPH = (*SEARCHABLE, "archived", "replaced")
+STATUSES = IN_GRAPH
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    memory: Memory
+    number: int = 0  # its place in the namespace, given when it is stored
+    fingerprint: str  # equal for duplicates
+    document: str | None = None
+    subject: str | None = None
+    withdrawn_at: datetime | None = None  # when a newer version of its key or page took over
+
+    @property
+    def passage(self) -> Passage:
+        memory = self.memory
+        return Passage(
+            text=memory.text, title=memory.title, headings=memory.headings, subject=self.subject, speaker=memory.speaker
+        )
+
+    @property
+    def labels(self) -> set[str]:
+        return labels_of(self.memory.tags, self.memory.metadata)
+
+
+class Window(NamedTuple):
+    """As much of a text as the embedder sees at once."""
+
+    vector: bytes  # float32, of unit length
+    terms: str  # separated by spaces
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extraction:
+    reading: Reading
+    reading_version: int
+    stated: tuple[ExtractedClaim, ...] = ()
+    explicit: bool = False  # the caller's claims, which take the place of extracted ones
+
+
+class Analysis(NamedTuple):
+    """All that the models make of a text."""
+
+    windows: tuple[Window, ...]
+    extraction: Extraction
+    warnings: tuple[str, ...] = ()
+
+
+class Document(NamedTuple):
+    id: str
+    source: str
+    digest: str
+    chunks: int
+
+
+def digest(*parts: object) -> str:
+    text = json.dumps(parts, sort_keys=True, default=str)
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def labels_of(tags: Iterable[str], metadata: Mapping[str, Any] | None) -> set[str]:
+    """Tags and metadata as opaque tokens, which any engine can match without quoting a user's text."""
+    return {digest("tag", tag) for tag in tags} | {digest("metadata", *item) for item in (metadata or {}).items()}

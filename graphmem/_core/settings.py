@@ -1,0 +1,79 @@
+"""Every setting, with its default. docs/settings.md describes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_ADDRESS = "127.0.0.1:7717"
+
+Count = Annotated[int, 1]  # the annotation is the least value allowed
+Amount = Annotated[float, 0]
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    embedder: str = DEFAULT_EMBEDDER
+    device: str = "cpu"
+    threads: Annotated[int, 0] = 0  # 0: the cores that this process may use, up to 4
+    parser: str | None = None
+    cache: str | None = None
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    listen: str = DEFAULT_ADDRESS
+    threads: Count = 16
+    grace_seconds: Amount = 10.0
+
+
+@dataclass(frozen=True)
+class IndexSettings:
+    open_namespaces: Count = 32  # about 15 MB each
+
+
+@dataclass(frozen=True)
+class PredicateSettings:
+    phrases: tuple[str, ...] = ()
+    parent: str | None = None
+    one: Literal["subject", "object"] | None = None
+    subject_types: tuple[str, ...] = ()
+    object_types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class EndpointSettings:
+    url: str | None = None
+    model: str | None = None
+    key_variable: str | None = None
+    timeout_seconds: Amount = 20.0
+
+
+@dataclass(frozen=True)
+class ExtractionSettings:
+    names: Mapping[str, str] = field(default_factory=dict)
+    types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    predicates: Mapping[str, PredicateSettings] = field(default_factory=dict)
+    plugins: tuple[str, ...] = ()
+    endpoint: EndpointSettings = EndpointSettings()
+
+    def vocabulary(self) -> Vocabulary:
+        predicates = {predicate.name: predicate for predicate in BUILT_IN}
+        for name, own in self.predicates.items():
+            base = predicates.get(name, Predicate(name))
+            parent, one = own.parent or base.parent, own.one or base.one
+            predicates[name] = Predicate(name, parent, one, own.phrases, own.subject_types, own.object_types)
+        return Vocabulary(predicates, self.types, self.names)
+
+
+@dataclass(frozen=True)
+class Settings:
+    store: str = ".graphmem"
+    namespace: str = "default"
+    address: str | None = None
+    models: ModelSettings = ModelSettings()
+    server: ServerSettings = ServerSettings()
+    indexes: IndexSettings = IndexSettings()
+    extraction: ExtractionSettings = field(default_factory=ExtractionSettings)

@@ -1,0 +1,56 @@
+"""The indexes of each namespace, opened on first use, with a bounded number open at once."""
+
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphmem._core.records import digest
+from graphmem._index.follower import Follower
+from graphmem._index.graph import KuzuGraph
+from graphmem._index.search import LanceSearch
+
+
+class Indexes:
+    def __init__(self, store: Path, namespace: str) -> None:
+        # The digest keeps `Acme` and `acme` apart on a file system that ignores case.
+        folder = f"{namespace.replace('/', '_')[:40]}-{digest(namespace)[:12]}"
+        self.graph = Follower(store / "graph" / folder, KuzuGraph)
+        self.search = Follower(store / "search" / folder, LanceSearch)
+
+    def close(self) -> None:
+        self.graph.close()
+        self.search.close()
+
+
+class IndexPool:
+    def __init__(self, store: Path, capacity: int) -> None:
+        self._store = store
+        self._capacity = capacity
+        self._lock = threading.Lock()
+        self._open: OrderedDict[str, Indexes] = OrderedDict()  # least recently used first
+        self._users: Counter[str] = Counter()
+
+    @contextmanager
+    def borrow(self, namespace: str) -> Iterator[Indexes]:
+        with self._lock:
+            if namespace not in self._open:
+                self._open[namespace] = Indexes(self._store, namespace)
+            self._open.move_to_end(namespace)
+            self._users[namespace] += 1
+            indexes = self._open[namespace]
+        try:
+            yield indexes
+        finally:
+            with self._lock:
+                self._users -= Counter([namespace])
+                idle = [name for name in self._open if name not in self._users]
+                # Closed under the lock, so that nobody opens the same files meanwhile.
+                for name in idle[: max(0, len(self._open) - self._capacity)]:
+                    self._open.pop(name).close()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._open:
+                self._open.popitem()[1].close()

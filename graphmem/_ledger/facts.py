@@ -1,0 +1,160 @@
+"""Facts, the output of the fold, with their evidence."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from graphmem._core.fold import Interval
+from graphmem._core.graph import Edge, Period
+from graphmem._core.records import digest
+from graphmem._core.times import BEGINNING, END, from_micros, to_micros
+from graphmem._ledger.feed import Feed
+from graphmem._ledger.sql import Row, Sql, Table, marks
+from graphmem.types import Evidence, Fact
+from graphmem_extractors._records import Referent
+
+_EVIDENCE_SHOWN = 20
+_WITH_ENTITIES = (
+    "SELECT f.id, s.key, s.name, s.type, predicate, o.key, o.name, o.type, valid_from, valid_to, confidence, contested "
+    "FROM facts f CROSS JOIN entities s CROSS JOIN entities o "
+    "WHERE s.ns = f.ns AND s.key = f.subject AND o.ns = f.ns AND o.key = f.object AND f.ns = ?"
+)
+
+
+class FactQuery(NamedTuple):
+    period: Period
+    subjects: Collection[str] | None = None
+    predicates: Collection[str] | None = None
+    objects: Collection[str] | None = None
+
+
+class Facts(Table):
+    def __init__(self, sql: Sql, ns: int, feed: Feed) -> None:
+        super().__init__(sql, ns)
+        self._feed = feed
+
+    def replace(self, timeline: str, intervals: Sequence[Interval]) -> list[str]:
+        """Set a timeline's facts. Returns the ids of those that now hold for longer than they did."""
+        columns = "id, subject, predicate, object, valid_from, valid_to, confidence, contested"
+        rows = self._sql.rows(f"SELECT {columns} FROM facts WHERE ns = ? AND timeline = ?", self._ns, timeline)
+        before = {row[0]: row for row in rows}
+        after = {row[0]: (row, interval) for interval in intervals for row in [_to_row(interval)]}
+        changed = [id_ for id_ in before | after if id_ not in after or before.get(id_) != after[id_][0]]
+        self._sql.among("DELETE FROM facts WHERE ns = ? AND id IN (*)", self._ns, values=changed)
+        self._sql.each(
+            f"INSERT INTO facts (ns, timeline, {columns}) VALUES ({marks(10)})",
+            ((self._ns, timeline, *after[id_][0]) for id_ in changed if id_ in after),
+        )
+        self._replace_evidence(before.keys(), {id_: interval for id_, (_, interval) in after.items()})
+        ends = {id_: (_end(before[id_]), _end(after[id_][0])) for id_ in changed if id_ in before and id_ in after}
+        self._feed.note("fact", [id_ for id_ in changed if id_ not in ends or ends[id_][0] != ends[id_][1]])
+        return [id_ for id_, (old, new) in ends.items() if new > old]
+
+    def edges(self, ids: Collection[str]) -> list[Edge]:
+        return list(map(_to_edge, self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids)))
+
+    def page(self, query: FactQuery, after: tuple[int, str] | None, limit: int) -> list[tuple[int, str]]:
+        """The (start, id) of each fact, in that order."""
+        where, parameters = _condition(query)
+        # The unary plus keeps SQLite on the index of the entity, where there is one.
+        start = "valid_from" if query.subjects is None and query.objects is None else "+valid_from"
+        statement = f"SELECT valid_from, id FROM facts WHERE ns = ? AND {where} AND ({start}, id) > (?, ?)"
+        after = after or (to_micros(BEGINNING), "")
+        return self._sql.rows(f"{statement} ORDER BY {start}, id LIMIT ?", self._ns, *parameters, *after, limit)
+
+    def count(self, at: datetime) -> int:
+        where, parameters = _condition(FactQuery(Period.instant(at)))
+        return int(self._sql.value(f"SELECT COUNT(*) FROM facts WHERE ns = ? AND {where}", self._ns, *parameters))
+
+    def all_ids(self) -> list[str]:
+        return self._sql.column("SELECT id FROM facts WHERE ns = ?", self._ns)
+
+    def describe(self, ids: Collection[str]) -> dict[str, Fact]:
+        statement = (
+            "SELECT fact, ends, m.id, source, m.line + v.line, sentence, recorded_at FROM evidence v CROSS JOIN memories m "
+            "WHERE m.ns = v.ns AND m.number = v.memory AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
+        )
+        evidence: dict[tuple[str, int], list[Evidence]] = defaultdict(list)
+        recorded: dict[str, int] = {}
+        for id_, ends, memory_id, source, line, sentence, at in self._sql.among(statement, self._ns, values=ids):
+            if len(evidence[id_, ends]) < _EVIDENCE_SHOWN:
+                evidence[id_, ends].append(Evidence(memory_id=memory_id, source=source, line=line, sentence=sentence))
+            if not ends:
+                recorded[id_] = min(at, recorded.get(id_, at))
+        facts = {}
+        for row in self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids):
+            edge = _to_edge(row)
+            facts[edge.fact_id] = Fact(
+                subject=edge.subject.name,
+                predicate=edge.predicate,
+                object=edge.object.name,
+                subject_type=edge.subject.type,
+                object_type=edge.object.type,
+                valid_from=None if edge.valid_from == BEGINNING else edge.valid_from,
+                valid_to=edge.valid_to,
+                recorded_at=from_micros(recorded[edge.fact_id]),
+                confidence=row[10],
+                contested=bool(row[11]),
+                evidence=tuple(evidence[edge.fact_id, 0]),
+                ended_by=tuple(evidence[edge.fact_id, 1]),
+            )
+        return facts
+
+    def sources(self, ids: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        """The (memory, sentence) pairs that state each fact, newest first."""
+        statement = "SELECT fact, memory, sentence FROM evidence WHERE ns = ? AND ends = 0 AND fact IN (*)"
+        found = defaultdict(list)
+        for id_, number, sentence in self._sql.among(f"{statement} ORDER BY fact, position DESC", self._ns, values=ids):
+            found[id_].append((number, sentence))
+        return dict(found)
+
+    def stated_by(self, numbers: Collection[int]) -> dict[int, list[str]]:
+        statement = "SELECT memory, fact, ends FROM evidence WHERE ns = ? AND memory IN (*)"
+        found = defaultdict(list)
+        for number, id_, ends in sorted(set(self._sql.among(statement, self._ns, values=numbers))):
+            if not ends:
+                found[number].append(id_)
+        return dict(found)
+
+    def enders(self, ids: Collection[str]) -> dict[str, int]:
+        """The memory that ended each fact, where one did."""
+        statement = "SELECT fact, memory FROM evidence WHERE ns = ? AND ends = 1 AND fact IN (*)"
+        return dict(self._sql.among(statement, self._ns, values=ids))
+
+    def _replace_evidence(self, old_ids: Collection[str], intervals: dict[str, Interval]) -> None:
+        statement = "SELECT fact, position, memory, ends, line, sentence FROM evidence WHERE ns = ? AND fact IN (*)"
+        before = set(self._sql.among(statement, self._ns, values=old_ids))
+        after: set[Row] = set()
+        for id_, interval in intervals.items():
+            cited = [(claim.memory, 0, claim.line, claim.sentence) for claim in interval.support]
+            cited += [(claim.memory, 1, claim.line, claim.sentence) for claim in interval.ended_by]
+            after |= {(id_, position, *citation) for position, citation in enumerate(dict.fromkeys(cited))}
+        gone = ((self._ns, *row[:2]) for row in before - after)
+        self._sql.each("DELETE FROM evidence WHERE ns = ? AND fact = ? AND position = ?", gone)
+        self._sql.each(f"INSERT INTO evidence VALUES ({marks(7)})", ((self._ns, *row) for row in after - before))
+
+
+def _condition(query: FactQuery) -> tuple[str, list[object]]:
+    clauses = ["+valid_from < ? AND (valid_to IS NULL OR valid_to > ?)"]
+    parameters: list[object] = [to_micros(query.period.end or END), to_micros(query.period.start or BEGINNING)]
+    for column, values in (("subject", query.subjects), ("predicate", query.predicates), ("object", query.objects)):
+        if values is not None:
+            clauses.append(f"{column} IN ({marks(len(values)) or 'NULL'})")
+            parameters += values
+    return " AND ".join(clauses), parameters
+
+
+def _to_row(interval: Interval) -> Row:
+    start = to_micros(interval.start)
+    confidence = max(claim.confidence for claim in interval.support)
+    id_ = digest(*interval.triple, start)[:20]
+    return id_, *interval.triple, start, to_micros(interval.end), confidence, int(interval.contested)
+
+
+def _end(row: Row) -> int:
+    return to_micros(END) if row[5] is None else int(row[5])
+
+
+def _to_edge(row: Row) -> Edge:
+    return Edge(row[0], Referent(*row[1:4]), row[4], Referent(*row[5:8]), from_micros(row[8]), from_micros(row[9]))

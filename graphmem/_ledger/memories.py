@@ -1,0 +1,167 @@
+"""Memories, with their sightings, labels and derivations."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from graphmem._core.records import SEARCHABLE, Record
+from graphmem._core.selection import Selection
+from graphmem._core.times import from_micros, to_micros
+from graphmem._ledger.feed import Feed
+from graphmem._ledger.filters import condition
+from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
+from graphmem.types import Memory
+
+_OWN = ("number", "fingerprint", "document", "subject", "withdrawn_at")
+_STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "text")
+_NUMBERS = ("version", "line", "importance", "sightings")
+_TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at")
+_LISTS = ("headings", "tags", "derived_from")
+_COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata")
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM memories m WHERE ns = ?"
+_DEPENDENT_TABLES = ("sightings", "labels", "derivations", "requests", "windows", "extractions")
+_SIGHTINGS_KEPT = 64  # each one is folded, so a text seen daily for years must not grow without end
+
+
+class Memories(Table):
+    def __init__(self, sql: Sql, ns: int, namespace: str, feed: Feed) -> None:
+        super().__init__(sql, ns)
+        self._namespace = namespace
+        self._feed = feed
+
+    def add(self, record: Record) -> Record:
+        self._sql.run("UPDATE namespaces SET last_number = last_number + 1 WHERE ns = ?", self._ns)
+        record = replace(record, number=self.last_number())
+        statement = f"INSERT INTO memories (ns, {', '.join(_COLUMNS)}) VALUES (?, {marks(len(_COLUMNS))})"
+        self._sql.run(statement, self._ns, *_to_row(record))
+        self._label(record)
+        self.add_sighting(record.number, record.memory.occurred_at)
+        self._sql.among(
+            "INSERT INTO derivations SELECT ns, ?, number FROM memories WHERE ns = ? AND id IN (*)",
+            record.number,
+            self._ns,
+            values=set(record.memory.derived_from),
+        )
+        self._feed.note("memory", [record.number])
+        return record
+
+    def change(self, record: Record, **changes: Any) -> Record:
+        """Set fields of the record, or of its memory."""
+        own = {name: changes.pop(name) for name in _OWN if name in changes}
+        changed = replace(record, memory=replace(record.memory, **changes), **own)
+        pairs = zip(_COLUMNS, _to_row(record), _to_row(changed), strict=True)
+        values = {column: new for column, old, new in pairs if old != new}
+        if values:
+            assignments = ", ".join(f"{column} = ?" for column in values)
+            statement = f"UPDATE memories SET {assignments} WHERE ns = ? AND number = ?"
+            self._sql.run(statement, *values.values(), self._ns, record.number)
+        if values.keys() & {"tags", "metadata"}:
+            self._sql.run("DELETE FROM labels WHERE ns = ? AND memory = ?", self._ns, record.number)
+            self._label(changed)
+        if values.keys() - {"sightings", "last_seen_at", "line", "withdrawn_at"}:
+            self._feed.note("memory", [record.number])
+        return changed
+
+    def delete(self, numbers: Collection[int]) -> None:
+        for table in _DEPENDENT_TABLES:
+            self._sql.among(f"DELETE FROM {table} WHERE ns = ? AND memory IN (*)", self._ns, values=numbers)
+        self._sql.among("DELETE FROM memories WHERE ns = ? AND number IN (*)", self._ns, values=numbers)
+        self._feed.note("memory", numbers)
+
+    def by_numbers(self, numbers: Collection[int]) -> dict[int, Record]:
+        rows = self._sql.among(f"{_SELECT} AND number IN (*)", self._ns, values=numbers)
+        return {row[0]: self._to_record(row) for row in rows}
+
+    def by_ids(self, ids: Collection[str]) -> list[Record]:
+        return list(map(self._to_record, self._sql.among(f"{_SELECT} AND id IN (*)", self._ns, values=ids)))
+
+    def by_fingerprint(self, fingerprint: str) -> Record | None:
+        return next(iter(self._having("fingerprint", fingerprint)), None)
+
+    def versions(self, key: str) -> list[Record]:
+        """Oldest first, by when they occurred."""
+        return sorted(self._having("key", key), key=lambda record: (record.memory.occurred_at, record.number))
+
+    def chunks(self, document: str) -> list[Record]:
+        return self._having("document", document)
+
+    def expired(self, now: datetime) -> list[Record]:
+        statement = f"{_SELECT} AND status IN {quoted(SEARCHABLE)} AND expires_at <= ?"
+        return list(map(self._to_record, self._sql.rows(statement, self._ns, to_micros(now))))
+
+    def page(self, selection: Selection, after: int, limit: int) -> list[Record]:
+        where, parameters = condition(selection)
+        statement = f"{_SELECT} AND number > ? AND {where} ORDER BY number LIMIT ?"
+        return list(map(self._to_record, self._sql.rows(statement, self._ns, after, *parameters, limit)))
+
+    def matching(self, selection: Selection, among: Collection[int] | None = None) -> list[int]:
+        where, parameters = condition(selection)
+        statement = f"SELECT number FROM memories m WHERE ns = ? AND {where}"
+        if among is None:
+            return self._sql.column(f"{statement} ORDER BY number", self._ns, *parameters)
+        rows = self._sql.among(f"{statement} AND number IN (*)", self._ns, *parameters, values=among)
+        return [number for (number,) in rows]
+
+    def count(self, selection: Selection) -> int:
+        where, parameters = condition(selection)
+        return int(self._sql.value(f"SELECT COUNT(*) FROM memories m WHERE ns = ? AND {where}", self._ns, *parameters))
+
+    def last_number(self) -> int:
+        return int(self._sql.value("SELECT last_number FROM namespaces WHERE ns = ?", self._ns) or 0)
+
+    def with_derived(self, numbers: Collection[int]) -> set[int]:
+        found, frontier = set(numbers), set(numbers)
+        while frontier:
+            rows = self._sql.among(
+                "SELECT memory FROM derivations WHERE ns = ? AND parent IN (*)", self._ns, values=frontier
+            )
+            frontier = {number for (number,) in rows} - found
+            found |= frontier
+        return found
+
+    def add_sighting(self, number: int, at: datetime) -> None:
+        self._sql.run("INSERT INTO sightings VALUES (?, ?, ?) ON CONFLICT DO NOTHING", self._ns, number, to_micros(at))
+
+    def sightings(self, number: int) -> list[datetime]:
+        """The first, and the latest few."""
+        times = self._sql.column("SELECT at FROM sightings WHERE ns = ? AND memory = ? ORDER BY at", self._ns, number)
+        return [from_micros(int(at)) for at in times[:1] + times[1:][-_SIGHTINGS_KEPT:]]
+
+    def earlier_request(self, request_id: str) -> tuple[int, str, str] | None:
+        """The memory, fingerprint and outcome of the write that had this id."""
+        statement = "SELECT memory, fingerprint, outcome FROM requests WHERE ns = ? AND id = ?"
+        return next(iter(self._sql.rows(statement, self._ns, request_id)), None)
+
+    def note_request(self, request_id: str, number: int, fingerprint: str, outcome: str) -> None:
+        self._sql.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?)", self._ns, request_id, number, fingerprint, outcome)
+
+    def _having(self, column: str, value: str) -> list[Record]:
+        # Sorted here: with ORDER BY, SQLite prefers the primary key and scans the namespace.
+        return list(map(self._to_record, sorted(self._sql.rows(f"{_SELECT} AND {column} = ?", self._ns, value))))
+
+    def _label(self, record: Record) -> None:
+        self._sql.each("INSERT INTO labels VALUES (?, ?, ?)", ((self._ns, record.number, x) for x in record.labels))
+
+    def _to_record(self, row: Row) -> Record:
+        values = dict(zip(_COLUMNS, row, strict=True))
+        for name in (*_TIMES, "withdrawn_at"):
+            values[name] = from_micros(values[name])
+        for name in _LISTS:
+            values[name] = () if values[name] == "[]" else tuple(json.loads(values[name]))
+        values["metadata"] = {} if values["metadata"] == "{}" else json.loads(values["metadata"])
+        own = {name: values.pop(name) for name in _OWN}
+        return Record(memory=Memory(namespace=self._namespace, **values), **own)
+
+
+def _to_row(record: Record) -> list[object]:
+    row: list[object] = []
+    for name in _COLUMNS:
+        value = getattr(record if name in _OWN else record.memory, name)
+        if isinstance(value, datetime):
+            value = to_micros(value)
+        elif name in _LISTS or name == "metadata":
+            value = json.dumps(value, ensure_ascii=False)
+        row.append(value)
+    return row

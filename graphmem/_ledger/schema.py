@@ -1,0 +1,146 @@
+"""The ledger's tables, as named migrations. A store's format version is the number of them that it has had.
+
+Once a migration is released it never changes: append another. Times are microseconds since 1970, UTC. `ns` is a
+namespace's number, and `memory` is a memory's number within it.
+"""
+
+from collections.abc import Callable, Sequence
+
+from graphmem._ledger.sql import Sql
+from graphmem._ledger.sqlite import SqliteDatabase
+from graphmem.errors import FailedPreconditionError
+
+_FIRST_TABLES = """
+CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- `seq` counts commits. `token` is random, so that an index is never taken for that of another store.
+CREATE TABLE namespaces (
+    ns INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, token TEXT NOT NULL,
+    seq BIGINT NOT NULL DEFAULT 0, last_number BIGINT NOT NULL DEFAULT 0
+);
+
+-- The latest commit that changed each memory or fact. It holds no content.
+CREATE TABLE feed (
+    ns INTEGER, kind TEXT, id TEXT, seq BIGINT NOT NULL, PRIMARY KEY (ns, kind, id)
+) WITHOUT ROWID;
+CREATE INDEX feed_by_seq ON feed (ns, kind, seq);
+
+CREATE TABLE memories (
+    ns INTEGER NOT NULL, number BIGINT NOT NULL, id TEXT NOT NULL, fingerprint TEXT NOT NULL, status TEXT NOT NULL,
+    kind TEXT NOT NULL, key TEXT, version BIGINT NOT NULL, source TEXT, line BIGINT, speaker TEXT, thread TEXT,
+    author TEXT, importance DOUBLE PRECISION NOT NULL, trust TEXT NOT NULL, sightings BIGINT NOT NULL,
+    occurred_at BIGINT NOT NULL, recorded_at BIGINT NOT NULL, last_seen_at BIGINT NOT NULL, expires_at BIGINT,
+    withdrawn_at BIGINT, document TEXT, subject TEXT, title TEXT, headings TEXT NOT NULL, tags TEXT NOT NULL,
+    derived_from TEXT NOT NULL, metadata TEXT NOT NULL, text TEXT NOT NULL,
+    PRIMARY KEY (ns, number)
+);
+CREATE UNIQUE INDEX memories_by_id ON memories (ns, id);
+CREATE INDEX memories_by_fingerprint ON memories (ns, fingerprint);
+CREATE INDEX memories_by_key ON memories (ns, key) WHERE key IS NOT NULL;
+CREATE INDEX memories_by_document ON memories (ns, document) WHERE document IS NOT NULL;
+CREATE INDEX memories_by_thread ON memories (ns, thread, occurred_at, number) WHERE thread IS NOT NULL;
+CREATE INDEX memories_by_expiry ON memories (ns, status, expires_at) WHERE expires_at IS NOT NULL;
+
+CREATE TABLE sightings (ns INTEGER, memory BIGINT, at BIGINT, PRIMARY KEY (ns, memory, at)) WITHOUT ROWID;
+CREATE TABLE labels (ns INTEGER, memory BIGINT, label TEXT, PRIMARY KEY (ns, memory, label)) WITHOUT ROWID;
+CREATE TABLE derivations (ns INTEGER, memory BIGINT, parent BIGINT, PRIMARY KEY (ns, memory, parent)) WITHOUT ROWID;
+CREATE INDEX derivations_by_parent ON derivations (ns, parent);
+CREATE TABLE requests (
+    ns INTEGER, id TEXT, memory BIGINT NOT NULL, fingerprint TEXT NOT NULL, outcome TEXT NOT NULL, PRIMARY KEY (ns, id)
+) WITHOUT ROWID;
+CREATE INDEX requests_by_memory ON requests (ns, memory);
+CREATE TABLE documents (ns INTEGER, id TEXT, source TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (ns, id));
+
+-- What the models made of each memory. Vectors are little-endian float32.
+CREATE TABLE windows (
+    ns INTEGER, memory BIGINT, position INTEGER, terms TEXT NOT NULL, vector BLOB NOT NULL,
+    PRIMARY KEY (ns, memory, position)
+);
+CREATE TABLE extractions (
+    ns INTEGER, memory BIGINT, reading_version INTEGER NOT NULL, explicit INTEGER NOT NULL, stated TEXT NOT NULL,
+    votes TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (ns, memory)
+);
+
+-- Corrections, with names as the user wrote them.
+CREATE TABLE aliases (ns INTEGER, key TEXT, name TEXT NOT NULL, target TEXT, PRIMARY KEY (ns, key));
+CREATE TABLE retractions (
+    ns INTEGER, subject TEXT, predicate TEXT, object TEXT, last_number BIGINT NOT NULL,
+    PRIMARY KEY (ns, subject, predicate, object)
+);
+
+-- Linking: the summed votes on each name, what they settle to, and which memories looked it up.
+CREATE TABLE votes (
+    ns INTEGER, key TEXT, facet TEXT, value TEXT, weight BIGINT NOT NULL, PRIMARY KEY (ns, key, facet, value)
+) WITHOUT ROWID;
+CREATE TABLE names (ns INTEGER, key TEXT, name TEXT NOT NULL, PRIMARY KEY (ns, key)) WITHOUT ROWID;
+CREATE TABLE lookups (ns INTEGER, key TEXT, memory BIGINT, PRIMARY KEY (ns, key, memory)) WITHOUT ROWID;
+CREATE INDEX lookups_by_memory ON lookups (ns, memory);
+CREATE TABLE entities (
+    ns INTEGER, key TEXT, name TEXT NOT NULL, type TEXT NOT NULL, PRIMARY KEY (ns, key)
+) WITHOUT ROWID;
+CREATE TABLE mentions (
+    ns INTEGER, entity TEXT, memory BIGINT, spelling TEXT, is_alias INTEGER NOT NULL,
+    PRIMARY KEY (ns, entity, memory, spelling)
+) WITHOUT ROWID;
+CREATE INDEX mentions_by_memory ON mentions (ns, memory);
+CREATE INDEX mentions_of_aliases ON mentions (ns, entity, spelling) WHERE is_alias = 1;
+
+CREATE TABLE claims (
+    ns INTEGER NOT NULL, memory BIGINT NOT NULL, timeline TEXT NOT NULL, subject TEXT NOT NULL,
+    predicate TEXT NOT NULL, object TEXT NOT NULL, said_at BIGINT NOT NULL, valid_from BIGINT, valid_to BIGINT,
+    ended INTEGER NOT NULL, replaces INTEGER NOT NULL, confidence DOUBLE PRECISION NOT NULL, line BIGINT NOT NULL,
+    sentence TEXT NOT NULL
+);
+CREATE INDEX claims_by_memory ON claims (ns, memory);
+CREATE INDEX claims_by_timeline ON claims (ns, timeline);
+CREATE INDEX claims_by_subject ON claims (ns, subject);
+CREATE INDEX claims_by_object ON claims (ns, object);
+
+-- The fold of the claims.
+CREATE TABLE facts (
+    ns INTEGER, id TEXT, timeline TEXT NOT NULL, subject TEXT NOT NULL, predicate TEXT NOT NULL, object TEXT NOT NULL,
+    valid_from BIGINT NOT NULL, valid_to BIGINT, confidence DOUBLE PRECISION NOT NULL, contested INTEGER NOT NULL,
+    PRIMARY KEY (ns, id)
+) WITHOUT ROWID;
+CREATE INDEX facts_by_timeline ON facts (ns, timeline);
+CREATE INDEX facts_by_subject ON facts (ns, subject);
+CREATE INDEX facts_by_object ON facts (ns, object);
+CREATE INDEX facts_by_start ON facts (ns, valid_from, id);
+CREATE TABLE evidence (
+    ns INTEGER, fact TEXT, position INTEGER, memory BIGINT NOT NULL, ends INTEGER NOT NULL, line BIGINT NOT NULL,
+    sentence TEXT NOT NULL, PRIMARY KEY (ns, fact, position)
+);
+CREATE INDEX evidence_by_memory ON evidence (ns, memory)
+"""
+
+
+def create_first_tables(sql: Sql) -> None:
+    for statement in _FIRST_TABLES.split(";\n"):
+        sql.run(statement)
+
+
+Migration = Callable[[Sql], None]
+
+MIGRATIONS: tuple[Migration, ...] = (create_first_tables,)
+FORMAT_VERSION = len(MIGRATIONS)
+
+
+def migrate(database: SqliteDatabase, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+    """Bring a ledger up to date, all or nothing. One from a later version is left untouched."""
+    with database.reading() as sql:
+        is_new = not sql.value("SELECT 1 FROM sqlite_master WHERE name = 'meta'")
+        version = 0 if is_new else int(sql.value("SELECT value FROM meta WHERE name = 'format_version'"))
+    if version > len(migrations):
+        raise FailedPreconditionError(
+            f"This store has format {version}, and this graphmem reads up to {len(migrations)}. Upgrade graphmem.",
+            "STORE_TOO_NEW",
+        )
+    if version < len(migrations):
+        with database.writing() as sql:
+            for migration in migrations[version:]:
+                migration(sql)
+            set_meta(sql, "format_version", str(len(migrations)))
+
+
+def set_meta(sql: Sql, name: str, value: str) -> None:
+    sql.run("INSERT INTO meta VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value", name, value)

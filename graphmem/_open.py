@@ -1,0 +1,31 @@
+"""The two ways to get a `Client`."""
+
+import os
+
+from graphmem._client.caller import Caller
+from graphmem._client.client import Client
+from graphmem._client.remote import RemoteTransport, Tls
+from graphmem._core.config import Config, load_settings
+from graphmem._core.namespaces import checked_namespace
+
+
+def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Config = None) -> Client:
+    """Open the store in a folder, or make one there, and run it in this process.
+
+    `config` is a TOML file of settings, or a dict of the same shape.
+    """
+    checked_namespace(namespace)
+    from graphmem._embedded import EmbeddedTransport  # keeps the stores out of a process that only connects
+
+    return Client(Caller(EmbeddedTransport(path, load_settings(config)), namespace))
+
+
+def connect(
+    address: str, *, namespace: str = "default", token: str | None = None, tls: Tls = None, timeout: float | None = 30
+) -> Client:
+    """Use the server at HOST:PORT. Nothing is sent until the first call, and `timeout` is in seconds for each.
+
+    `tls` is True for the system's authorities, the path of a PEM certificate to trust, or `grpc.ChannelCredentials`.
+    """
+    checked_namespace(namespace)
+    return Client(Caller(RemoteTransport(address, token, tls, timeout), namespace))

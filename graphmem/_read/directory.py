@@ -1,0 +1,54 @@
+"""Looks entities up by the names that callers use."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from graphmem._ledger.ledger import Session
+from graphmem.types import Entity
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._linking import resolve
+from graphmem_extractors._records import Referent
+from graphmem_extractors._vocabulary import Vocabulary
+
+_NEAR_SCORE = 72  # of 100: a typo or a wrong suffix, but not merely a shared suffix
+_NEAR_AMONG = 50_000
+
+
+class LedgerDirectory:
+    def __init__(self, session: Session, vocabulary: Vocabulary) -> None:
+        self._session = session
+        self._vocabulary = vocabulary
+
+    def find(self, phrases: Collection[str]) -> Mapping[str, Sequence[Referent]]:
+        keys = {phrase: name_key(phrase) for phrase in phrases}
+        self._session.names.preload(keys.values())
+        resolved = {phrase: resolve(phrase, self._session.names.get, self._vocabulary) for phrase in phrases}
+        # A name can be known, from an alias or the settings, while nothing stored mentions it.
+        stored = self._session.entities.by_keys({each.key for found in resolved.values() for each in found})
+        kept = {
+            phrase: [stored[each.key] for each in found if each.key in stored] for phrase, found in resolved.items()
+        }
+        return {phrase: found for phrase, found in kept.items() if found}
+
+    def named(self, name: str) -> Sequence[Referent]:
+        """Every sense of one name, the likeliest first."""
+        if found := self.find([name]).get(name):
+            return found
+        return list(self._session.entities.by_keys([name_key(name)]).values())
+
+    def near(self, phrase: str, limit: int) -> list[Referent]:
+        from rapidfuzz import fuzz, process
+
+        entities = self._session.entities.in_facts(_NEAR_AMONG)
+        keys = [entity.key for entity in entities]
+        matches = process.extract(name_key(phrase), keys, scorer=fuzz.ratio, limit=limit, score_cutoff=_NEAR_SCORE)
+        return [entities[index] for _, _, index in matches]
+
+    def of_type(self, entity_type: str, limit: int) -> list[Referent]:
+        return self._session.entities.page("", limit, type_=entity_type)
+
+    def describe(self, referents: Sequence[Referent]) -> list[Entity]:
+        declared: dict[str, set[str]] = {}
+        names = [alias.name for alias in self._session.corrections.aliases().values() if alias.of]
+        for name, found in self.find(names).items():
+            declared.setdefault(found[0].key, set()).add(name)
+        return self._session.entities.describe(referents, declared)

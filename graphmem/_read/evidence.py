@@ -1,0 +1,51 @@
+"""The hits of a graph answer: the text that states each fact on its paths, then the text that those facts replaced."""
+
+from collections.abc import Sequence
+
+from graphmem._core.graph import Edge, Period
+from graphmem._ledger.facts import FactQuery
+from graphmem._read.planner import Found
+from graphmem._read.ranked import Ranked
+from graphmem._read.view import View
+
+_EDGES_WITH_HISTORY = 5  # the past of a blast radius is noise; that of a single owner is context
+_EARLIER_FACTS = 20
+
+
+def evidence_for(answers: Sequence[Found], view: View, limit: int) -> list[Ranked]:
+    paths: dict[str, tuple[Edge, ...]] = {}
+    for found in answers:
+        for index, edge in enumerate(found.path):
+            if len(paths) < 10 * limit:
+                paths.setdefault(edge.fact_id, found.path[: index + 1])
+    few = [path[-1] for path in paths.values()] if len(paths) <= _EDGES_WITH_HISTORY else []
+    earlier = [id_ for edge in few for id_ in _predecessors(edge, view) if id_ not in paths]
+    sources = view.session.facts.sources([*paths, *earlier])
+    # Each fact's newest source comes before any fact's second.
+    cited = sorted(
+        (id_ not in paths, turn, place, number, sentence, id_)
+        for place, id_ in enumerate(dict.fromkeys([*paths, *earlier]))
+        for turn, (number, sentence) in enumerate(sources.get(id_, ())[:limit])
+    )
+    memories = view.session.memories
+    records = memories.by_numbers(memories.matching(view.selection, {citation[3] for citation in cited}))
+    ranked: dict[int, Ranked] = {}
+    for is_earlier, _, _, number, sentence, id_ in cited:
+        if number in records and number not in ranked:
+            path = tuple(edge.fact_id for edge in paths.get(id_, ()))
+            signals = {"evidence": 1 + 1 / (1 + len(ranked))}
+            ranked[number] = Ranked(records[number], signals, path, snippet=sentence, superseded=is_earlier)
+    return list(ranked.values())
+
+
+def _predecessors(edge: Edge, view: View) -> list[str]:
+    """The facts that ended before this one began, and that it stands in place of."""
+    root = view.vocabulary.root(edge.predicate)
+    query = FactQuery(Period(end=edge.valid_from), predicates=view.vocabulary.with_narrower(root))
+    by_object = view.vocabulary.get(root).one == "subject"
+    query = query._replace(objects=[edge.object.key]) if by_object else query._replace(subjects=[edge.subject.key])
+    edges = view.session.facts.edges([id_ for _, id_ in view.session.facts.page(query, None, _EARLIER_FACTS)])
+    ended = [each for each in edges if each.valid_to and each.valid_to <= edge.valid_from]
+    if view.vocabulary.get(root).one is None:
+        ended = [each for each in ended if each.valid_to == edge.valid_from]
+    return [each.fact_id for each in sorted(ended, key=lambda each: each.valid_from, reverse=True)]

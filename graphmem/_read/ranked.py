@@ -1,0 +1,21 @@
+"""A memory on its way to becoming a hit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from graphmem._core.records import Record
+from graphmem.types import Fact
+
+
+@dataclass(frozen=True)
+class Ranked:
+    record: Record
+    signals: Mapping[str, float]  # the parts of its score
+    path: tuple[str, ...] = ()  # the ids of the facts that reached it
+    mentions: tuple[Fact, ...] = ()  # in place of stored facts: the shared names that reached it
+    snippet: str | None = None  # None: the part that best matches the question
+    superseded: bool = False
+
+    @property
+    def score(self) -> float:
+        return sum(self.signals.values())

@@ -1,0 +1,5 @@
+"""Finds and ranks the memories that bear on a question."""
+
+from graphmem._read.search._pipeline import search
+
+__all__ = ["search"]

@@ -1,0 +1,55 @@
+"""Marks text that no longer holds, and ranks it below the text that took its place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from graphmem._core.graph import Edge
+from graphmem._read.planner import Question
+from graphmem._read.ranked import Ranked
+from graphmem._read.view import View
+
+_MARGIN = 0.001
+
+
+def demote_superseded(ranked: Sequence[Ranked], question: Question, view: View) -> list[Ranked]:
+    """Demotion is only ever to just below a successor, so an old and exact answer is never buried."""
+    at = question.period.start or view.now
+    stated = view.session.facts.stated_by([each.record.number for each in ranked])
+    edges = {e.fact_id: e for e in view.session.facts.edges({id_ for ids in stated.values() for id_ in ids})}
+    enders = view.session.facts.enders([id_ for id_, edge in edges.items() if _has_ended(edge, at)])
+    asked = {entity.key for entity in question.entities}
+    scores = {each.record.number: each.score for each in ranked}
+    current = {each.record.memory.key: each.score for each in ranked if not _is_old_version(each, at)}
+    result = []
+    # Newest first, so that a chain of hand-overs ends up in order.
+    for each in sorted(ranked, key=lambda each: each.record.memory.last_seen_at, reverse=True):
+        number = each.record.number
+        ended = _ended_facts([edges[id_] for id_ in stated.get(number, ())], asked, at)
+        successors = [scores[n] for edge in ended if (n := enders.get(edge.fact_id)) in scores and n != number]
+        if _is_old_version(each, at) and each.record.memory.key in current:
+            successors.append(current[each.record.memory.key])
+        if (excess := each.score - min(successors, default=float("inf")) + _MARGIN) > 0 and not each.path:
+            each = replace(each, signals={**each.signals, "superseded": -excess})
+            scores[number] = each.score
+        result.append(replace(each, superseded=each.superseded or bool(ended) or _is_old_version(each, at)))
+    return sorted(result, key=lambda each: (-each.score, each.record.number))
+
+
+def _ended_facts(stated: list[Edge], asked: set[str], at: datetime) -> list[Edge]:
+    """A page states many facts: one that ended counts only if it is about what was asked, or if all of them did."""
+    holding = {_triple(edge) for edge in stated if not _has_ended(edge, at)}
+    ended = [edge for edge in stated if _triple(edge) not in holding]
+    return [edge for edge in ended if not holding or asked & {edge.subject.key, edge.object.key}]
+
+
+def _triple(edge: Edge) -> tuple[str, str, str]:
+    return edge.subject.key, edge.predicate, edge.object.key
+
+
+def _has_ended(edge: Edge, at: datetime) -> bool:
+    return edge.valid_to is not None and edge.valid_to <= at
+
+
+def _is_old_version(each: Ranked, at: datetime) -> bool:
+    return each.record.withdrawn_at is not None and each.record.withdrawn_at <= at

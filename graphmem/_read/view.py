@@ -1,0 +1,61 @@
+"""One namespace at one moment, as a read sees it. The indexes propose, and the ledger decides."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from graphmem._core.graph import Direction, Edge, Period
+from graphmem._core.records import IN_GRAPH
+from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
+from graphmem._core.settings import Settings
+from graphmem._index.pool import Indexes
+from graphmem._ledger.ledger import Session
+from graphmem._read.directory import LedgerDirectory
+from graphmem_extractors._vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class View:
+    session: Session
+    indexes: Indexes
+    settings: Settings
+    vocabulary: Vocabulary
+    now: datetime
+    selection: Selection = EVERYTHING_SEARCHABLE
+
+    @cached_property
+    def directory(self) -> LedgerDirectory:
+        return LedgerDirectory(self.session, self.vocabulary)
+
+    @property
+    def is_empty(self) -> bool:
+        """A namespace that was never written to gets no index files."""
+        return not self.session.feed.seq
+
+    def edges(
+        self,
+        keys: Collection[str],
+        predicates: Collection[str] | None,
+        direction: Direction,
+        period: Period,
+        limit: int,
+    ) -> list[Edge]:
+        if self.is_empty:
+            return []
+        ids = self.indexes.graph.use(self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit))
+        edges = [edge for edge in self.session.facts.edges(self._selected(ids)) if _overlaps(edge, period)]
+        return sorted(edges, key=lambda edge: (edge.subject.key, edge.object.key, edge.predicate, edge.valid_from))
+
+    def _selected(self, fact_ids: list[str]) -> list[str]:
+        if self.selection == EVERYTHING_SEARCHABLE:
+            return fact_ids
+        sources = self.session.facts.sources(fact_ids)
+        numbers = {number for each in sources.values() for number, _ in each}
+        allowed = set(self.session.memories.matching(replace(self.selection, statuses=IN_GRAPH), numbers))
+        return [id_ for id_, each in sources.items() if any(number in allowed for number, _ in each)]
+
+
+def _overlaps(edge: Edge, period: Period) -> bool:
+    begins_in_time = period.end is None or edge.valid_from < period.end
+    return begins_in_time and (period.start is None or edge.valid_to is None or edge.valid_to > period.start)

@@ -1,0 +1,86 @@
+"""GraphService."""
+
+from datetime import datetime
+from itertools import islice
+
+from google.protobuf.message import Message
+
+from graphmem._client.codec import encode, field
+from graphmem._core.times import BEGINNING, checked_time, to_micros
+from graphmem._read import browse, merges, recall
+from graphmem._service.handler import Call, handler
+from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._write import corrections
+from graphmem.v1 import graph_pb2 as pb
+
+_DEFAULT_HOPS = 3
+_SUGGESTIONS = 200
+_SUGGEST_AMONG = 10_000  # entities; every pair is compared
+
+
+@handler
+def list_facts(call: Call, request: pb.ListFactsRequest) -> pb.ListFactsResponse:
+    start, id_ = key_in(request.page_token, to_micros(BEGINNING), "")
+    subject, predicate, object_ = (field(request, name) for name in ("subject", "predicate", "object"))
+    with call.view() as view:
+        query = browse.fact_query(view, subject, predicate, object_, _as_of(request), request.history)
+        page = view.session.facts.page(query, (start, id_), PAGE_ITEMS)
+        facts = view.session.facts.describe([id_ for _, id_ in page])
+    token = page_token(*page[-1]) if len(page) == PAGE_ITEMS else ""
+    return encode(pb.ListFactsResponse, facts=[facts[id_] for _, id_ in page], next_page_token=token)
+
+
+@handler
+def traverse(call: Call, request: pb.TraverseRequest) -> pb.TraverseResponse:
+    hops = request.hops if request.HasField("hops") else _DEFAULT_HOPS
+    with call.view() as view:
+        found = browse.traverse(
+            view, request.start, request.predicates, request.direction or "out", hops, _as_of(request)
+        )
+    return encode(pb.TraverseResponse, found)
+
+
+@handler
+def impact(call: Call, request: pb.ImpactRequest) -> pb.ImpactResponse:
+    with call.view() as view:
+        return encode(pb.ImpactResponse, recall=recall.impact(view, request.entity, _as_of(request)))
+
+
+@handler
+def path(call: Call, request: pb.PathRequest) -> pb.PathResponse:
+    with call.view() as view:
+        return encode(pb.PathResponse, recall=recall.connection(view, request.start, request.end, _as_of(request)))
+
+
+@handler
+def list_entities(call: Call, request: pb.ListEntitiesRequest) -> pb.ListEntitiesResponse:
+    (after,) = key_in(request.page_token, "")
+    with call.view() as view:
+        page = browse.entity_page(view, field(request, "query"), field(request, "type"), after, PAGE_ITEMS)
+        token = page_token(page[-1].key) if len(page) == PAGE_ITEMS else ""
+        return encode(pb.ListEntitiesResponse, entities=view.directory.describe(page), next_page_token=token)
+
+
+@handler
+def alias(call: Call, request: pb.AliasRequest) -> pb.AliasResponse:
+    with call.revising() as revision:
+        corrections.set_alias(revision, request.name, field(request, "of"))
+    return pb.AliasResponse()
+
+
+@handler
+def retract(call: Call, request: pb.RetractRequest) -> pb.RetractResponse:
+    with call.revising() as revision:
+        facts = corrections.retract(revision, request.subject, request.predicate, request.object, undo=request.undo)
+    return encode(pb.RetractResponse, facts=facts)
+
+
+@handler
+def suggest_merges(call: Call, request: pb.SuggestMergesRequest) -> pb.SuggestMergesResponse:
+    with call.view() as view:
+        entities = view.session.entities.in_facts(_SUGGEST_AMONG)
+    return encode(pb.SuggestMergesResponse, suggestions=islice(merges.suggest_merges(entities), _SUGGESTIONS))
+
+
+def _as_of(request: Message) -> datetime | None:
+    return checked_time(field(request, "as_of"), "as_of")

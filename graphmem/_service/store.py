@@ -1,0 +1,51 @@
+"""An open store: the ledger, its indexes and the write path."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from graphmem._core.settings import Settings
+from graphmem._core.times import system_clock
+from graphmem._index.pool import IndexPool
+from graphmem._ledger.ledger import Ledger
+from graphmem._models.embedder import embedder_name
+from graphmem._read.view import View
+from graphmem._write.analysis import Analyser
+from graphmem._write.writer import Writer
+from graphmem.errors import FailedPreconditionError
+
+LEDGER_FILE = "ledger.sqlite3"
+
+
+class Store:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.settings = settings
+        self.clock: Callable[[], datetime] = system_clock
+        self.vocabulary = settings.extraction.vocabulary()
+        self.embedder = embedder_name(settings.models)
+        analyser = Analyser(settings)
+        self.ledger = Ledger(folder / LEDGER_FILE)
+        if (recorded := self.ledger.embedder(self.embedder)) != self.embedder:
+            self.ledger.close()
+            raise FailedPreconditionError(
+                f"This store was embedded with {recorded}, but models.embedder is {self.embedder}. "
+                "Change the setting back, or use a new store.",
+                "EMBEDDER_CHANGED",
+            )
+        self.writer = Writer(self.ledger, analyser, self.vocabulary, lambda: self.clock())
+        self._indexes = IndexPool(folder, settings.indexes.open_namespaces)
+
+    @contextmanager
+    def view(self, namespace: str) -> Iterator[View]:
+        """What has expired is archived first, so that no read has to allow for it."""
+        with self.ledger.read(namespace) as session:
+            has_expired = bool(session.memories.expired(self.clock()))
+        if has_expired:
+            self.writer.archive_expired(namespace)
+        with self._indexes.borrow(namespace) as indexes, self.ledger.read(namespace) as session:
+            yield View(session, indexes, self.settings, self.vocabulary, self.clock())
+
+    def close(self) -> None:
+        self._indexes.close()
+        self.ledger.close()

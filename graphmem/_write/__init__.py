@@ -1,0 +1,1 @@
+"""Storing text: admit, analyse, link, fold, commit."""

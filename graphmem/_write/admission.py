@@ -1,0 +1,171 @@
+"""Checks what a caller sent, and fills in its defaults."""
+
+import json
+import re
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime
+
+from graphmem._core import limits
+from graphmem._core.records import Record, digest
+from graphmem._core.times import checked_time
+from graphmem._documents.chunking import Chunk
+from graphmem.errors import InvalidArgumentError
+from graphmem.types import Claim, Memory, Observation
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._records import ExtractedClaim
+
+_TRUST = ("trusted", "untrusted")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
+_SENTENCE_CHARS = 1_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A memory that is fit to store."""
+
+    record: Record
+    claims: tuple[ExtractedClaim, ...] | None = None  # None: extract them
+    is_dated: bool = True
+    if_version: int | None = None
+    request_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class IncomingDocument:
+    id: str
+    source: str
+    digest: str
+    occurred_at: datetime | None
+    chunks: tuple[Chunk, ...]
+
+
+def admit(given: Observation, namespace: str, now: datetime) -> Draft:
+    _check_observation(given)
+    occurred_at = checked_time(given.occurred_at, "occurred_at") or now
+    memory = replace(
+        _new_memory(given.text, given.kind or "episodic", namespace, occurred_at, now),
+        key=given.key,
+        title=given.title or None,
+        source=given.source or None,
+        speaker=given.speaker or None,
+        thread=given.thread or None,
+        author=given.author or None,
+        tags=tuple(dict.fromkeys(given.tags)),
+        metadata=given.metadata or {},
+        importance=0.5 if given.importance is None else given.importance,
+        trust=given.trust or "trusted",
+        expires_at=checked_time(given.expires_at, "expires_at"),
+        derived_from=tuple(dict.fromkeys(given.derived_from)),
+    )
+    claims = None if given.claims is None else _admit_claims(given.claims, given.text)
+    fingerprint = digest(
+        (memory.text.strip(), memory.kind, memory.key, memory.title, memory.source, memory.speaker, memory.thread),
+        (sorted(memory.tags), memory.metadata, memory.trust, sorted(memory.derived_from)),
+        claims and [asdict(claim) for claim in claims],
+    )
+    record = Record(memory=memory, fingerprint=fingerprint)
+    return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None)
+
+
+def admit_document(document: IncomingDocument, namespace: str, now: datetime) -> list[Draft]:
+    if not document.id or not document.source:
+        raise InvalidArgumentError("A document needs an id and a source. Set both.")
+    limits.at_most(max(len(document.id), len(document.source)), 4 * limits.NAME_CHARS, "A document's id or source")
+    occurred_at = checked_time(document.occurred_at, "occurred_at") or now
+    repeats: Counter[Chunk] = Counter()
+    drafts = []
+    for chunk in document.chunks:
+        _check_text(chunk.text)
+        content = replace(chunk, line=None)  # a chunk that only moved down the page is the same chunk
+        repeats[content] += 1
+        memory = _new_memory(chunk.text, "document", namespace, occurred_at, now)
+        record = Record(
+            memory=replace(memory, title=chunk.title, headings=chunk.headings, source=document.source, line=chunk.line),
+            fingerprint=digest(asdict(content), repeats[content]),
+            document=document.id,
+            subject=chunk.subject,
+        )
+        drafts.append(Draft(record))
+    return drafts
+
+
+def checked_name(name: str, argument: str) -> str:
+    if not name_key(name):
+        raise InvalidArgumentError(f"{argument} is blank. Give the name of an entity.")
+    limits.at_most(len(name), limits.NAME_CHARS, f"The length of {argument}", "Shorten it.")
+    return " ".join(name.split())
+
+
+def checked_predicate(predicate: str) -> str:
+    if not re.fullmatch(r"\w[\w .:/-]{0,99}", predicate):
+        raise InvalidArgumentError("A predicate is a word or a few, such as depends_on. Correct it.")
+    return predicate
+
+
+def _new_memory(text: str, kind: str, namespace: str, occurred_at: datetime, now: datetime) -> Memory:
+    return Memory(
+        id=secrets.token_hex(8),
+        namespace=namespace,
+        text=text,
+        kind=kind,
+        status="active",
+        occurred_at=occurred_at,
+        last_seen_at=occurred_at,
+        recorded_at=now,
+    )
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise InvalidArgumentError("The text is empty. Give something to remember.", "EMPTY_TEXT")
+    if "\0" in text:
+        raise InvalidArgumentError("The text holds a NUL character. Remove it, or decode the data first.")
+    limits.at_most(
+        len(text.encode()), limits.TEXT_BYTES, "The text's size in bytes", "Split it, or ingest it as a file."
+    )
+
+
+def _check_observation(given: Observation) -> None:
+    _check_text(given.text)
+    for name in ("kind", "key", "title", "source", "speaker", "thread", "author", "request_id"):
+        limits.at_most(len(getattr(given, name) or ""), limits.NAME_CHARS, f"The length of {name}", "Shorten it.")
+    limits.at_most(len(given.tags), limits.TAGS, "The number of tags")
+    limits.at_most(max(map(len, given.tags), default=0), limits.NAME_CHARS, "The length of a tag", "Shorten it.")
+    limits.at_most(len(json.dumps(given.metadata)), limits.METADATA_BYTES, "The metadata's size in bytes")
+    if given.importance is not None and not 0 <= given.importance <= 1:
+        raise InvalidArgumentError("importance must be from 0 to 1.")
+    if given.trust not in (None, *_TRUST):
+        raise InvalidArgumentError(f"trust must be {' or '.join(_TRUST)}.")
+    if given.key == "":
+        raise InvalidArgumentError("key is empty. Give one, or leave it out.")
+    if given.if_version is not None and given.key is None:
+        raise InvalidArgumentError("if_version needs a key. Give one, or leave both out.")
+
+
+def _admit_claims(claims: Sequence[Claim], text: str) -> tuple[ExtractedClaim, ...]:
+    limits.at_most(len(claims), limits.CLAIMS, "The number of claims")
+    sentences = [(sentence, sentence.casefold()) for sentence in _SENTENCE_BREAK.split(text)]
+    admitted = []
+    for claim in claims:
+        start, stop = checked_time(claim.valid_from, "valid_from"), checked_time(claim.valid_to, "valid_to")
+        if start and stop and stop <= start:
+            raise InvalidArgumentError("A claim's valid_to must be after its valid_from. Correct the dates.")
+        subject, object_ = checked_name(claim.subject, "subject"), checked_name(claim.object, "object")
+        left, right = subject.casefold(), object_.casefold()
+        sentence = next((each for each, folded in sentences if left in folded and right in folded), text)
+        admitted.append(
+            ExtractedClaim(
+                subject=subject,
+                predicate=checked_predicate(claim.predicate),
+                object=object_,
+                sentence=sentence.strip()[:_SENTENCE_CHARS],
+                subject_type=claim.subject_type or None,
+                object_type=claim.object_type or None,
+                valid_from=start,
+                valid_to=stop,
+            )
+        )
+    return tuple(admitted)

@@ -1,0 +1,70 @@
+"""Stores one observation: as a new memory, a new version of its key, or a sighting of what is already there."""
+
+from collections.abc import Callable
+
+from graphmem._core.records import Analysis, Record
+from graphmem._ledger.ledger import Session
+from graphmem._write.admission import Draft
+from graphmem._write.revision import Revision
+from graphmem._write.versions import next_version, order_versions
+from graphmem.errors import InvalidArgumentError, NotFoundError
+from graphmem.types import Remembered
+
+
+def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[Draft], Analysis]) -> Remembered:
+    memories, key = revision.session.memories, draft.record.memory.key
+    if earlier := _earlier_result(draft, revision.session):
+        return earlier
+    record = next_version(draft, memories.versions(key)) if key else draft.record
+    if len(memories.by_ids(record.memory.derived_from)) < len(record.memory.derived_from):
+        raise NotFoundError("derived_from names a memory that is not in this namespace. Check the ids.")
+    warnings: tuple[str, ...]
+    if original := original_of(draft, revision.session):
+        record, outcome, warnings = _add_sighting(revision, original, record), "duplicate", ()
+    else:
+        analysis = analysis_of(draft)
+        record, outcome, warnings = revision.add(record, analysis), "stored", analysis.warnings
+    if key:
+        order_versions(revision, key)
+    if draft.request_id:
+        memories.note_request(draft.request_id, record.number, record.fingerprint, outcome)
+    return Remembered(id=record.memory.id, outcome=outcome, version=record.memory.version, warnings=warnings)
+
+
+def original_of(draft: Draft, session: Session) -> Record | None:
+    """The stored memory that a draft repeats. Going back to an earlier value of a key is a new version."""
+    new = draft.record
+    if new.memory.key is None:
+        return session.memories.by_fingerprint(new.fingerprint)
+    versions = session.memories.versions(new.memory.key)
+    before = [each for each in versions if not draft.is_dated or each.memory.occurred_at <= new.memory.occurred_at]
+    return before[-1] if before and before[-1].fingerprint == new.fingerprint else None
+
+
+def _earlier_result(draft: Draft, session: Session) -> Remembered | None:
+    earlier = session.memories.earlier_request(draft.request_id) if draft.request_id else None
+    if earlier is None:
+        return None
+    number, fingerprint, outcome = earlier
+    if fingerprint != draft.record.fingerprint:
+        raise InvalidArgumentError("This request_id was used for another write. Use a new one.", "REQUEST_ID_REUSED")
+    memory = session.memories.by_numbers([number])[number].memory
+    return Remembered(id=memory.id, outcome=outcome, version=memory.version)
+
+
+def _add_sighting(revision: Revision, original: Record, repeat: Record) -> Record:
+    old, new = original.memory, repeat.memory
+    revision.session.memories.add_sighting(original.number, new.occurred_at)
+    revision.relink([original.number])
+    is_revived = old.status == "archived" and original.withdrawn_at is None
+    if is_revived:
+        revision.refold([original.number])
+    return revision.session.memories.change(
+        original,
+        sightings=old.sightings + 1,
+        occurred_at=min(old.occurred_at, new.occurred_at),
+        last_seen_at=max(old.last_seen_at, new.occurred_at),
+        importance=max(old.importance, new.importance),
+        expires_at=old.expires_at and new.expires_at and max(old.expires_at, new.expires_at),
+        status="active" if is_revived else old.status,
+    )

@@ -1,0 +1,103 @@
+"""The write path, top to bottom. Models run first; the lock is held only to link, fold and commit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+
+from graphmem._core import limits
+from graphmem._core.records import IN_GRAPH, Analysis
+from graphmem._core.selection import Selection
+from graphmem._ledger.ledger import Ledger
+from graphmem._write.admission import Draft, IncomingDocument, admit, admit_document
+from graphmem._write.analysis import Analyser
+from graphmem._write.documents import new_chunks, store_document
+from graphmem._write.observations import original_of, store_observation
+from graphmem._write.revision import Revision
+from graphmem.errors import InvalidArgumentError
+from graphmem.types import Observation, Remembered
+from graphmem_extractors._vocabulary import Vocabulary
+
+_REEXTRACT_PAGE = 64
+
+
+class Writer:
+    def __init__(
+        self, ledger: Ledger, analyser: Analyser, vocabulary: Vocabulary, clock: Callable[[], datetime]
+    ) -> None:
+        self._ledger = ledger
+        self._analyser = analyser
+        self._vocabulary = vocabulary
+        self._clock = clock
+
+    @contextmanager
+    def revising(self, namespace: str, *, dry_run: bool = False) -> Iterator[Revision]:
+        with self._ledger.write(namespace, dry_run=dry_run) as session:
+            yield Revision(session, self._vocabulary)
+
+    def remember(self, namespace: str, observations: Sequence[Observation]) -> list[Remembered]:
+        limits.at_most(len(observations), limits.BATCH, "The number of observations", "Send several requests.")
+        drafts = list(self._admit_all(observations, namespace))
+        with self._ledger.read(namespace) as session:
+            fresh = [draft for draft in drafts if original_of(draft, session) is None]
+        analysis_of = self._analysed(fresh)
+        with self.revising(namespace) as revision:
+            results = [store_observation(revision, draft, analysis_of) for draft in drafts]
+            revision.finish()
+        return results
+
+    def put_documents(self, namespace: str, documents: Sequence[IncomingDocument]) -> list[str]:
+        """Returns warnings."""
+        admitted = [(document, admit_document(document, namespace, self._clock())) for document in documents]
+        with self._ledger.read(namespace) as session:
+            fresh = [draft for document, drafts in admitted for draft in new_chunks(session, document.id, drafts)]
+        analysis_of = self._analysed(fresh)
+        with self.revising(namespace) as revision:
+            for document, drafts in admitted:
+                store_document(revision, document, drafts, analysis_of, self._clock())
+            revision.finish()
+        return sorted({warning for draft in fresh for warning in analysis_of(draft).warnings})
+
+    def reextract(self, namespace: str, after: int) -> tuple[list[int], list[str]]:
+        """Redo one page of memories. Returns their numbers, and warnings."""
+        with self._ledger.read(namespace) as session:
+            records = session.memories.page(Selection(statuses=IN_GRAPH), after, _REEXTRACT_PAGE)
+            stored = session.analyses.extractions([record.number for record in records])
+        if not records:
+            return [], []
+        drafts = [Draft(r, stored[r.number].stated if stored[r.number].explicit else None) for r in records]
+        extracted = self._analyser.extract(drafts)
+        with self.revising(namespace) as revision:
+            remaining = revision.session.memories.by_numbers(stored)
+            for record, (extraction, warnings) in zip(records, extracted, strict=True):
+                if record.number in remaining and not warnings:  # a failed extractor must not erase what it once found
+                    revision.set_extraction(record.number, extraction)
+            revision.refold(remaining)  # the settings may have changed how a predicate folds
+            revision.finish()
+        return [record.number for record in records], sorted({each for _, warnings in extracted for each in warnings})
+
+    def archive_expired(self, namespace: str) -> None:
+        with self.revising(namespace) as revision:
+            for record in revision.session.memories.expired(self._clock()):
+                revision.session.memories.change(record, status="archived")
+                revision.refold([record.number])
+            revision.finish()
+
+    def _admit_all(self, observations: Sequence[Observation], namespace: str) -> Iterator[Draft]:
+        now = self._clock()
+        for index, observation in enumerate(observations):
+            try:
+                yield admit(observation, namespace, now)
+            except InvalidArgumentError as error:
+                if len(observations) == 1:
+                    raise
+                raise InvalidArgumentError(f"Item {index + 1} of this batch: {error}", error.reason) from None
+
+    def _analysed(self, drafts: Sequence[Draft]) -> Callable[[Draft], Analysis]:
+        distinct = {draft.record.fingerprint: draft for draft in drafts}
+        analyses = dict(zip(distinct, self._analyser.analyse(list(distinct.values())), strict=True))
+
+        def analysis_of(draft: Draft) -> Analysis:
+            # It is missing only if what the draft duplicated went while we waited for the lock.
+            return analyses.get(draft.record.fingerprint) or self._analyser.analyse([draft])[0]
+
+        return analysis_of

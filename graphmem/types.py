@@ -1,0 +1,259 @@
+"""What callers pass in and get back. Results may gain fields; scores, order and explanations are not stable."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+__all__ = [
+    "Answer",
+    "Claim",
+    "Entity",
+    "Evidence",
+    "Fact",
+    "Filter",
+    "Forgotten",
+    "Hit",
+    "IngestProgress",
+    "IngestReport",
+    "IngestedFile",
+    "Memory",
+    "MergeSuggestion",
+    "Observation",
+    "Plan",
+    "Recall",
+    "Reextracted",
+    "Remembered",
+    "Status",
+    "Subgraph",
+    "When",
+]
+
+When = datetime | date | str
+"""An aware datetime, or a date or ISO 8601 string, which counts as UTC unless it has an offset."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A fact stated outright. Without `valid_from` it holds from the time of its memory."""
+
+    subject: str
+    predicate: str
+    object: str
+    subject_type: str | None = None
+    object_type: str | None = None
+    valid_from: When | None = None
+    valid_to: When | None = None
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One item for `remember_many`. `Client.remember` describes the options."""
+
+    text: str
+    _: KW_ONLY
+    kind: str | None = None
+    key: str | None = None
+    title: str | None = None
+    source: str | None = None
+    speaker: str | None = None
+    thread: str | None = None
+    author: str | None = None
+    tags: Sequence[str] = ()
+    metadata: Mapping[str, Any] | None = None
+    importance: float | None = None
+    trust: str | None = None
+    occurred_at: When | None = None
+    expires_at: When | None = None
+    claims: Sequence[Claim] | None = None
+    derived_from: Sequence[str] = ()
+    if_version: int | None = None
+    request_id: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    """Narrows a call to the memories that meet every condition given."""
+
+    kind: str | None = None
+    tags: Sequence[str] = ()  # all of them
+    source: str | None = None
+    author: str | None = None
+    thread: str | None = None
+    entity: str | None = None  # mentions it, under any of its names
+    since: When | None = None  # occurred at or after
+    until: When | None = None  # occurred before
+    metadata: Mapping[str, Any] | None = None  # these top-level keys have these values
+    key: str | None = None
+    status: str | None = None  # by default, whatever recall can find
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    id: str
+    namespace: str
+    text: str
+    kind: str
+    status: str  # active, superseded (an old version of a key), archived, or replaced (old text of a page)
+    occurred_at: datetime
+    recorded_at: datetime
+    last_seen_at: datetime
+    sightings: int = 1
+    key: str | None = None
+    version: int = 1
+    title: str | None = None
+    source: str | None = None
+    headings: tuple[str, ...] = ()
+    line: int | None = None
+    speaker: str | None = None
+    thread: str | None = None
+    author: str | None = None
+    tags: tuple[str, ...] = ()
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    importance: float = 0.5
+    trust: str = "trusted"
+    expires_at: datetime | None = None
+    derived_from: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered:
+    id: str
+    outcome: str  # stored or duplicate
+    version: int = 1
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    memory_id: str
+    source: str | None
+    line: int | None
+    sentence: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """Holds from `valid_from` up to, but not at, `valid_to`. None is an unknown start, or no end yet."""
+
+    subject: str
+    predicate: str
+    object: str
+    subject_type: str
+    object_type: str
+    valid_from: datetime | None
+    valid_to: datetime | None
+    recorded_at: datetime
+    confidence: float
+    contested: bool = False
+    evidence: tuple[Evidence, ...] = ()
+    ended_by: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entity:
+    name: str
+    type: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subgraph:
+    entities: tuple[Entity, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    truncated: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergeSuggestion:
+    """Two names that may be one entity. `alias(name, of=of)` accepts it."""
+
+    name: str
+    of: str
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    entity: str
+    type: str
+    path: tuple[Fact, ...]  # from the entity asked about to this one
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    memory: Memory
+    score: float
+    snippet: str
+    superseded: bool = False
+    path: tuple[Fact, ...] = ()  # how the graph reached it, if it did
+    signals: Mapping[str, float] = field(default_factory=dict, hash=False)  # with `explain`; they sum to `score`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    strategy: str  # graph, semantic or hybrid
+    why: str
+    steps: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recall:
+    plan: Plan
+    answers: tuple[Answer, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    truncated: bool = False  # a cap cut `answers` short
+    note: str | None = None  # why a question for the graph has no answers
+    unknown: tuple[str, ...] = ()  # names in such a question that the graph does not know
+    suggestions: tuple[str, ...] = ()  # known names near those
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forgotten:
+    count: int
+    ids: tuple[str, ...] = ()
+    restored: tuple[Fact, ...] = ()  # older facts that hold again
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reextracted:
+    memories: int
+    facts_before: int
+    facts_after: int
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestedFile:
+    source: str
+    chunks: int = 0
+    reason: str | None = None  # why it was skipped
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestReport:
+    added: tuple[IngestedFile, ...] = ()
+    updated: tuple[IngestedFile, ...] = ()
+    unchanged: tuple[IngestedFile, ...] = ()
+    removed: tuple[IngestedFile, ...] = ()
+    skipped: tuple[IngestedFile, ...] = ()  # files of a supported type that could not be read
+    passed_over: int = 0  # files of other types
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestProgress:
+    done: int
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    namespace: str
+    memories: int
+    documents: int
+    entities: int
+    facts: int  # that hold now
+    embedder: str
+    format_version: int
+    version: str  # of graphmem

@@ -1,0 +1,1 @@
+"""The `graphmem.v1` messages, generated from proto/ by `make proto`."""
