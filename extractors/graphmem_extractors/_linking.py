@@ -19,7 +19,9 @@ READING_VERSION = 2  # raise it when the body's form or the votes change
 def link(passage: Passage, body: bytes, names: Names, at: datetime, vocabulary: Vocabulary) -> Linked:
     scene = Scene(passage, Directory(names, vocabulary))
     claims = PassageReader(passage, scene, at, vocabulary).read(unpack(body))
-    return Linked(tuple(scene.mentions), _distinct(claims))
+    mistaken = scene.namesakes - {key for claim in claims for key in (claim.subject, claim.object)}
+    mentions = tuple(mention for mention in scene.mentions if mention.referent.key not in mistaken)
+    return Linked(mentions, _distinct(claims))
 
 
 def _distinct(claims: list[LinkedClaim]) -> tuple[LinkedClaim, ...]:

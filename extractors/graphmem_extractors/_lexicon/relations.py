@@ -124,7 +124,7 @@ WIRING = words("wire hook connect point subscribe attach plug integrate")
 # The verbs that count even in a guide.
 PLAIN_VERBS = SURE_USING | words("""
     send push forward proxy route pull retrieve store communicate request notify listen speak integrate authenticate own
-    maintain look_after belong run host deploy work live lead cause fix back
+    maintain look_after belong run host deploy work live locate base headquarter lead cause fix back
 """)
 CAUSING = words("cause trigger")
 FIXING = words("fix resolve mitigate")

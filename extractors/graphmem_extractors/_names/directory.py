@@ -84,8 +84,9 @@ def _may_be_one(short: Referent, long: Referent) -> bool:
         return False
     # "Sentry" is not "Sentry UI", nor `billing-api` `billing-api-worker`; but "Cart" is the "Cart Service".
     is_initials = short.name.isupper() and short.name.isalpha() and not long.key.startswith(short.key)
+    is_full_form = long.key == f"{short.key}service" and short.type != "datastore" and not long.name.islower()
     is_description = " " in short.name and short.name.islower()
-    return is_initials or is_description or (long.key == f"{short.key}service" and short.type != "datastore")
+    return is_initials or is_description or is_full_form
 
 
 def resolve(spelling: str, names: Names, vocabulary: Vocabulary) -> list[Referent]:

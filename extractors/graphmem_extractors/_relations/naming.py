@@ -17,7 +17,7 @@ def named_argument(phrase: Phrase, scene: Scene) -> Argument | None:
     tokens = [token for token in phrase.tokens if token.tag not in ("DT", "PDT", "PRP$")]
     cut = max((at for at, token in enumerate(tokens) if token.tag == "POS"), default=-1)
     possessor, rest = tokens[: max(cut, 0)], tokens[cut + 1 :]
-    entity = _someones_team(possessor, phrase, scene) or scene.by_head_word(phrase) or _whole(rest, phrase, scene)
+    entity = _team(possessor, rest, scene) or scene.by_head_word(phrase) or _whole(rest, phrase, scene)
     if entity and entity.type != TECHNOLOGY:
         return Argument(entity, phrase, phrase.prep)
     inner = (scene.name_token(token) for token in (*reversed(possessor), *reversed(rest)) if token.shape)
@@ -36,10 +36,14 @@ def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
     return scene.lookup(spelling) if is_known else None
 
 
-def _someones_team(possessor: list[Token], phrase: Phrase, scene: Scene) -> Referent | None:
-    if not possessor or kinds.TYPE_NOUNS.get(phrase.noun) != "team":
+def _team(possessor: list[Token], rest: list[Token], scene: Scene) -> Referent | None:
+    """As in "Ana's team", or "the Billing team" where `billing` is also a service."""
+    if not rest or kinds.TYPE_NOUNS.get(rest[-1].lemma) != "team":
         return None
-    return _only(scene.directory.longer(f"{possessor[-1].text}'s"), "team", scene)
+    if possessor:
+        return _only(scene.directory.longer(f"{possessor[-1].text}'s"), "team", scene)
+    namesake = scene.directory.exact(rest[-2].text) if len(rest) > 1 else None
+    return scene.as_sense(namesake, "team") if namesake and namesake.type in SYSTEMS else None
 
 
 def _only(entities: list[Referent], kind: str, scene: Scene) -> Referent | None:
@@ -69,7 +73,11 @@ def _ending(tokens: list[Token], phrase: Phrase, scene: Scene, *, typed: bool) -
     for length in range(min(len(tokens), _LONGEST_PLAIN_NAME), 1, -1):
         run = tokens[-length:]
         spelling = " ".join(token.text for token in run)
-        if all(token.tag.startswith(("NN", "VBG", "JJ", "CD")) for token in run) and scene.directory.exact(spelling):
+        is_compound = all(token.tag.startswith(("NN", "VBG", "JJ", "CD")) for token in run)
+        found = scene.directory.exact(spelling) if is_compound else None
+        # "The billing service" is a name only for want of one called `billing`.
+        stem = scene.directory.exact(run[0].text) if found and found.name == spelling.lower() else None
+        if found and not (stem and stem.type == found.type):
             return scene.lookup(spelling)
     if tokens[-1].shape:
         found = scene.name_token(tokens[-1])

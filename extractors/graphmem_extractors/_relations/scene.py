@@ -30,6 +30,7 @@ class Scene:
     def __init__(self, passage: Passage, directory: Directory) -> None:
         self.directory = directory
         self.mentions: dict[Mention, None] = {}
+        self.namesakes: set[str] = set()  # keys that were mentioned before another sense was chosen
         self.spellings: set[str] = set()  # of the mentions
         self.about: Referent | None = None  # the entity that leads this table row or list item
         self.register = _register(passage, directory)
@@ -91,7 +92,10 @@ class Scene:
 
     def as_sense(self, entity: Referent, kind: str) -> Referent | None:
         sense = self.directory.sense(entity, kind)
-        return self.note(sense) if sense and sense != entity else sense
+        if sense and sense != entity:
+            self.namesakes.add(entity.key)
+            self.note(sense)
+        return sense
 
     def name_token(self, token: Token) -> Referent | None:
         rest = token.text.partition(" ")[2]
@@ -271,7 +275,7 @@ class Scene:
 def _register(passage: Passage, directory: Directory) -> Register:
     """A page with an owner or a host describes a system. Any other is a guide if some part of it is one."""
     own = register_of(passage)
-    if own is Register.NOTE or passage.subject:
+    if not passage.title or passage.subject:
         return own
     marked = (each for each in (Register.DESCRIPTION, Register.GUIDE) if directory.name(page_key(passage, each)))
     return next(marked, own)

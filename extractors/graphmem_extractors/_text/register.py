@@ -16,16 +16,23 @@ class Register(Enum):
 _GUIDE_SIGN = re.compile(
     r"\]\(|\]\[|\]:\s|<%|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]"
 )  # links, source code
+_DEFINITION = re.compile(r"^[^.]*(?:\.[^.]*){0,2} (?:is|was|are|were) (?:an?|the) ")
+_SHORT_NOTE = 300  # characters
 GUIDE_SIGNS = 3  # on one page; descriptions have the odd link too
 _HOW_TO = re.compile(r"(?i)(?:how to|add|create|set up|use|using|find|fix|make|remove|change|update|install)\b")
 
 
 def register_of(passage: Passage) -> Register:
     """The register that a passage shows by itself. The rest of its page can overrule it: see `page_key`."""
-    if not passage.title:
-        return Register.NOTE
     if passage.subject:
         return Register.DESCRIPTION
+    if not passage.title:
+        return Register.NOTE
+    if not passage.headings and not passage.text.startswith("---"):
+        if _DEFINITION.search(passage.text[:_SHORT_NOTE]) and passage.title[:4] in passage.text[:_SHORT_NOTE]:
+            return Register.GUIDE  # an encyclopaedia's article
+        if len(passage.text) <= _SHORT_NOTE and not guide_signs(passage):
+            return Register.NOTE
     return Register.GUIDE if guide_signs(passage) >= GUIDE_SIGNS else Register.DESCRIPTION
 
 
