@@ -99,7 +99,7 @@ class Client:
     ) -> IngestReport:
         """Read Markdown and text files, or folders of them, here in the client, and store what is new or changed.
 
-        New text is dated `occurred_at`, or else by its file. `prune` forgets the files that have gone from these folders.
+        New text is dated `occurred_at`, or else by its file. `prune` forgets files that have gone from these folders.
         """
         from graphmem._client.ingestion import Ingestion  # the parsers are slow to import
 

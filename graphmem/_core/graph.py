@@ -47,7 +47,7 @@ class GraphView(Protocol):
 
 class Directory(Protocol):
     def find(self, phrases: Collection[str]) -> Mapping[str, Sequence[Referent]]:
-        """The entities that each phrase is a name, alias or unambiguous short form of, however it is cased or joined."""
+        """The entities that each phrase is a name, alias or unambiguous short form of, however it is written."""
         ...
 
     def near(self, phrase: str, limit: int) -> list[Referent]:

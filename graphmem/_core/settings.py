@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from graphmem._core.ranking_settings import RankingSettings
 from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -76,4 +77,5 @@ class Settings:
     models: ModelSettings = ModelSettings()
     server: ServerSettings = ServerSettings()
     indexes: IndexSettings = IndexSettings()
+    ranking: RankingSettings = field(default_factory=RankingSettings)
     extraction: ExtractionSettings = field(default_factory=ExtractionSettings)

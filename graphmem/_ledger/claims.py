@@ -7,7 +7,10 @@ from graphmem._core.fold import Stated
 from graphmem._core.times import from_micros, to_micros
 from graphmem._ledger.sql import Row, Table
 
-_COLUMNS = "timeline, c.subject, predicate, object, said_at, valid_from, valid_to, ended, replaces, confidence, c.line, sentence"
+_COLUMNS = (
+    "timeline, c.subject, predicate, object, said_at, valid_from, valid_to, "
+    "ended, replaces, confidence, c.line, sentence"
+)
 
 Placed = tuple[str, str, str]  # a claim's timeline, subject and object
 

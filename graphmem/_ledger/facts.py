@@ -72,8 +72,9 @@ class Facts(Table):
 
     def describe(self, ids: Collection[str]) -> dict[str, Fact]:
         statement = (
-            "SELECT fact, ends, m.id, source, m.line + v.line, sentence, recorded_at FROM evidence v CROSS JOIN memories m "
-            "WHERE m.ns = v.ns AND m.number = v.memory AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
+            "SELECT fact, ends, m.id, source, m.line + v.line, sentence, recorded_at "
+            "FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "
+            "AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
         )
         evidence: dict[tuple[str, int], list[Evidence]] = defaultdict(list)
         recorded: dict[str, int] = {}

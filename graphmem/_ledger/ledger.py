@@ -15,6 +15,7 @@ from graphmem._ledger.feed import Feed
 from graphmem._ledger.memories import Memories
 from graphmem._ledger.names import NameTable
 from graphmem._ledger.schema import migrate, set_meta
+from graphmem._ledger.search_reads import SearchReads
 from graphmem._ledger.sql import Sql
 from graphmem._ledger.sqlite import SqliteDatabase
 
@@ -35,6 +36,7 @@ class Session:
         self.claims = Claims(sql, ns)
         self.facts = Facts(sql, ns, self.feed)
         self.corrections = Corrections(sql, ns)
+        self.search = SearchReads(sql, ns)
 
 
 class Ledger:

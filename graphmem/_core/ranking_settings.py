@@ -1,0 +1,8 @@
+"""The `[ranking]` settings."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RankingSettings:
+    pass

@@ -1,0 +1,109 @@
+"""The async twin of `graphmem.Client`. Each call runs the same code on a worker thread, so the loop never blocks.
+
+    async with graphmem.aio.connect("127.0.0.1:7717") as memory:
+        result = await memory.recall("Who owns geo-cache?")
+        facts = [fact async for fact in memory.facts()]
+
+Cancelling a call stops the wait, but a write that was already sent may still be stored.
+"""
+
+import asyncio
+import functools
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
+from itertools import islice
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from graphmem import _open
+from graphmem._client import admin, client
+from graphmem._client.remote import Tls
+from graphmem._core.config import Config
+
+__all__ = ["Client", "connect", "open"]
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_ITEMS_PER_HOP = 500
+
+
+class _Twin:
+    def __init__(self, sync: Any) -> None:
+        self._sync = sync
+
+
+def _awaited(method: Callable[Concatenate[Any, _P], _T]) -> Callable[Concatenate[_Twin, _P], Coroutine[Any, Any, _T]]:
+    @functools.wraps(method)
+    async def call(self: _Twin, /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        return await asyncio.to_thread(method, self._sync, *args, **kwargs)
+
+    return call
+
+
+def _iterated(
+    method: Callable[Concatenate[Any, _P], Iterator[_T]],
+) -> Callable[Concatenate[_Twin, _P], AsyncIterator[_T]]:
+    @functools.wraps(method)
+    async def iterate(self: _Twin, /, *args: _P.args, **kwargs: _P.kwargs) -> AsyncIterator[_T]:
+        items = await asyncio.to_thread(method, self._sync, *args, **kwargs)
+        while some := await asyncio.to_thread(lambda: list(islice(items, _ITEMS_PER_HOP))):
+            for item in some:
+                yield item
+
+    return iterate
+
+
+class _Admin(_Twin):
+    status = _awaited(admin.Admin.status)
+    namespaces = _awaited(admin.Admin.namespaces)
+    reextract = _awaited(admin.Admin.reextract)
+
+
+class Client(_Twin):
+    """Has the methods of `graphmem.Client`. Await them, or use `async for` on those that iterate."""
+
+    def __init__(self, _sync: client.Client) -> None:
+        super().__init__(_sync)
+        self.namespace = _sync.namespace
+        self.admin = _Admin(_sync.admin)
+
+    remember = _awaited(client.Client.remember)
+    remember_many = _awaited(client.Client.remember_many)
+    ingest = _awaited(client.Client.ingest)
+    recall = _awaited(client.Client.recall)
+    get = _awaited(client.Client.get)
+    memories = _iterated(client.Client.memories)
+    forget = _awaited(client.Client.forget)
+    facts = _iterated(client.Client.facts)
+    traverse = _awaited(client.Client.traverse)
+    impact = _awaited(client.Client.impact)
+    path = _awaited(client.Client.path)
+    entities = _iterated(client.Client.entities)
+    alias = _awaited(client.Client.alias)
+    retract = _awaited(client.Client.retract)
+    suggest_merges = _awaited(client.Client.suggest_merges)
+    close = _awaited(client.Client.close)
+
+    def with_namespace(self, name: str) -> "Client":
+        return Client(self._sync.with_namespace(name))
+
+    def __await__(self) -> Generator[Any, None, Self]:
+        """`await open(...)` and `async with open(...)` both work."""
+        return self.__aenter__().__await__()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: Any) -> None:
+        await self.close()
+
+
+def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Config = None) -> Client:
+    """See `graphmem.open`. Opening loads no model or index."""
+    return Client(_open.open(path, namespace=namespace, config=config))
+
+
+def connect(
+    address: str, *, namespace: str = "default", token: str | None = None, tls: Tls = None, timeout: float | None = 30
+) -> Client:
+    """See `graphmem.connect`."""
+    return Client(_open.connect(address, namespace=namespace, token=token, tls=tls, timeout=timeout))
