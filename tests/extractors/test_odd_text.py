@@ -9,9 +9,9 @@ import pytest
 from graphmem_extractors._records import Passage
 
 _PIECES = (
-    "fare-rules tide-db Atlas Ana Ruiz Team Ash dock-01 it they which who both the of from to by and or not no longer is "
-    "was has owns calls moved reads runs on as so instead 's , . ; : ( ) ? | - -> \" ` ** \n \n\n \n- \n# \n| Owner: aka "
-    "yesterday until former latter same team service 名前 🙂"
+    "fare-rules tide-db Atlas Ana Ruiz Team Ash dock-01 it they which who both the of from to by and or not no longer "
+    "is was has owns calls moved reads runs on as so instead 's , . ; : ( ) ? | - -> \" ` ** \n \n\n \n- \n# \n| "
+    "Owner: aka yesterday until former latter same team service 名前 🙂"
 )
 
 

@@ -22,7 +22,7 @@ FUNCTION_WORDS = (
     neither either nobody nothing everyone everybody everything someone somebody something anyone anybody anything one
     two three four five six seven eight nine ten only just still even again always often sometimes otherwise instead
     meanwhile such other others same very too up down back ours mine yours theirs fyi btw psa nb ps imo asap eod tbd tbc
-    todo wip etc e.g i.e vs aka n/a am pm
+    todo wip etc e.g i.e vs aka n/a w.e.f am pm
 """)
 )
 CALENDAR = words("""
@@ -31,7 +31,7 @@ CALENDAR = words("""
     sat sun mondays tuesdays wednesdays thursdays fridays saturdays sundays q1 q2 q3 q4 h1 h2 utc gmt bst cet cest est
     edt pst pdt et pt
 """)
-ABBREVIATIONS = words("mr mrs ms dr prof st jr sr vs e.g i.e a.k.a approx incl cf fig dept mt")
+ABBREVIATIONS = words("mr mrs ms dr prof st jr sr vs e.g i.e a.k.a w.e.f eff approx incl cf fig dept mt")
 HONORIFICS = words("mr mrs ms miss mx dr prof professor sir dame")
 NAME_PARTICLES = words("van von der den de del della di da dos du la le al el bin ibn ter &")
 # "Bank of England" is one name, but "Ana Ruiz of Billing" is two.
@@ -81,7 +81,7 @@ ALSO = words("also too additionally additional addition well both second replica
 COVER = words("""
     pager on-call oncall rota rotation cover shift duty standby babysit shadow escalation while temporarily favor favour
 """)
-STARTING = words("since from effective starting beginning commencing of")
+STARTING = words("since from effective eff starting beginning commencing of")
 NOT_WHEN = words("every each before for")
 # A note that denies one of these corrects the record. "Does not write to" leaves room for reading.
 PLAINLY_DENIED = words("own depend use call run belong talk touch rely")

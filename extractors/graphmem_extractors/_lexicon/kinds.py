@@ -54,8 +54,8 @@ TEAM_ENDINGS = words("engineering operations ops infrastructure infra experience
 EXTERNAL_ADJECTIVES = words("third-party external outside saas hosted")
 # A name followed by one of these still stands for the thing itself.
 ASPECT_NOUNS = words("""
-    instance endpoint pod process deployment container workload table primary code codebase repo integration interface
-    sdk client platform
+    instance endpoint pod process deployment container workload table primary code codebase repo interface sdk client
+    platform
 """)
 # "The Atlas nodes" or "Atlas events" are Atlas's, and say nothing of what it is.
 PARTS = words("node box machine replica consumer producer publisher events schema index alert outage incident sync ui")
@@ -98,6 +98,7 @@ VENDORS = words("""
     gitlab snowflake segment algolia mapbox docusign shopify netsuite workday experian equifax openai anthropic firebase
     xero quickbooks avalara onfido google_maps
 """)
+MAKERS = words("amazon google microsoft apache apple oracle ibm sap adobe cisco")  # "Amazon Cognito" is no person
 CLOUDS = words("aws azure gcp heroku")
 # Endings of identifiers that are files, settings and errors, so never systems.
 ARTEFACT_ENDINGS = words("""

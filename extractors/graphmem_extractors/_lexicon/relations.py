@@ -37,8 +37,8 @@ PERFORMING = words("handle do perform process deliver issue generate render comp
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
 WRAPPERS = words("wrapper facade proxy shim")
 LINK_NOUNS = words("""
-    dependency interface upload export feed sync call integration connection read write link access subscription lookup
-    query use
+    dependency dep interface upload export feed sync call integration connection read write link access subscription
+    lookup query use
 """)
 FILLING = words("replenish feed fill populate load refresh build derive replicate sync source")
 RECEIVING = words("receive accept")
@@ -69,13 +69,15 @@ TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire a
 GIVING_UP = words("relinquish give_up drop disown shed lose surrender")
 MOVING = words("""
     move migrate switch transfer hand give pass go shift relocate cut repoint swap reassign assign roll return rehome
-    re-home lift revert flip port redeploy transition change point second rotate promote defect bump shunt hop jump
-    sign_over turn_over rehost fail consolidate
+    re-home lift revert reinstate flip port redeploy transition change point second rotate promote defect bump shunt hop
+    jump sign_over turn_over rehost fail consolidate
 """)
 # Of those, the ones that never describe the daily flow of data.
-SURELY_MOVING = words("migrate switch repoint swap revert flip cut transition change move roll shift")
+SURELY_MOVING = words("reinstate migrate switch repoint swap revert flip cut transition change move roll shift")
 REPLACING = words("replace supersede displace swap swap_out ditch drop trade")
-DROPPING = words("drop remove ditch cut sever eliminate unplug disconnect detach decouple rip_out wean evict take_off")
+DROPPING = words(
+    "drop remove ditch cut sever eliminate unplug unsubscribe disconnect detach decouple rip_out wean evict take_off"
+)
 RETIRING = words("""
     decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete decom
     decomm withdraw discontinue kill_off disband dissolve terminate kill

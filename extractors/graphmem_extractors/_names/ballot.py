@@ -59,7 +59,7 @@ class Ballot:
             self.add(team, Facet.SHORT, name_key(f"{name}'s"))
 
     def votes(self) -> tuple[Vote, ...]:
-        for alias, name in self._aliases.items():
+        for alias, name in (self._head_words() | self._aliases).items():
             for facet, kind in list(self._evidence.get(alias, ())):
                 if facet in (Facet.ACTS, Facet.DESCRIBED):
                     self.add(name, facet, kind)
@@ -68,6 +68,11 @@ class Ballot:
             if signs:
                 votes.add(Vote(page_key(self.passage, register), Facet.PAGE.value, "", signs))
         return tuple(sorted(vote for vote in votes if vote.key))
+
+    def _head_words(self) -> dict[str, str]:
+        """What is said of "the Vault" is said of the "Records Vault" in the same passage."""
+        endings = {spelling.rpartition(" ")[2]: spelling for spelling in self._evidence if " " in spelling}
+        return {word: name for word, name in endings.items() if word.lower() in self.type_nouns and word[0].isupper()}
 
     def _votes(self, spelling: str, evidence: Evidence) -> Iterator[Vote]:
         key = name_key(spelling)
@@ -90,6 +95,8 @@ class Ballot:
             inferred.add((Facet.DESCRIBED, own))
         if uncommon := self._is_uncommon(spelling, said):
             inferred.add((Facet.ACTS, UNCOMMON))
+        if said & {"team", PARTY} and self.passage.headings and not self.in_guide:
+            inferred.add((Facet.SHORT, page_key(self.passage, "teams")))
         is_named = any(facet in (Facet.NAMED, Facet.DECLARED) for facet, _ in evidence)
         if is_named and (kind := self._rough_type(spelling, said, uncommon=uncommon)):
             inferred |= {(Facet.SHORT, form) for form in short_forms(spelling, kind)}
@@ -99,8 +106,10 @@ class Ballot:
         words = spelling.lower().split()
         if not (1 < len(words) < 4 and spelling.istitle()) or any(word in self.type_nouns for word in words):
             return False
-        strange = sum(not self.is_word(word) and word not in kinds.TOOLS for word in words)
-        return not any(type_hints(spelling).values()) and strange >= (1 if said & {PARTY, "person"} else 2)
+        if words[0] in kinds.MAKERS | kinds.CLOUDS or any(type_hints(spelling).values()):
+            return False
+        strange = [not self.is_word(word) and word not in kinds.TOOLS for word in words]
+        return strange[-1] or (any(strange) and bool(said & {PARTY, "person"}))
 
     def _rough_type(self, spelling: str, said: set[str], *, uncommon: bool) -> str | None:
         """Enough of a type to tell how the name would be shortened."""

@@ -44,7 +44,10 @@ class Directory:
 
     def longer(self, spelling: str) -> list[Referent]:
         """The entities that the spelling could be short for."""
-        name = self.name(name_key(spelling))
+        return self.listed_under(name_key(spelling))
+
+    def listed_under(self, short_key: str) -> list[Referent]:
+        name = self.name(short_key)
         found = (self._follow(key) for key in (name.short_for if name else ()))
         return list(dict.fromkeys(other for other in found if other))
 

@@ -76,6 +76,10 @@ class ProseVoter:
         is_owner = clause.verb in (verbs.OWNING | verbs.TAKING) - {"run"} and not clause.passive
         if clause.subjects and not clause.antecedent and not is_owner and (name := named_in(clause.subjects[0])):
             self._subject = name.text
+        elif clause.at < 0 and clause.phrases and clause.phrases[-1].head.shape == "identifier":
+            self._subject = self._subject or clause.phrases[-1].head.text  # "New today: IceWatch."
+        elif not clause.subjects and not clause.parent and not clause.antecedent and clause.tense == "VBZ":
+            self._ballot.add(self._subject if is_identifier(self._subject) else "", Facet.ACTS, "service")
 
     def _vote_on_leader(self, clause: Clause) -> None:
         if clause.verb in ("lead", "head", "head up") and clause.subjects and clause.objects:

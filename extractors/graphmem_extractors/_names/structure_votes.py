@@ -11,7 +11,7 @@ from graphmem_extractors._names.facets import IMPLIED_TYPES, SYSTEM, Facet
 from graphmem_extractors._names.spelling import abbreviates
 from graphmem_extractors._text.blocks import Span
 from graphmem_extractors._text.outline import Entry, Heading
-from graphmem_extractors._text.register import GUIDE_SIGNS, Register
+from graphmem_extractors._text.register import GUIDE_SIGNS, Register, page_key
 from graphmem_extractors._text.tokens import is_identifier, split_parts, tokenise
 
 _LONGEST_TITLE_NAME = 8  # words; films and books have long names
@@ -36,6 +36,8 @@ def vote_on_heading(heading: Heading, ballot: Ballot) -> None:
     heads_page = heading.level == 1 and len(passage.headings) == 1 and not ballot.in_guide
     if heads_page and is_one_name and " " not in name and passage.text.count(name) > 1:
         ballot.add(name, Facet.ACTS, SYSTEM)
+    if is_one_name and heading.level == 2:
+        ballot.add(name, Facet.SHORT, page_key(passage, "systems"))
     if name and not (passage.subject and heading.level < 2):
         ballot.topic = name
         ballot.at_section_start = (name.istitle() or is_identifier(name)) and not (

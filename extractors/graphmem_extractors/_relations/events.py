@@ -6,7 +6,7 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.likeness import with_assumed_types
-from graphmem_extractors._relations.naming import joined_name, named_argument
+from graphmem_extractors._relations.naming import joined_name, named_arguments
 from graphmem_extractors._relations.pronouns import referred_to
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import PARTIES, SERVICES, SYSTEMS, Argument, Event, entities
@@ -111,7 +111,7 @@ class EventReader:
                 return services
         if running := self._scene.running(SERVICES) or self._scene.running(SYSTEMS):
             return [running]
-        return [] if clause.subjects or self._scene.in_page else self._scene.just_mentioned(SERVICES)
+        return [] if clause.subjects or self._scene.in_page else self._scene.just_mentioned(SYSTEMS)
 
     def _resolve(self, phrase: Phrase, clause: Clause, besides: list[Referent]) -> list[Argument]:
         if phrase not in self.resolved:
@@ -128,8 +128,7 @@ class EventReader:
             if phrase.before in self.resolved:
                 self.resolved[phrase.before].clear()
             return [Argument(joined, phrase, phrase.prep)]
-        found = named_argument(phrase, self._scene)
-        return [found] if found else []
+        return named_arguments(phrase, self._scene)
 
     def _in_sense(self, argument: Argument, clause: Clause) -> Argument:
         """Choose between namesakes: the team Billing and the service, the person Jordan and the country."""

@@ -22,6 +22,10 @@ def _typed(argument: Argument, kind: str | None) -> Argument:
 
 def _assumed_subject(clause: Clause, objects: list[Argument]) -> str | None:
     uses = clause.verb in verbs.USING and clause.tense == "VBZ" and not clause.passive
+    if clause.verb in verbs.BELONGING | verbs.JOINING | verbs.LEAVING and any(
+        a.entity.type == "team" and a.prep in ("in", "on", "") and a.whole for a in objects
+    ):
+        return "person"
     if any(a.entity.type == "host" and a.prep in ("on", "onto", "off") and a.whole for a in objects):
         return "service" if clause.verb in verbs.RUNNING | verbs.MOVING | {"be"} else None
     return "service" if uses and any(a.entity.type in SYSTEMS and a.whole for a in objects) else None

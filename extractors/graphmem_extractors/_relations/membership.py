@@ -17,6 +17,7 @@ from graphmem_extractors._relations.statements import (
     entities,
     pairs,
 )
+from graphmem_extractors._text.mood import Mood
 from graphmem_extractors._text.phrases import Phrase
 
 
@@ -31,6 +32,8 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
     is_introduced = verb in verbs.LEADING or (verb in ("be", "make up") and any(map(_is_role, event.clause.objects)))
     if event.in_page and is_introduced and not event.objects:  # "Ana is the lead", just after the team
         teams = scene.just_mentioned(TEAMS)
+    if event.mood is Mood.ENDED and any(phrase.noun in verbs.EMPLOYERS for phrase in event.clause.objects):
+        teams = teams or [ANYTHING]  # "is no longer with the company"
     yield from pairs(people, predicate, teams, replaces=is_move)
     if verb in (_MEMBER_VERBS | {"staff", "hire", "welcome", "mean"}) - {"report", "work"}:
         listed = entities((a for a in event.objects if a.prep in ("", "by", "of", "with")), PEOPLE)

@@ -1,6 +1,7 @@
 """The entity that a noun phrase names, whether or not it looks like a name."""
 
 from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon.relations import LINK_NOUNS
 from graphmem_extractors._names.spelling import TECHNOLOGY
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.scene import Scene
@@ -12,18 +13,19 @@ from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 _LONGEST_PLAIN_NAME = 3  # words; each length tried is a row in the ledger
 
 
-def named_argument(phrase: Phrase, scene: Scene) -> Argument | None:
+def named_arguments(phrase: Phrase, scene: Scene) -> list[Argument]:
     """The entity that the phrase names, or else one that it has a part of, as in "X's logs"."""
     tokens = [token for token in phrase.tokens if token.tag not in ("DT", "PDT", "PRP$")]
     cut = max((at for at, token in enumerate(tokens) if token.tag == "POS"), default=-1)
     possessor, rest = tokens[: max(cut, 0)], tokens[cut + 1 :]
     entity = _team(possessor, rest, scene) or scene.by_head_word(phrase) or _whole(rest, phrase, scene)
     if entity and entity.type != TECHNOLOGY:
-        return Argument(entity, phrase, phrase.prep)
+        return [Argument(entity, phrase, phrase.prep)]
     inner = (scene.name_token(token) for token in (*reversed(possessor), *reversed(rest)) if token.shape)
-    entity = next((found for found in inner if found and found.type != TECHNOLOGY and not is_product(found)), None)
-    entity = entity or _whole(possessor, phrase, scene)
-    return Argument(entity, phrase, phrase.prep, whole=False) if entity else None
+    parts = [found for found in inner if found and found.type != TECHNOLOGY and not is_product(found)]
+    parts = parts or [found for found in [_whole(possessor, phrase, scene)] if found]
+    count = 2 if phrase.noun in LINK_NOUNS else 1  # "A's B integration" has two ends
+    return [Argument(part, phrase, phrase.prep, whole=False) for part in parts[:count]]
 
 
 def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
@@ -93,7 +95,8 @@ def _plain_word(token: Token, phrase: Phrase, scene: Scene, *, typed: bool) -> R
     name, found = scene.directory.named(token.text), scene.directory.find(token.text)
     if name is None or found is None:
         is_bare = not phrase.determiner or phrase.head.word == "team"
-        return _only(scene.directory.longer(token.text), "team", scene) if is_bare else None
+        longer = scene.directory.longer(token.text) if is_bare else []
+        return _only(longer, "team", scene) or _only(longer if token.text[0].isupper() else [], "person", scene)
     if found.type in (UNKNOWN_TYPE, TECHNOLOGY) or (found.type == "person" and phrase.determiner):
         return None
     # A page spells its names with care, so there "email" is not the service Email. A note may not bother.

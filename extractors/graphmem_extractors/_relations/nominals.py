@@ -27,24 +27,27 @@ from graphmem_extractors._text.phrases import Phrase
 Resolved = Mapping[Phrase, list[Argument]]
 
 _NOT_CURRENT = ("previous", "former", "old", "original", "future", "last", "no")
+_ACQUIRING = {"have", "gain", "get", "add", "make", "name"}
+_STATIC = ("be", "have", "include", "remain", "comprise", "stay")
 _SHORT_LINE = 4  # phrases; "Ana Ruiz, Billing" pairs them only where little else is said
 
 
 def role_nouns(event: Event, scene: Scene) -> Iterator[Statement]:
     """A noun such as "owner" or "consumer" works in a sentence as it does in a field."""
-    if event.verb not in verbs.COPULAS | {"have"} or event.is_cover or (event.past and event.verb != "become"):
+    if event.verb not in verbs.COPULAS | _ACQUIRING or event.is_cover or (event.past and event.verb in _STATIC):
         return
     clause = event.clause
     if clause.subjects and (role := _role(clause.subjects[0], event.subjects)):  # "The owner of X is Y"
         holders = [a.entity for a in event.subjects if not a.whole or a.phrase is not clause.subjects[0]]
         running = scene.running(TEAMS if role in ("member", "lead") else SYSTEMS | HOSTS)
         values = [argument.entity for argument in event.objects if argument.whole and not argument.prep]
-    elif clause.objects and not (noun := clause.objects[0]).prep and (role := _role(noun, event.objects)):
+    elif clause.objects and (noun := clause.objects[0]).prep in ("", "as") and (role := _role(noun, event.objects)):
         others = (a for a in event.objects if a.phrase is not noun or not a.whole)  # "Y is the owner of X"
-        holders = [argument.entity for argument in others if argument.prep in ("", "of", "for", "on", "to")]
+        holders = [argument.entity for argument in others if argument.prep in ("", "as", "of", "for", "on", "to")]
         running = scene.running(SYSTEMS) if noun.determiner in ("its", "our") else None
         values = [argument.entity for argument in event.subjects if argument.whole]
-        if event.verb == "have":  # "X has a new owner: Y"
+        needs = role == "depends_on" and any(argument.prep == "on" for argument in event.objects)
+        if needs or event.verb in ("have", "gain", "get"):  # "X has a new owner: Y", "X: new dependency on Y"
             holders, values, running = values, holders, None
     else:
         return

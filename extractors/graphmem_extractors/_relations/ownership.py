@@ -32,7 +32,8 @@ def _owner_first(event: Event) -> Iterator[Statement]:
     if owners and not event.passive and _is_owning_verb(event):
         things = event.objects_of(_OWNABLE, "") or event.listed_after_colon()
         yield from pairs(owners, "owns", things)
-    if owners and (event.says(verbs.OWNING_WORDS) or verb in ("care", "answer")):  # "is responsible for X"
+    charges = verbs.OWNING_WORDS if verb == "be" else verbs.OWNING_WORDS - {"home"}
+    if owners and (event.says(charges) or verb in ("care", "answer")):  # "is responsible for X"
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
         has_other_object = any(phrase.prep for phrase in event.clause.objects)
         yield from pairs(owners, "owns", things or ([] if has_other_object else event.actors))

@@ -66,7 +66,7 @@ class SentenceReader:
         events += [found for event in events for found in nominalised(event, reader.resolved)]
         if self.scene.register is Register.GUIDE:
             return [claim for event in events for claim in self._event_claims(cautious(event))], True
-        claims = [claim for event in events for claim in self._event_claims(event)]
+        claims = self._without_background(events)
         real = {phrase for event in events if event.mood is Mood.FACT for phrase in event.clause.phrases}
         resolved = {phrase: found for phrase, found in reader.resolved.items() if phrase in real}
         beside = list(bracketed(follows, part, resolved)) if follows else []
@@ -74,6 +74,20 @@ class SentenceReader:
         if self.scene.in_page or not any(c.ended or c.replaces or c.predicate == "owns" for c in claims):
             beside += neighbours(resolved, self.scene)
         return claims + [self.claim(statement) for statement in beside], bool(real)
+
+    def _without_background(self, events: list[Event]) -> list[LinkedClaim]:
+        """In "Ana, who owns X, has handed it over", the relative clause tells how things were until now."""
+        found = [
+            (claim, event.clause.antecedent is not None) for event in events for claim in self._event_claims(event)
+        ]
+        main = [claim for claim, is_relative in found if not is_relative and not self.scene.in_page]
+        changed = {(self.vocabulary.root(c.predicate), c.object) for c in main if c.ended or c.predicate == "owns"}
+        moved = {claim[:2] for claim in main if claim.replaces}
+
+        def is_overtaken(claim: LinkedClaim) -> bool:
+            return (self.vocabulary.root(claim.predicate), claim.object) in changed or claim[:2] in moved
+
+        return [claim for claim, is_relative in found if not (is_relative and is_overtaken(claim))]
 
     def _event_claims(self, event: Event) -> Iterator[LinkedClaim]:
         confidence = _NAMED if event.has_named_subject else _REFERRED if event.subjects else _IMPLIED

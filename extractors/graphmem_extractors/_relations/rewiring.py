@@ -85,12 +85,14 @@ def removal(event: Event) -> Iterator[Statement]:
     about_link = event.says(verbs.LINK_NOUNS)
     is_out = event.verb == "be" and event.says({"out"}) and not event.clause.objects and event.subjects_of(RESOURCES)
     removes = event.verb in verbs.DROPPING or (about_link and (event.verb in verbs.RETIRING or _is_gone(event)))
-    deposits = event.objects_of(RESOURCES, "into", "onto", "in")  # "drops the file into Y"
+    deposits = event.objects_of(
+        RESOURCES, "into", "onto", "in", *(["to"] if event.verb == "cut" else [])
+    )  # "drops the file into Y"
     if not (removes or is_out) or event.is_routine or deposits:
         return
     arguments = [argument for argument in event.subjects + event.objects if argument.entity.type in SYSTEMS]
     marked = (a for a in arguments if a.prep == "from" or (a in event.subjects and not event.passive))
-    user = (entities(marked, SERVICES) or entities(arguments, SERVICES) or event.actors)[:1]
+    user = (entities(marked, SERVICES) or entities(arguments, SERVICES) or _users(event, []))[:1]
     lost = [a.entity for a in arguments if a.entity not in user and (a.whole or about_link)]
     if not lost and any(phrase.noun in verbs.LINK_NOUNS for phrase in event.clause.subjects):
         lost = [entity for entity in event.nearby if entity.type in SYSTEMS and entity not in user][:1]
@@ -114,6 +116,8 @@ def retirement(event: Event) -> Iterator[Statement]:
         a for a in arguments if a.whole and a.phrase.head.tag != "NNS" and (a.named or a.phrase.determiner != "its")
     )
     gone = entities(meant, SYSTEMS | HOSTS | TEAMS)
+    if not (gone or has_object or clause.subjects or clause.parent or clause.antecedent or event.in_page):
+        gone = event.actors  # "Goodbye to X. Switched off this morning."
     if not event.objects_of(SYSTEMS | HOSTS, "on", "from", "in", "for"):
         yield from pairs(gone, "*", [ANYTHING], ended=True)
     yield from pairs(gone, "runs_on", event.objects_of(HOSTS, "on", "from", "in"), ended=True)

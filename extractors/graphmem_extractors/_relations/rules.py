@@ -21,11 +21,11 @@ from graphmem_extractors._relations.statements import (
     GOAL,
     HOSTS,
     PARTIES,
+    PEOPLE,
     SOURCE,
     SYSTEMS,
     Event,
     Statement,
-    entities,
     pairs,
 )
 from graphmem_extractors._text.mood import Mood
@@ -75,8 +75,8 @@ def _changes(event: Event) -> list[Statement]:
 
 def _is_a_move(event: Event) -> bool:
     """Whatever the verb, news of something going from one host or team to another is a move."""
-    if event.is_fragment and len(entities(event.objects, PARTIES)) == 2:  # "X: owner A -> B"
-        return bool(event.objects_of(PARTIES, "to"))
+    if event.is_fragment and not event.in_page:  # "X: blue-1 -> blue-2", "Ana -> Billing"
+        return bool(event.objects_of(PARTIES | HOSTS, "to")) and not event.subjects_of(PARTIES - PEOPLE | HOSTS)
     if event.verb == "follow":
         return bool(event.objects_of(HOSTS | PARTIES, "to"))
     if event.in_page or event.verb in verbs.USING or event.verb in (verbs.UNRELATED | verbs.MOVING) - {"be"}:

@@ -1,7 +1,7 @@
 """Who and what a passage is talking about, and so what each phrase refers to."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
@@ -29,6 +29,7 @@ class _Sighting(NamedTuple):
 class Scene:
     def __init__(self, passage: Passage, directory: Directory) -> None:
         self.directory = directory
+        self._passage = passage
         self.mentions: dict[Mention, None] = {}
         self.namesakes: set[str] = set()  # keys that were mentioned before another sense was chosen
         self.spellings: set[str] = set()  # of the mentions
@@ -104,6 +105,9 @@ class Scene:
             if tail and tail.type != UNKNOWN_TYPE and (whole is None or whole.type == UNKNOWN_TYPE):
                 return self.lookup(rest)
         found = self.directory.find(token.text)
+        if found is None and token.shape == "initial":
+            people = [entity for entity in self.directory.longer(token.text) if entity.type == "person"]
+            return self.note(people[0], token.text) if len(people) == 1 else None
         if rest and (found is None or found.type == UNKNOWN_TYPE or found.type == "service"):
             name, _, noun = token.text.rpartition(" ")
             base = self.directory.find(name) if noun.lower() in ("api", "service", "system", "platform") else None
@@ -181,7 +185,8 @@ class Scene:
             personified = self.running(PEOPLE | SERVICES) if as_subject and wanted == SERVICES else None
             return [personified] if personified else latest(PEOPLE)
         if word in ("we", "us", "our", "ours"):
-            return [self.topic] if self.topic and self.topic.type in wanted & (TEAMS | SYSTEMS) else []
+            is_topic = self.topic is not None and self.topic.type in wanted & (TEAMS | SYSTEMS)
+            return [self.topic] if self.topic and is_topic else []
         if word in ("it", "its", "this", "that"):
             return latest(wanted - PEOPLE) or latest(_THINGS)
         if word in ("they", "them", "their", "theirs", "these", "those"):
@@ -209,7 +214,15 @@ class Scene:
             ]
             if len(found) >= count:
                 return found[:count]
-        return []
+        return self._elsewhere_on_page("systems", SYSTEMS, count)  # "Both of these…", above their two sections
+
+    def _elsewhere_on_page(
+        self, aspect: Literal["systems", "teams"], types: frozenset[str], count: int
+    ) -> list[Referent]:
+        """The entities that other chunks of this page named, if there are just as many as are meant."""
+        listed = self.directory.listed_under(page_key(self._passage, aspect)) if self.in_page else []
+        fitting = [entity for entity in listed if entity.type in types]
+        return [self.note(entity) for entity in fitting] if len(fitting) == count else []
 
     def just_mentioned(self, types: frozenset[str]) -> list[Referent]:
         """The latest entity of these types in this sentence or the two before, or else the topic."""
@@ -241,7 +254,8 @@ class Scene:
             noun in ("team", "department", "crew", "squad", "group", "cluster", "host", "box", "server")
             and "same" in said
         ):
-            return self.just_mentioned(frozenset({kind or ""}))
+            types = frozenset({kind or ""})
+            return self.just_mentioned(types) or self._elsewhere_on_page("teams", types, 1)
         if count := next((_COUNTS[word] for word in [*said, phrase.head.word] if word in _COUNTS), 0):
             refers = phrase.determiner in grammar.DEFINITE or "all" in said
             return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []

@@ -83,7 +83,8 @@ class Event:
     def is_cover(self) -> bool:
         """Whether it is about standing in for a while, which changes neither owners nor teams."""
         text = " ".join(token.word for token in self.clause.tokens[self.clause.begin : self.clause.end])
-        covering = self.says(grammar.COVER) or "on call" in text or "this week" in text
+        before = {token.word for token in self.clause.tokens[: self.clause.begin]}
+        covering = self.says(grammar.COVER) or "cover" in before or "on call" in text or "this week" in text
         return covering and not self.says({"own", "ownership", "owner"})
 
     @property

@@ -48,9 +48,11 @@ def is_used(event: Event, target: Argument) -> bool:
 
 def _is_about_being_used(event: Event, prep: str) -> bool:
     """As in "X is used in Y" and "a branch called X"."""
+    if event.verb == "call" and event.clause.tag == "VBN" and not prep and (event.passive or not event.clause.tense):
+        return True
     if not event.passive or event.verb not in ("use", "call", "invoke", "query", "reach", "access"):
         return False
-    return bool(event.subjects_of(SYSTEMS)) or (event.verb == "call" and not prep)
+    return bool(event.subjects_of(SYSTEMS))
 
 
 def _is_used_despite_verb(event: Event, target: Argument) -> bool:

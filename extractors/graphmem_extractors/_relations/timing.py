@@ -56,7 +56,9 @@ class Calendar:
         return date.start
 
     def _follows(self, date: DateSpan, cues: frozenset[str]) -> bool:
-        before = re.findall(r"[a-z]+", self._text[max(date.begin - 24, 0) : date.begin].lower())
+        before = re.findall(
+            r"[a-z]+", self._text[max(date.begin - 24, 0) : date.begin].lower().replace("w.e.f", "from")
+        )
         own = self._text[date.begin : date.end].lower().split()[:1]
         return bool(cues & {*[word for word in before if word not in ("the", "on", "last", "next")][-1:], *own})
 

@@ -181,7 +181,11 @@ def _find_subjects(clause: Clause, phrases: list[Phrase], earlier: list[Clause])
     if subject is None:
         clause.parent = _continued(clause, earlier)
         after_comma = last and last.end == opening - 1 and tokens[opening - 1].text == ","
-        if not clause.tense and clause.tag == "VBN" and (adjacent or after_comma):
+        # In "Runs on A, reads B, owned by C" all three are said of one thing.
+        in_series = previous is not None and not previous.subjects and not previous.antecedent and bool(previous.tense)
+        if last and not previous and last.end == opening - 1 and tokens[last.end].text == ":" and last.head.shape:
+            clause.subjects, clause.begin = [last], last.start  # "fare-rules: moved to blue-1"
+        elif not clause.tense and clause.tag == "VBN" and (adjacent or (after_comma and not in_series)):
             clause.antecedent = last
         return
     clause.subjects = _with_conjuncts(subject, phrases, clause, previous)
@@ -249,7 +253,11 @@ def _find_antecedent(clause: Clause, phrases: list[Phrase], previous: Clause | N
         clause.antecedent, clause.begin = phrases[number - 2], before.start
     elif before and (
         (before.end == subject.start and tokens[clause.at].dep == "relcl")
-        or (subject.start - before.end <= 2 and tokens[subject.start - 1].word in ("that", "where"))
+        or (
+            subject.start - before.end <= 2
+            and tokens[subject.start - 1].word in ("that", "where")
+            and tokens[subject.start - 2].word not in ("now", "so", "given")
+        )
     ):
         clause.antecedent = before
     if clause.antecedent:

@@ -1,5 +1,6 @@
 """What the parser is shown of a sentence, and whether it is shown it at all."""
 
+import re
 from collections.abc import Callable, Container
 
 from graphmem_extractors._keys import name_key
@@ -11,6 +12,8 @@ from graphmem_extractors._text.tokens import is_verb_form
 # The parser learnt from news text, where these are always plain proper nouns.
 _STAND_INS = ("Boeing", "Toyota", "Microsoft", "Sony", "Intel")
 _BEFORE_VERB = frozenset({"now", "also", "still", "only", "then", "never", "just", "always", "longer", "directly"})
+_AFTER_IS = frozenset({"now", "been", "no", "not", "on", "in", "off", "back", "a", "an", "the", "our"})
+_ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
 _PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "'s"})
 
 
@@ -52,8 +55,12 @@ def _is_cue(word: str) -> bool:
 def masked_words(tokens: list[Token], is_only_verb: Callable[[str], bool]) -> list[str]:
     masked = []
     for at, token in enumerate(tokens):
-        if token.shape or token.text[0] in "`/#":
+        if _is_adjective(tokens, at):
+            masked.append("special")
+        elif token.shape or token.text[0] in "`/#":
             masked.append(_STAND_INS[at % len(_STAND_INS)])
+        elif token.word == "'s" and any(following.word in _AFTER_IS for following in tokens[at + 1 : at + 2]):
+            masked.append("is")
         elif _is_noun_like_verb(tokens, at) or (
             at == 0
             and token.word.endswith("s")
@@ -64,6 +71,15 @@ def masked_words(tokens: list[Token], is_only_verb: Callable[[str], bool]) -> li
         else:
             masked.append(token.text)
     return masked
+
+
+def _is_adjective(tokens: list[Token], at: int) -> bool:
+    """As in "It issues late-delivery refunds", where a stand-in would turn "refunds" into a verb."""
+    if not 1 < at < len(tokens) - 1 or not re.fullmatch(r"[a-z]+(?:-[a-z]+)+", tokens[at].text):
+        return False
+    is_after_verb = tokens[at - 1].word.endswith("s") and (tokens[at - 2].word == "it" or bool(tokens[at - 2].shape))
+    following = tokens[at + 1].word
+    return is_after_verb and following.endswith("s") and following not in grammar.FUNCTION_WORDS
 
 
 def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
@@ -92,7 +108,7 @@ def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     if before < 0 or tokens[before].word in ("and", ",", ":", "but", "-", "–", "—"):
         usual = word[:-1] in SURE_USING or word[:-1] == "run"
         return takes_object or (usual and following.word in ("from", "to", "on"))
-    if tokens[before].word in ("it", "which", "who"):
+    if tokens[before].word in ("it", "which", "who") or (word, following.word) in _ALWAYS_VERBS:
         return True
     if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
         return (

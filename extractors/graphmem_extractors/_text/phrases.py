@@ -1,5 +1,6 @@
 """Noun phrases and their prepositions, found from tags and word order alone."""
 
+import re
 from dataclasses import dataclass, field
 
 from graphmem_extractors._lexicon import grammar
@@ -8,6 +9,7 @@ from graphmem_extractors._lexicon.tables import words
 from graphmem_extractors._text.outline import Token
 
 _TIME_WORDS = grammar.CALENDAR - {"may", "sat", "sun"} | words("today yesterday tomorrow tonight overnight")
+_NUMERIC_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4}")
 _TIME_UNITS = words("week month year quarter night morning afternoon evening weekend sprint")
 _MODIFIER_TAGS = words("DT PDT PRP$ WP$ JJ JJR JJS POS")
 _PRONOUN_TAGS = words("PRP WDT WP EX")
@@ -117,6 +119,9 @@ def is_time(tokens: list[Token], at: int) -> bool:
     word, following = tokens[at].word, tokens[at + 1].word if at + 1 < len(tokens) else ""
     if word in ("last", "next", "this"):
         return following in _TIME_UNITS or following in _TIME_WORDS
+    if word[:1].isdigit():
+        beside = {following, tokens[at - 1].word if at else ""}
+        return bool(_NUMERIC_DATE.fullmatch(word) or beside & grammar.CALENDAR)
     return word in _TIME_WORDS or (word in _TIME_UNITS and at > 0 and is_time(tokens, at - 1))
 
 
@@ -137,11 +142,18 @@ def _breaks(left: Token, right: Token) -> bool:
     if left.tag in _PRONOUN_TAGS or right.tag in _PRONOUN_TAGS:
         return True
     if not _is_nominal(left):
-        return left.word in ("that", "this") and bool(right.shape) and right.dep.startswith("nsubj")
+        return left.word == "that" and bool(right.shape)
     if (
         right.tag in ("DT", "PRP$", "WP$")
         or (left.shape and right.tag == "CD")
         or (right.shape and left.tag == "CD" and (len(left.text) > 3 or right.dep.startswith("nsubj")))
+    ):
+        return True
+    is_argument = left.dep in ("pobj", "dobj", "nsubj", "conj", "attr") and right.tag != "POS"
+    if (
+        left.shape
+        and not right.shape
+        and (right.word in grammar.FUNCTION_WORDS or (is_argument and right.lemma not in TYPE_NOUNS))
     ):
         return True
     if left.shape and right.tag.startswith("JJ"):
@@ -170,10 +182,16 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
             phrase.link = "prep" if said[:1] and said[0] not in _JOINERS else "and" if prep == before.prep else ""
         elif said and set(said) <= _JOINERS | _DASHES:
             phrase.link = "colon" if set(said) & _DASHES else "comma" if said == [","] else "and"
-            # In "reads A and, for speed, B", B goes with A.
-            is_aside = said == [","] and before.prep and not before.link and not before.head.shape
-            prep = before.before.prep if is_aside and before.before else before.prep
+            prep = before.before.prep if before.before and _interrupts(before, phrase, said) else before.prep
     phrase.prep = "" if prep in ("and", ":") else prep
+
+
+def _interrupts(before: Phrase, phrase: Phrase, between: list[str]) -> bool:
+    """In "reads A and, for speed, B" and "uses A for speed and B for safety", B goes with A."""
+    if not before.prep or before.head.shape:
+        return False
+    is_purpose = before.prep in ("for", "as") and before.link == "prep" and bool(phrase.head.shape)
+    return (between == [","] and not before.link) or (is_purpose and bool(before.before and before.before.head.shape))
 
 
 _KEPT_ADVERBS = grammar.PREPOSITIONS | words("not never longer rather instead")

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from typing import Literal
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._records import Passage
@@ -42,6 +43,6 @@ def guide_signs(passage: Passage) -> int:
     return GUIDE_SIGNS if _HOW_TO.match(passage.title) else len(_GUIDE_SIGN.findall(passage.text))
 
 
-def page_key(passage: Passage, register: Register) -> str:
+def page_key(passage: Passage, aspect: Register | Literal["systems", "teams"]) -> str:
     """Chunks are read apart, so each tells the others what it saw of their page by a vote on this key."""
-    return f"{name_key(passage.title or '')}#{register.name.lower()}"
+    return f"{name_key(passage.title or '')}#{aspect.name.lower() if isinstance(aspect, Register) else aspect}"

@@ -17,12 +17,23 @@ LONGEST_PART = 120  # tokens; prose rarely gets there, and cutting logs here kee
 
 _TOKEN = re.compile(
     r"`[^`\n]{1,200}`|(?<!\w)[#@][\w-]+|(?<![\w)])(?:/[\w.{}<>:-]*[\w}>])+|-{1,3}>|=>|--|[cC](?:\+\+|#)|w/o?(?!\w)"
-    r"|can(?=not\b)|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?:[OD]['’](?=[A-Z]))?\w+(?:(?:[-.&]|::|(?<=\d)[:,](?=\d))\w+)*|\S"
+    r"|(?:does|do|did|is|are|was|has|have|wo|ca)(?=nt\b)|can(?=not\b)|\w+(?=n['’]t\b)|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|(?:[OD]['’](?=[A-Z]))?\w+(?:(?:[-.&]|::|(?<=\d)[:,](?=\d))\w+)*|\S"
 )
 _STOP = re.compile(r"`[^`\n]{1,200}`|[.!?][\"”’)]?(?=\s|$)|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _IDENTIFIER = re.compile(r"[^\W\d](?:[\w.-]*[^\W_])?")
-_SPELLED_OUT = {"->": "to", "-->": "to", "→": "to", "=>": "to", "w/": "with", "+": "and", "&": "and", "@": "at"}
+_SPELLED_OUT = {
+    "nt": "n't",
+    "xfer": "transfer",
+    "->": "to",
+    "-->": "to",
+    "→": "to",
+    "=>": "to",
+    "w/": "with",
+    "+": "and",
+    "&": "and",
+    "@": "at",
+}
 
 
 def split_sentences(span: Span) -> Iterator[Span]:
