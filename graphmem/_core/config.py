@@ -24,12 +24,12 @@ _WORDS = {str: "text", int: "a whole number", float: "a number", bool: "true or 
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
-def load_settings(config: Config = None) -> Settings:
+def load_settings(config: Config = None, flags: Mapping[str, Any] | None = None) -> Settings:
     """`config` is the file to read, or values that win over the file and the variables."""
     own, file = (config, None) if isinstance(config, Mapping) else ({}, config)
     file = file or os.environ.get(_FILE_VARIABLE) or (_DEFAULT_FILE if _DEFAULT_FILE.is_file() else None)
     values = _merged(_merged(_from_file(Path(file)) if file else {}, _from_variables()), own)
-    settings: Settings = _convert(Settings, values, "")
+    settings: Settings = _convert(Settings, _merged(values, flags or {}), "")
     return settings
 
 

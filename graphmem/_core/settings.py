@@ -9,6 +9,7 @@ from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_ADDRESS = "127.0.0.1:7717"
+LEDGER_FILE = "ledger.sqlite3"
 
 Count = Annotated[int, 1]  # the annotation is the least value allowed
 Amount = Annotated[float, 0]

@@ -82,7 +82,7 @@ class Facts(Table):
             if len(evidence[id_, ends]) < _EVIDENCE_SHOWN:
                 evidence[id_, ends].append(Evidence(memory_id=memory_id, source=source, line=line, sentence=sentence))
             if not ends:
-                recorded[id_] = min(at, recorded.get(id_, at))
+                recorded[id_] = min(int(at), recorded.get(id_, int(at)))
         facts = {}
         for row in self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids):
             edge = _to_edge(row)

@@ -24,7 +24,8 @@ class NameTable(Table):
         for key, text in self._sql.among(
             "SELECT key, name FROM names WHERE ns = ? AND key IN (*)", self._ns, values=missing
         ):
-            self._seen[key] = Name(*(tuple(part) if isinstance(part, list) else part for part in json.loads(text)))
+            name = Name(*json.loads(text))
+            self._seen[key] = name._replace(short_for=tuple(name.short_for))
 
     def put(self, names: Mapping[str, Name | None]) -> None:
         self._sql.among("DELETE FROM names WHERE ns = ? AND key IN (*)", self._ns, values=names)

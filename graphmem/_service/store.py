@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from graphmem._core.settings import Settings
+from graphmem._core.settings import LEDGER_FILE, Settings
 from graphmem._core.times import system_clock
 from graphmem._index.pool import IndexPool
 from graphmem._ledger.ledger import Ledger
@@ -14,8 +14,6 @@ from graphmem._read.view import View
 from graphmem._write.analysis import Analyser
 from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError
-
-LEDGER_FILE = "ledger.sqlite3"
 
 
 class Store:

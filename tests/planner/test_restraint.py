@@ -58,7 +58,7 @@ def test_names_and_dates_are_reported_for_search_too(cinema):
     read = cinema.read("Why did Kofi restart the register and films-db in March?")
     assert [entity.name for entity in read.entities] == ["Kofi Mensah", "Seating Register"]
     assert read.period == Period(datetime(2026, 3, 1, tzinfo=UTC), datetime(2026, 4, 1, tzinfo=UTC))
-    assert (read.query, read.unknown, read.suggestions) == (None, ("films-db",), ())
+    assert (read.query, read.unknown, read.suggestions) == (None, (), ())
 
 
 @pytest.mark.parametrize(

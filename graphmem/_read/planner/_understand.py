@@ -26,7 +26,7 @@ class Question:
     entities: tuple[Referent, ...]  # every known entity that it names
     query: PathQuery | None  # None unless the graph answers it with a set of entities
     period: Period  # the time that it asks about
-    unknown: tuple[str, ...] = ()  # phrases that look like names, but name nothing in the graph
+    unknown: tuple[str, ...] = ()  # in a question for the graph, the names that it does not know
     suggestions: tuple[str, ...] = ()  # near names, where an unknown one is all that stops the graph from answering
     reason: str
 
@@ -42,7 +42,6 @@ def understand(
         entities=tuple(dict.fromkeys(entity for term in terms for entity in term.entities)),
         query=None,
         period=named_period(terms, present) or Period.instant(present),
-        unknown=tuple(dict.fromkeys(term.text for term in only(terms, Tag.NAME) if not term.entities)),
         reason="It does not ask for a set of related entities.",
     )
     refusals = []
@@ -54,7 +53,8 @@ def understand(
             continue
         if missing := _missing(query):
             near = dict.fromkeys(entity.name for name in missing for entity in directory.near(name, _SUGGESTIONS))
-            unknown = tuple(dict.fromkeys((*missing, *read.unknown)))
+            unnamed = (term.text for term in only(terms, Tag.NAME) if not term.entities)
+            unknown = tuple(dict.fromkeys((*missing, *unnamed)))
             reason = f"It asks about “{missing[0]}”, which is not an entity in the graph."
             return replace(read, unknown=unknown, suggestions=tuple(near), reason=reason)
         return replace(read, query=query, reason=f"It asks for {describe_query(query)}.")

@@ -1,0 +1,98 @@
+"""Draws results for a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from graphmem._cli.output import one_line, say
+from graphmem.types import Answer, Evidence, Fact, Hit, Memory, Recall
+
+
+@dataclass
+class _Branch:
+    fact: Fact
+    children: dict[str, "_Branch"] = field(default_factory=dict)
+
+
+def draw_recall(result: Recall, *, explain: bool = False, with_hits: bool = True) -> None:
+    say(f"Plan: {result.plan.strategy}. {result.plan.why}", "dim")
+    for number, step in enumerate(result.plan.steps if explain else (), 1):
+        say(f"  {number}. {step}", "dim")
+    if result.note:
+        say(result.note)
+    if result.answers:
+        say(f"Answer: {', '.join(answer.entity for answer in result.answers)}", "bold")
+        _draw_branches(_tree(result.answers), "")
+    if result.truncated:
+        say("A cap cut this answer short: there are more.", "bold")
+    # The tree has already cited a graph plan's hits.
+    for number, hit in enumerate(result.hits if with_hits and (explain or result.plan.strategy != "graph") else (), 1):
+        _draw_hit(number, hit)
+    if with_hits and not result.answers and not result.hits:
+        say("Nothing found.")
+
+
+def draw_facts(facts: Sequence[Fact]) -> None:
+    for fact in facts:
+        say(_statement(fact), "bold")
+        for evidence in fact.evidence[-1:]:
+            say(f"    {_citation(evidence)}", "dim")
+        for evidence in fact.ended_by:
+            say(f"    ended by {_citation(evidence)}", "dim")
+    if not facts:
+        say("No facts.")
+
+
+def place_of(memory: Memory) -> str:
+    place = f"{memory.source}:{memory.line}" if memory.source and memory.line else memory.source
+    parts = [place or f"memory {memory.id}", " > ".join(memory.headings), f"{memory.occurred_at:%Y-%m-%d}"]
+    return one_line(" · ".join(filter(None, parts)))
+
+
+def _tree(answers: Sequence[Answer]) -> dict[str, _Branch]:
+    roots: dict[str, _Branch] = {}
+    for answer in answers:
+        level = roots
+        for fact in answer.path:
+            level = level.setdefault(_statement(fact), _Branch(fact)).children
+    return roots
+
+
+def _draw_branches(branches: dict[str, _Branch], indent: str) -> None:
+    # A stack, because a chain of dependencies may be deeper than Python can recurse.
+    stack = [(indent, list(branches.items()))]
+    while stack:
+        indent, remaining = stack[-1]
+        if not remaining:
+            stack.pop()
+            continue
+        statement, branch = remaining.pop(0)
+        inner = indent + ("│   " if remaining else "    ")
+        say(f"{indent}{'├── ' if remaining else '└── '}{statement}")
+        for evidence in branch.fact.evidence[-1:]:
+            say(f"{inner}{'│ ' if branch.children else '  '}{_citation(evidence)}", "dim")
+        stack.append((inner, list(branch.children.items())))
+
+
+def _draw_hit(number: int, hit: Hit) -> None:
+    say(f"{number}. {place_of(hit.memory)}{' (superseded)' if hit.superseded else ''}", "bold")
+    # A procedure is of no use in part.
+    is_procedure = number == 1 and any(line.lstrip("# ").startswith("2.") for line in hit.memory.text.splitlines())
+    for line in hit.memory.text.splitlines() if is_procedure else [one_line(hit.snippet)]:
+        say(f"   {line}".rstrip())
+    if hit.path:
+        say("   via " + ", ".join(f"{fact.subject} {fact.predicate} {fact.object}" for fact in hit.path), "dim")
+    if hit.signals:
+        parts = ", ".join(f"{name} {value:+.2f}" for name, value in hit.signals.items())
+        say(f"   score {hit.score:.2f}: {parts}", "dim")
+
+
+def _statement(fact: Fact) -> str:
+    since = f"since {fact.valid_from:%Y-%m-%d}" if fact.valid_from else ""
+    when = f"{since.replace('since', 'from')} until {fact.valid_to:%Y-%m-%d}".strip() if fact.valid_to else since
+    remarks = ", ".join(filter(None, [when, "contested" if fact.contested else ""]))
+    return f"{fact.subject} {fact.predicate} {fact.object}" + (f" ({remarks})" if remarks else "")
+
+
+def _citation(evidence: Evidence) -> str:
+    place = evidence.source or f"memory {evidence.memory_id}"
+    return f'"{one_line(evidence.sentence)}" [{one_line(place)}{f":{evidence.line}" if evidence.line else ""}]'

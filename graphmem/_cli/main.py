@@ -1,0 +1,67 @@
+"""Parses the command line, and turns any failure into one line and an exit status."""
+
+import argparse
+import importlib.util
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from graphmem._cli import evaluation, graph_commands, memory_commands, store_commands
+from graphmem._cli.command import Commands, Invocation
+from graphmem._cli.output import warn
+from graphmem.errors import GraphmemError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="graphmem", description="Graph and vector memory for AI agents.", allow_abbrev=False)
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = Commands(parser)
+    for module in (memory_commands, graph_commands, store_commands, evaluation):
+        module.register(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments = parser.parse_args(argv)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(version("graphmem"))
+        return 0
+    if arguments.run is None:
+        parser.print_help()
+        return 2
+    try:
+        with Invocation(arguments) as invocation:
+            if argv is None:  # the process is ours
+                _hide_torch_from_spacy()
+            return arguments.run(invocation) or 0
+    except GraphmemError as error:
+        warn(str(error))
+        return 1
+    except KeyboardInterrupt:
+        warn("Interrupted. What was stored so far is kept.")
+        return 130
+    except BrokenPipeError:  # piped into `head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+class _TorchHider:
+    """spaCy's thinc imports torch if it can, for seconds and 200 MB, and our pipeline never uses it."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "torch" and "thinc.compat" in sys.modules and not hasattr(sys.modules["thinc.compat"], "has_torch"):
+            raise ModuleNotFoundError(name, name=name)
+
+
+def _hide_torch_from_spacy() -> None:
+    if importlib.util.find_spec("torch"):
+        sys.meta_path.insert(0, _TorchHider())
