@@ -21,6 +21,7 @@ from graphmem_extractors._vocabulary import Vocabulary
 
 # Names are found by shape and typed by use, and lemmas come straight from the tables, so the rest is dead weight.
 _UNUSED = ("ner", "senter", "attribute_ruler", "lemmatizer")
+_STAND_IN_TAGS = {"receives": "VBZ", "receive": "VBP"}
 _BATCH = 128  # sentences; larger batches only cost memory
 _SHORT_NOTE = 240  # characters; a note this short is cheap, and was probably written to state a fact
 
@@ -77,7 +78,8 @@ class Reader:
         return bool(said & CLAIM_CUES) and bool(has_subject or passage.headings or not passage.title)
 
     def _annotated(self, token: Token, seen: Any) -> Token:
-        tag = "NNP" if token.shape else "VBZ" if seen.text.lower() == "receives" else seen.tag_
+        tag = _STAND_IN_TAGS.get(seen.text.lower(), seen.tag_) if seen.text != token.text else seen.tag_
+        tag = "NNP" if token.shape else tag
         lemma = "" if token.shape else self._dictionary.lemma(token.word, tag)
         return token._replace(lemma=lemma, tag=tag, dep=seen.dep_, head=seen.head.i)
 

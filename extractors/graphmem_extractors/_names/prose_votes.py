@@ -10,7 +10,8 @@ from graphmem_extractors._names.descriptions import aside_type, described_type, 
 from graphmem_extractors._names.facets import INTERNAL, Facet
 from graphmem_extractors._names.roles import role_hints
 from graphmem_extractors._names.spelling import type_hints
-from graphmem_extractors._text.clauses import Clause, find_clauses
+from graphmem_extractors._text.clause_finding import find_clauses
+from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.mood import Mood, mood_of
 from graphmem_extractors._text.outline import Part, Sentence, Token
 from graphmem_extractors._text.phrases import Phrase

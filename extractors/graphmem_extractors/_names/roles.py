@@ -123,7 +123,7 @@ def _habits(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
 
 
 def _charges(clause: Clause) -> Iterator[Hint]:
-    """ "Responsibility for X rests with Y"."""
+    """As in "Responsibility for X rests with Y"."""
     if any(phrase.noun in ("ownership", "responsibility", "custody") for phrase in clause.subjects):
         yield from _each([phrase for phrase in clause.qualifiers if phrase.prep in ("of", "for")], INTERNAL)
         yield from _each(_with(clause, "with", "to", "from", "by"), PARTY)

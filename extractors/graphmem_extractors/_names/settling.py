@@ -29,30 +29,28 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     short_for = tuple(sorted(tally[Facet.SHORT]))
     short_for = () if len(short_for) > _MOST_SHORT_FOR else short_for
     if not tally[Facet.SPELLING]:
-        return (
-            Name(key, None, False, None, short_for)
-            if short_for or tally[Facet.PAGE].get("", 0) >= GUIDE_SIGNS
-            else None
-        )
-    spellings = sorted(tally[Facet.SPELLING])
-    commonest = max(tally[Facet.SPELLING].values())
-    usual = [text for text in spellings if tally[Facet.SPELLING][text] * _RARE_SPELLING > commonest]
-    kind = key.partition("#")[2] or _most(tally[Facet.STATED]) or _guess_type(spellings, tally)
+        is_marked = short_for or tally[Facet.PAGE].get("", 0) >= GUIDE_SIGNS
+        return Name(key, None, False, None, short_for) if is_marked else None
+    kind = key.partition("#")[2] or _most(tally[Facet.STATED]) or _guess_type(sorted(tally[Facet.SPELLING]), tally)
     is_own = bool(tally[Facet.STATED] or tally[Facet.MANUAL])
-    established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
     if is_own or (tally[Facet.DECLARED] and kind != "person"):
         short_for = ()
-    elif (
-        short_for
-        and not tally[Facet.DESCRIBED]
-        and kind in SYSTEM_TYPES
-        and sum(tally[Facet.ACTS].values()) < 3
-        and not any(map(is_identifier, spellings))
-        and all(" " not in text for text in spellings)
-    ):
-        kind = None  # too little to tell it from the name that it may be short for
-    spelling = min(usual, key=lambda text: _awkwardness(text, kind))
-    return Name(spelling, kind, established, _alias(tally), short_for)
+    elif short_for and kind in SYSTEM_TYPES and _is_barely_typed(tally):
+        kind = None
+    established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
+    return Name(_spelling(tally[Facet.SPELLING], kind), kind, established, _alias(tally), short_for)
+
+
+def _is_barely_typed(tally: Tally) -> bool:
+    """Whether too little is known of a plain word to tell it from the name that it may be short for."""
+    is_plain_word = not any(is_identifier(text) or " " in text for text in tally[Facet.SPELLING])
+    return is_plain_word and not tally[Facet.DESCRIBED] and sum(tally[Facet.ACTS].values()) < 3
+
+
+def _spelling(counts: dict[str, int], kind: str | None) -> str:
+    commonest = max(counts.values())
+    usual = sorted(text for text, count in counts.items() if count * _RARE_SPELLING > commonest)
+    return min(usual, key=lambda text: _awkwardness(text, kind))
 
 
 def _most(counts: dict[str, int]) -> str | None:

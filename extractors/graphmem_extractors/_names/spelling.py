@@ -41,7 +41,7 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
     elif whole in kinds.ENGINES:
         yield kinds.ENGINES[whole], 2 * _SURE
     elif whole in kinds.TOOLS:
-        yield TECHNOLOGY, _SURE
+        yield TECHNOLOGY, 2 * _SURE
     elif re.fullmatch(r"(?i)(?:inc|incident|sev|pm)[-_ ]?\d+[\d-]*", spelling):
         yield "incident", 2 * _SURE
     elif re.fullmatch(r"[A-Z]{2,6}-\d{3,}", spelling) or _is_artefact(spelling, parts):

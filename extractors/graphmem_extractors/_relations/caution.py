@@ -21,6 +21,8 @@ def cautious(event: Event) -> Event:
     if clause.passive and event.verb in verbs.SENDING | verbs.USING.keys() and not event.objects_of(SYSTEMS, "by"):
         return replace(event, mood=Mood.UNREAL)
     subjects = [argument for argument in event.subjects if _is_outright(argument) or _is_this_system(argument)]
+    if clause.antecedent and not clause.subjects:  # only of the name just before it, and that not an agent
+        subjects = [a for a in subjects if a.phrase.first is clause.antecedent.first and a.prep != "by"]
     objects = [argument for argument in event.objects if _is_outright(argument) and _is_near(argument, event)]
     return replace(event, subjects=subjects, objects=objects, actors=[], nearby=[])
 

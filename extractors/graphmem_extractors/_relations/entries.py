@@ -60,7 +60,8 @@ def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Itera
     if role not in _RELATING:
         return
     if role == "flow" and not {holder.type, value.type} & {"datastore", "topic"}:
-        yield Statement(holder, "sends_to", value)
+        if value.name.lower() not in ("browser", "user"):
+            yield Statement(holder, "sends_to", value)
         return
     if role in ("edge", "flow"):
         yield from _edge(holder, value)

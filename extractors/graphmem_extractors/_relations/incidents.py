@@ -44,7 +44,7 @@ def _doer(phrase: Phrase, event: Event, scene: Scene) -> Referent:
 
 
 def _unnamed_incident(event: Event, scene: Scene, passage: Passage) -> list[Referent]:
-    """ "The checkout outage", or "the outage" of this postmortem."""
+    """As in "The checkout outage", or "the outage" of this postmortem."""
     phrases = [
         p for p in event.clause.subjects + event.clause.objects if p.noun in ("outage", "incident", "cause", "fix")
     ]

@@ -1,13 +1,17 @@
 """The entity that a pronoun or a description stands for, given what its clause would take."""
 
-from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
+from graphmem_extractors._names.spelling import name_parts
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, PARTIES, SERVICES, SYSTEMS, TEAMS, Argument
+from graphmem_extractors._relations.statements import HOSTS, PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, Argument
 from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
 
+_THINGS = SYSTEMS | HOSTS
+_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
 _EMPTY_SUBJECT_VERBS = ("turn", "seem", "mean", "appear", "look", "happen")  # "it turns out", "that means"
 
 
@@ -23,13 +27,13 @@ def referred_to(
         elif is_subject and word == "it" and earlier_it and earlier_it.type in wanted and earlier_it not in besides:
             found = [earlier_it]
         else:
-            found = scene.pronoun(word, wanted, besides, as_subject=is_subject or phrase.prep == "by")
+            found = _pronoun(word, wanted, scene, besides, as_subject=is_subject or phrase.prep == "by")
     elif word in ("former", "latter") and phrase.determiner == "the":
         found = scene.one_of_two(first=word == "former")
     elif phrase.determiner in ("its", "their", "his", "her", "my") and is_subject:
-        found, whole = scene.pronoun(phrase.determiner, SYSTEMS, besides, as_subject=True), False
+        found, whole = _pronoun(phrase.determiner, SYSTEMS, scene, besides, as_subject=True), False
     else:
-        found = scene.description(phrase, besides, as_subject=is_subject)
+        found = _description(phrase, scene, besides, as_subject=is_subject)
     return [Argument(entity, phrase, phrase.prep, whole, named=False) for entity in found]
 
 
@@ -57,3 +61,83 @@ def _as_object(clause: Clause, prep: str) -> frozenset[str]:
     ):
         return PARTIES
     return SYSTEMS | HOSTS if prep and clause.verb not in verbs.USING else SYSTEMS
+
+
+def _pronoun(
+    word: str, wanted: frozenset[str], scene: Scene, besides: list[Referent], *, as_subject: bool
+) -> list[Referent]:
+    def latest(types: frozenset[str]) -> list[Referent]:
+        found = scene.latest(lambda entity: entity.type in types and entity not in besides, as_subject=as_subject)
+        return [found] if found else []
+
+    if word in ("i", "me", "my"):
+        return [scene.speaker] if scene.speaker else []
+    if word in ("he", "she", "him", "her", "his"):
+        personified = scene.running(PEOPLE | SERVICES) if as_subject and wanted == SERVICES else None
+        return [personified] if personified else latest(PEOPLE)
+    if word in ("we", "us", "our", "ours"):
+        return [scene.topic] if scene.topic and scene.topic.type in wanted & (TEAMS | SYSTEMS) else []
+    if word in ("it", "its", "this", "that"):
+        return latest(wanted - PEOPLE) or latest(_THINGS)
+    if word in ("they", "them", "their", "theirs", "these", "those"):
+        return (scene.group or scene.several(2)) if wanted & SYSTEMS else latest(TEAMS) or latest(wanted)
+    return scene.several(_COUNTS[word]) if word in _COUNTS else []
+
+
+def _description(phrase: Phrase, scene: Scene, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
+    """What "the service", "the gateway", "the same team" or "both jobs" stands for."""
+    kind = kinds.TYPE_NOUNS.get(phrase.noun)
+    said = [token.word for token in phrase.tokens]
+    if "same" in said and kind in ("team", "host"):
+        return scene.just_mentioned(frozenset({kind})) or scene.elsewhere_on_page("teams", frozenset({kind}), 1)
+    if count := next((_COUNTS[word] for word in said if word in _COUNTS), 0):
+        refers = phrase.determiner in grammar.DEFINITE or "all" in said
+        return scene.several(count, kind) if refers and (kind or said[-1] in _COUNTS) else []
+    if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not (kind or phrase.head.tag[:2] == "NN"):
+        return []
+    modifiers = [word for word in said[:-1] if word not in kinds.PLAIN_MODIFIERS]
+    found = _under_discussion(phrase.head, modifiers, scene, besides, as_subject=as_subject)
+    found = found or _known_as(phrase.head, modifiers, scene, as_subject=as_subject)
+    return [scene.note(found, phrase.text)] if found and found not in besides else []
+
+
+def _under_discussion(
+    noun: Token, modifiers: list[str], scene: Scene, besides: list[Referent], *, as_subject: bool
+) -> Referent | None:
+    kind, is_generic = kinds.TYPE_NOUNS.get(noun.lemma), noun.lemma in kinds.GENERIC_NOUNS
+
+    def by_name(entity: Referent) -> bool:
+        parts = name_parts(entity.name)
+        return len(parts) > 1 and parts[-1] == noun.word and entity.type in _THINGS and is_free(entity)
+
+    def by_type(entity: Referent) -> bool:
+        return entity.type == kind and noun.tag == "NN" and is_generic and is_free(entity)
+
+    def is_free(entity: Referent) -> bool:
+        return entity not in besides and set(modifiers) <= set(name_parts(entity.name))
+
+    # "The cache" prefers a name that ends in "cache"; "the service" is simply the one being talked about.
+    named = None if kind == "service" and is_generic else scene.latest(by_name, as_subject=as_subject)
+    return named or scene.latest(lambda entity: by_name(entity) or by_type(entity), as_subject=as_subject)
+
+
+def _known_as(noun: Token, modifiers: list[str], scene: Scene, *, as_subject: bool) -> Referent | None:
+    if len(modifiers) > 2 or (not modifiers and noun.lemma in kinds.GENERIC_NOUNS):
+        return None
+    longer = [
+        entity for entity in scene.directory.longer(" ".join([*modifiers, noun.text])) if _is_called(entity, noun)
+    ]
+    if len(longer) == 1:
+        return longer[0]
+    fits_topic = scene.topic and scene.topic.type == kinds.TYPE_NOUNS.get(noun.lemma)
+    return scene.topic if fits_topic and as_subject and not modifiers else None
+
+
+def _is_called(entity: Referent, noun: Token) -> bool:
+    """So "the gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
+    parts = name_parts(entity.name)
+    if parts[-1:] == [noun.word]:
+        return entity.type in _THINGS and (noun.tag != "NNS" or entity.type == "topic")
+    if noun.word not in parts:  # the text said so: "Atlas is the patcher"
+        return entity.type in _THINGS
+    return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

@@ -14,7 +14,7 @@ from graphmem_extractors._relations.rules import statements
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import Event, Statement
 from graphmem_extractors._relations.timing import Calendar
-from graphmem_extractors._text.clauses import find_clauses
+from graphmem_extractors._text.clause_finding import find_clauses
 from graphmem_extractors._text.mood import Mood
 from graphmem_extractors._text.outline import Part, Sentence
 from graphmem_extractors._text.register import Register

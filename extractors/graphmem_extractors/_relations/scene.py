@@ -4,20 +4,18 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._lexicon import kinds
 from graphmem_extractors._names.directory import Directory
-from graphmem_extractors._names.spelling import TECHNOLOGY, name_parts
+from graphmem_extractors._names.spelling import TECHNOLOGY
 from graphmem_extractors._names.structure_votes import heading_name
 from graphmem_extractors._records import Mention, Passage, Referent
-from graphmem_extractors._relations.statements import PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, is_product
+from graphmem_extractors._relations.statements import HOSTS, SYSTEMS, TEAMS, is_product
 from graphmem_extractors._text.outline import Heading, Token
 from graphmem_extractors._text.phrases import Phrase
 from graphmem_extractors._text.register import Register, page_key, register_of
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _REMEMBERED = 24  # sightings; a pronoun does not reach further back
-_THINGS = SYSTEMS | {"host"}
-_COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
 
 
 class _Sighting(NamedTuple):
@@ -36,13 +34,13 @@ class Scene:
         self.about: Referent | None = None  # the entity that leads this table row or list item
         self.register = _register(passage, directory)
         self.in_page = self.register is not Register.NOTE
-        self._speaker = self.mention(passage.speaker, "person") if passage.speaker else None
+        self.speaker = self.mention(passage.speaker, "person") if passage.speaker else None
         self._page = self.lookup(passage.subject) if passage.subject else None
         self._topics: dict[int, Referent | None] = {}
         self._recent: list[_Sighting] = []  # newest first
         self._sentence = 0
         self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
-        self._group: list[Referent] = []  # the last list of systems
+        self.group: list[Referent] = []  # the last list of systems
 
     @property
     def topic(self) -> Referent | None:
@@ -67,7 +65,7 @@ class Scene:
         words = name.split()
         shorter = (" ".join(words[:-n]) for n in (1, 2) if len(words) > n and words[-1].lower() in kinds.PAGE_NOUNS)
         found = {entity for text in (*heading.names, *shorter) if (entity := self.lookup(text))}
-        typed = [entity for entity in found if entity.type in _THINGS | TEAMS and not is_product(entity)]
+        typed = [entity for entity in found if entity.type in SYSTEMS | HOSTS | TEAMS and not is_product(entity)]
         return typed[0] if len(typed) == 1 else None
 
     def lookup(self, spelling: str) -> Referent | None:
@@ -99,35 +97,36 @@ class Scene:
         return sense
 
     def name_token(self, token: Token) -> Referent | None:
-        rest = token.text.partition(" ")[2]
-        if token.shape == "initial" and rest:  # "Yesterday's Atlas", "Restart Atlas"
-            whole, tail = self.directory.find(token.text), self.directory.find(rest)
-            if tail and tail.type != UNKNOWN_TYPE and (whole is None or whole.type == UNKNOWN_TYPE):
-                return self.lookup(rest)
-        found = self.directory.find(token.text)
-        if found is None and token.shape == "initial":
-            people = [entity for entity in self.directory.longer(token.text) if entity.type == "person"]
-            return self.note(people[0], token.text) if len(people) == 1 else None
-        if rest and (found is None or found.type == UNKNOWN_TYPE or found.type == "service"):
-            name, _, noun = token.text.rpartition(" ")
-            base = self.directory.find(name) if noun.lower() in ("api", "service", "system", "platform") else None
-            if base and base.type in ("service", "external") and not (found and self._stands_alone(found, base)):
-                return self.lookup(name)
-        found = self.lookup(token.text) if found else None
-        # Outside backticks, an identifier of no known type is most likely a system.
-        is_english = "-" in token.text and token.text.islower()
-        if (
-            found
-            and found.type == UNKNOWN_TYPE
-            and token.shape == "identifier"
-            and not is_english
-            and self.register is not Register.GUIDE
-        ):
+        """The entity that a candidate name stands for."""
+        spelling = self._trimmed(token)
+        if self.directory.find(spelling) is None:
+            longer = self.directory.longer(spelling) if token.shape == "initial" else []
+            people = [entity for entity in longer if entity.type == "person"]
+            return self.note(people[0], spelling) if len(people) == 1 else None
+        found = self.lookup(spelling)
+        # Outside backticks, an identifier of no known type is most likely a system, unless it could be English.
+        is_identifier = token.shape == "identifier" and not ("-" in spelling and spelling.islower())
+        if found and found.type == UNKNOWN_TYPE and is_identifier and self.register is not Register.GUIDE:
             return found._replace(type="service")
         return found
 
-    def _stands_alone(self, long: Referent, short: Referent) -> bool:
-        return long == short or long == self.topic
+    def _trimmed(self, token: Token) -> str:
+        """The "Atlas" of "Restart Atlas" or "Atlas API", where that is the name that is known."""
+        if " " not in token.text:
+            return token.text
+        whole = self.directory.find(token.text)
+        kind = whole.type if whole else UNKNOWN_TYPE
+        tail = token.text.partition(" ")[2]
+        if token.shape == "initial" and kind == UNKNOWN_TYPE and self._type_of(tail) != UNKNOWN_TYPE:
+            return tail
+        stem, _, noun = token.text.rpartition(" ")
+        is_padded = noun.lower() in ("api", "service", "system", "platform") and kind in (UNKNOWN_TYPE, "service")
+        is_topic = whole is not None and whole == self.topic
+        return stem if is_padded and not is_topic and self._type_of(stem) in ("service", "external") else token.text
+
+    def _type_of(self, spelling: str) -> str:
+        found = self.directory.find(spelling)
+        return found.type if found else UNKNOWN_TYPE
 
     def begin_sentence(self, about: str) -> None:
         self._sentence += 1
@@ -139,12 +138,12 @@ class Scene:
         self._recent = (seen + self._recent)[:_REMEMBERED]
         systems = [entity for entity in listed if entity.type in SYSTEMS]
         if len(systems) > 1:
-            self._group = systems
+            self.group = systems
 
     def running(self, types: frozenset[str]) -> Referent | None:
         """The subject under discussion, or the topic, if it has one of these types."""
         subjects = {self.about, self.topic, self._page, *(seen.entity for seen in self._recent if seen.as_subject)}
-        return self._latest(lambda entity: entity in subjects and entity.type in types, as_subject=True)
+        return self.latest(lambda entity: entity in subjects and entity.type in types, as_subject=True)
 
     def _salient(self, *, as_subject: bool) -> list[Referent]:
         """What a pronoun could mean, likeliest first: recent subjects, then the topic, then the rest by age."""
@@ -158,65 +157,31 @@ class Scene:
         # Of an earlier sentence's subjects, the first was its main one.
         current = [seen for seen in self._recent if seen.sentence == self._sentence or not seen.as_subject]
         ranked = [(rank(seen), seen.entity) for seen in (*current, *reversed(self._recent))]
-        ranked += [
-            (place, entity) for place, entity in ((0.7, self.about), (1.5, self.topic), (9, self._page)) if entity
-        ]
+        standing = ((0.7, self.about), (1.5, self.topic), (9, self._page))  # ranks on the same scale, in sentences
+        ranked += [(place, entity) for place, entity in standing if entity]
         if self.register is Register.GUIDE:
-            ranked = [
-                (place, entity) for place, entity in ranked if place <= 1 or entity in (self._page, self._topics.get(0))
-            ]
+            ranked = [pair for pair in ranked if pair[0] <= 1 or pair[1] in (self._page, self._topics.get(0))]
         return [entity for _, entity in sorted(ranked, key=lambda pair: pair[0])]
 
-    def _latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
+    def latest(self, fits: Callable[[Referent], bool], *, as_subject: bool) -> Referent | None:
         return next((e for e in self._salient(as_subject=as_subject) if fits(e) and not is_product(e)), None)
 
-    def pronoun(
-        self, word: str, wanted: frozenset[str], besides: list[Referent], *, as_subject: bool
-    ) -> list[Referent]:
-        """`wanted` holds the types that suit the verb; `besides` are the clause's other entities."""
-
-        def latest(types: frozenset[str]) -> list[Referent]:
-            found = self._latest(lambda entity: entity.type in types and entity not in besides, as_subject=as_subject)
-            return [found] if found else []
-
-        if word in ("i", "me", "my"):
-            return [self._speaker] if self._speaker else []
-        if word in ("he", "she", "him", "her", "his"):
-            personified = self.running(PEOPLE | SERVICES) if as_subject and wanted == SERVICES else None
-            return [personified] if personified else latest(PEOPLE)
-        if word in ("we", "us", "our", "ours"):
-            is_topic = self.topic is not None and self.topic.type in wanted & (TEAMS | SYSTEMS)
-            return [self.topic] if self.topic and is_topic else []
-        if word in ("it", "its", "this", "that"):
-            return latest(wanted - PEOPLE) or latest(_THINGS)
-        if word in ("they", "them", "their", "theirs", "these", "those"):
-            parties = latest(wanted & PARTIES)
-            if parties or not wanted & SYSTEMS:
-                return (latest(TEAMS) or parties) if parties else []
-            return self._group or self.several(2)
-        return self.several(_COUNTS[word]) if word in _COUNTS else []
-
     def several(self, count: int, kind: str | None = None) -> list[Referent]:
-        subjects = [seen.entity for seen in self._recent if seen.as_subject]
-        group = self._group if len(self._group) == count else []
+        """What "both" or "the three services" means."""
         if len(self._headed) == count:
             return self._headed
-        if group and {seen.entity for seen in self._recent[:count]} == set(group) and not kind:
-            return group
-        for pool in (
-            group if kind or len(set(subjects)) < count else [],
-            subjects,
-            group,
-            self._salient(as_subject=False),
-        ):
-            found = [
-                entity for entity in dict.fromkeys(pool) if entity.type == kind or (not kind and entity.type in SYSTEMS)
-            ]
+        subjects = [seen.entity for seen in self._recent if seen.as_subject]
+        group = self.group if len(self.group) == count else []
+        is_fresh = {seen.entity for seen in self._recent[:count]} == set(group)
+        leading = group if is_fresh or kind or len(set(subjects)) < count else []
+        types = {kind} if kind else SYSTEMS
+        for pool in (leading, subjects, group, self._salient(as_subject=False)):
+            found = [entity for entity in dict.fromkeys(pool) if entity.type in types]
             if len(found) >= count:
                 return found[:count]
-        return self._elsewhere_on_page("systems", SYSTEMS, count)  # "Both of these…", above their two sections
+        return self.elsewhere_on_page("systems", SYSTEMS, count)  # "Both of these…", above their two sections
 
-    def _elsewhere_on_page(
+    def elsewhere_on_page(
         self, aspect: Literal["systems", "teams"], types: frozenset[str], count: int
     ) -> list[Referent]:
         """The entities that other chunks of this page named, if there are just as many as are meant."""
@@ -232,58 +197,19 @@ class Scene:
     def one_of_two(self, *, first: bool) -> list[Referent]:
         named = [seen.entity for seen in reversed(self._recent) if seen.entity.type in SYSTEMS]
         subjects = [seen.entity for seen in self._recent if seen.as_subject and seen.entity.type in SYSTEMS]
-        pair = self._group if len(self._group) == 2 else list(dict.fromkeys(subjects))[:2][::-1] or named[-2:]
+        pair = self.group if len(self.group) == 2 else list(dict.fromkeys(subjects))[:2][::-1] or named[-2:]
         return pair[:1] if first else pair[-1:]
 
     def by_head_word(self, phrase: Phrase) -> Referent | None:
-        """ "The Vault", soon after "the Records Vault"."""
+        """As in "The Vault", soon after "the Records Vault"."""
         if len(phrase.tokens) != 2 or phrase.determiner != "the" or phrase.head.shape != "proper":
             return None
         ending = f" {phrase.head.text}"
-        found = self._latest(lambda entity: entity.name.endswith(ending), as_subject=True)
+        found = self.latest(lambda entity: entity.name.endswith(ending), as_subject=True)
         longer = [entity for entity in self.directory.longer(phrase.head.text) if entity.name.endswith(ending)]
         if not found and len(longer) == 1 and self.register is not Register.GUIDE:
             found = longer[0]
         return self.note(found, phrase.head.text) if found else None
-
-    def description(self, phrase: Phrase, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
-        """What "the service", "the gateway" or "both jobs" stands for."""
-        noun, kind = phrase.noun, kinds.TYPE_NOUNS.get(phrase.noun)
-        said = [token.word for token in phrase.tokens[:-1]]
-        if (
-            noun in ("team", "department", "crew", "squad", "group", "cluster", "host", "box", "server")
-            and "same" in said
-        ):
-            types = frozenset({kind or ""})
-            return self.just_mentioned(types) or self._elsewhere_on_page("teams", types, 1)
-        if count := next((_COUNTS[word] for word in [*said, phrase.head.word] if word in _COUNTS), 0):
-            refers = phrase.determiner in grammar.DEFINITE or "all" in said
-            return self.several(count, kind) if refers and (kind or phrase.head.word in _COUNTS) else []
-        modifiers = [word for word in said if word not in kinds.PLAIN_MODIFIERS]
-        if (
-            phrase.determiner not in grammar.DEFINITE
-            or phrase.head.shape
-            or not (kind or phrase.head.tag.startswith("NN"))
-        ):
-            return []
-
-        def fits(entity: Referent) -> bool:
-            parts = name_parts(entity.name)
-            by_name = phrase.head.word == parts[-1] and len(parts) > 1 and entity.type in _THINGS
-            by_type = entity.type == kind and phrase.head.tag == "NN" and noun in kinds.GENERIC_NOUNS
-            return (by_name or by_type) and entity not in besides and all(word in parts for word in modifiers)
-
-        named = self._latest(lambda e: fits(e) and name_parts(e.name)[-1] == noun, as_subject=as_subject)
-        found = (None if kind == "service" and noun in kinds.GENERIC_NOUNS else named) or self._latest(
-            fits, as_subject=as_subject
-        )
-        if not found and (modifiers or noun not in kinds.GENERIC_NOUNS) and len(modifiers) < 3:
-            longer = self.directory.longer(" ".join([*modifiers, phrase.head.text]))
-            longer = [entity for entity in longer if _is_called(entity, phrase.head)]
-            found = longer[0] if len(longer) == 1 else None
-            if not found and kind and not modifiers and self.topic and self.topic.type == kind and as_subject:
-                found = self.topic
-        return [self.note(found, phrase.text)] if found and found not in besides else []
 
 
 def _register(passage: Passage, directory: Directory) -> Register:
@@ -293,12 +219,3 @@ def _register(passage: Passage, directory: Directory) -> Register:
         return own
     marked = (each for each in (Register.DESCRIPTION, Register.GUIDE) if directory.name(page_key(passage, each)))
     return next(marked, own)
-
-
-def _is_called(entity: Referent, noun: Token) -> bool:
-    """ "The gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
-    if name_parts(entity.name)[-1] == noun.word:
-        return entity.type in _THINGS and (noun.tag != "NNS" or entity.type == "topic")
-    if noun.word not in name_parts(entity.name):  # the text said so: "Atlas is the patcher"
-        return entity.type in _THINGS
-    return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

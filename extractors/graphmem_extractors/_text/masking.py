@@ -13,6 +13,8 @@ from graphmem_extractors._text.tokens import is_verb_form
 _STAND_INS = ("Boeing", "Toyota", "Microsoft", "Sony", "Intel")
 _BEFORE_VERB = frozenset({"now", "also", "still", "only", "then", "never", "just", "always", "longer", "directly"})
 _AFTER_IS = frozenset({"now", "been", "no", "not", "on", "in", "off", "back", "a", "an", "the", "our"})
+_AFTER_NOUN = frozenset({"are", "were", "have", "is", "of", "will", "can", "go", "come", "now"})
+_USUALLY_NOUNS = frozenset({"requests", "records", "logs", "updates", "files"})
 _ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
 _PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "'s"})
 
@@ -53,24 +55,40 @@ def _is_cue(word: str) -> bool:
 
 
 def masked_words(tokens: list[Token], is_only_verb: Callable[[str], bool]) -> list[str]:
-    masked = []
-    for at, token in enumerate(tokens):
-        if _is_adjective(tokens, at):
-            masked.append("special")
-        elif token.shape or token.text[0] in "`/#":
-            masked.append(_STAND_INS[at % len(_STAND_INS)])
-        elif token.word == "'s" and any(following.word in _AFTER_IS for following in tokens[at + 1 : at + 2]):
-            masked.append("is")
-        elif _is_noun_like_verb(tokens, at) or (
-            at == 0
-            and token.word.endswith("s")
-            and token.word not in grammar.FUNCTION_WORDS
-            and is_only_verb(token.word)
-        ):
-            masked.append("Receives" if token.text[0].isupper() else "receives")
-        else:
-            masked.append(token.text)
-    return masked
+    return [_masked(tokens, at, is_only_verb) for at in range(len(tokens))]
+
+
+def _masked(tokens: list[Token], at: int, is_only_verb: Callable[[str], bool]) -> str:
+    token, following = tokens[at], _token(tokens, at + 1)
+    if _is_adjective(tokens, at):
+        return "special"
+    if token.shape or token.text[0] in "`/#":
+        return _STAND_INS[at % len(_STAND_INS)]
+    if token.word == "'s" and following.word in _AFTER_IS:
+        return "is"
+    if _could_be_plural(token.word) and ((at == 0 and is_only_verb(token.word)) or _is_noun_like_verb(tokens, at)):
+        return "Receives" if token.text[0].isupper() else "receives"
+    return "receive" if _is_plural_verb(tokens, at) else token.text
+
+
+def _token(tokens: list[Token], at: int) -> Token:
+    return tokens[at] if 0 <= at < len(tokens) else Token("", 0)
+
+
+def _could_be_plural(word: str) -> bool:
+    is_other = word.endswith(("ss", "'s", "us")) or word in grammar.FUNCTION_WORDS or word == "goes"
+    return word.endswith("s") and not is_other
+
+
+def _opens_object(token: Token) -> bool:
+    return bool(token.shape) or token.word in grammar.DETERMINERS or token.word in ("it", "both", "everything", "them")
+
+
+def _is_plural_verb(tokens: list[Token], at: int) -> bool:
+    """As in "A and B query C" or "Data Systems own C"."""
+    subject, before, following = _token(tokens, at - 1), _token(tokens, at - 2), _token(tokens, at + 1)
+    is_plural = bool(subject.shape) and (before.word == "and" or (at == 1 and tokens[at].word == "own"))
+    return is_plural and tokens[at].word in SURE_USING | {"own", "host"} and _opens_object(following)
 
 
 def _is_adjective(tokens: list[Token], at: int) -> bool:
@@ -84,43 +102,32 @@ def _is_adjective(tokens: list[Token], at: int) -> bool:
 
 def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     """Whether this is a verb that the parser would take for a plural, as in "Boeing queries Sony"."""
-    word = tokens[at].word
-    if not word.endswith("s") or word.endswith(("ss", "'s", "us")) or word in grammar.FUNCTION_WORDS or word == "goes":
-        return False
-    following = tokens[at + 1] if at + 1 < len(tokens) else Token(".", 0)
+    word, following = tokens[at].word, _token(tokens, at + 1)
     if not is_verb_form(word):
-        follows_subject = at > 0 and (tokens[at - 1].word in ("and", ",") or (at == 1 and bool(tokens[0].shape)))
-        return follows_subject and (
-            following.word in ("the", "a", "an", "it", "its", "every", "each") or bool(following.shape)
-        )
-    if following.word in ("are", "were", "have", "is", "of", "will", "can", "go", "come", "now") or (
-        following.word in ALL_VERBS and following.word not in kinds.TYPE_NOUNS and following.word not in ("back",)
-    ):
+        follows_subject = _token(tokens, at - 1).word in ("and", ",") or (at == 1 and bool(tokens[0].shape))
+        return follows_subject and _opens_object(following) and following.word not in ("that", "this", "both")
+    is_verb_next = following.word in ALL_VERBS and following.word not in kinds.TYPE_NOUNS and following.word != "back"
+    if is_verb_next or following.word in _AFTER_NOUN:
         return False
-    takes_object = (
-        bool(following.shape)
-        or following.word in grammar.DETERMINERS
-        or following.word in ("it", "both", "everything", "them")
-    )
     before = at - 1
-    while before >= 0 and tokens[before].word in _BEFORE_VERB:
+    while _token(tokens, before).word in _BEFORE_VERB:
         before -= 1
-    if before < 0 or tokens[before].word in ("and", ",", ":", "but", "-", "–", "—"):
-        usual = word[:-1] in SURE_USING or word[:-1] == "run"
-        return takes_object or (usual and following.word in ("from", "to", "on"))
-    if tokens[before].word in ("it", "which", "who") or (word, following.word) in _ALWAYS_VERBS:
+    subject = _token(tokens, before)
+    if before < 0 or subject.word in ("and", ",", ":", "but", "-", "–", "—"):
+        is_usual = word[:-1] in SURE_USING | {"run"} and following.word in ("from", "to", "on")
+        return is_usual or _opens_object(following)
+    if subject.word in ("it", "which", "who") or (word, following.word) in _ALWAYS_VERBS:
         return True
-    if not tokens[before].shape and tokens[before].word not in kinds.TYPE_NOUNS:
-        return (
-            takes_object
-            and before > 0
-            and tokens[before - 1].word == "the"
-            and tokens[before].word.endswith(("er", "or"))
-        )
-    opener = tokens[before - 1].word if before else ""
-    if before > 1 and opener.endswith("s") and (tokens[before - 2].word == "it" or tokens[before - 2].shape):
+    return _follows_subject(word, following, tokens[max(before - 2, 0) : before + 1])
+
+
+def _follows_subject(word: str, following: Token, before: list[Token]) -> bool:
+    """Whether the noun before `word` is its subject, and not the first half of a compound such as "X requests"."""
+    earlier, opener, subject = (_token(before, len(before) - back) for back in (3, 2, 1))
+    if not subject.shape and subject.word not in kinds.TYPE_NOUNS:
+        return opener.word == "the" and subject.word.endswith(("er", "or")) and _opens_object(following)
+    if opener.word.endswith("s") and (earlier.word == "it" or earlier.shape):
         return False
-    is_object = opener in grammar.PREPOSITIONS or is_verb_form(opener) or opener in grammar.DETERMINERS
-    if word[:-1] in USING and not is_object and word not in ("requests", "records", "logs", "updates", "files"):
-        return True
-    return takes_object or (not is_object and following.word in grammar.PREPOSITIONS)
+    is_object = opener.word in grammar.PREPOSITIONS | grammar.DETERMINERS or is_verb_form(opener.word)
+    is_usual = word[:-1] in USING and word not in _USUALLY_NOUNS
+    return _opens_object(following) or (not is_object and (is_usual or following.word in grammar.PREPOSITIONS))

@@ -15,12 +15,15 @@ class Register(Enum):
 
 
 _GUIDE_SIGN = re.compile(
-    r"\]\(|\]\[|\]:\s|<%|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]"
+    r"\]\(|\]\[|\]:\s|<%|<https?://|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]"
 )  # links, source code
 _DEFINITION = re.compile(r"^[^.]*(?:\.[^.]*){0,2} (?:is|was|are|were) (?:an?|the) ")
 _SHORT_NOTE = 300  # characters
 GUIDE_SIGNS = 3  # on one page; descriptions have the odd link too
-_HOW_TO = re.compile(r"(?i)(?:how to|add|create|set up|use|using|find|fix|make|remove|change|update|install)\b")
+_HOW_TO = re.compile(
+    r"(?i)(?:how to|how do|if|troubleshoot\w*|debug\w*|add|create|set up|use|using|find|fix|make|remove|change"
+    r"|update|install) (?-i:[a-z`])"
+)
 
 
 def register_of(passage: Passage) -> Register:

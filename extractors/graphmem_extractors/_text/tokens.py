@@ -99,6 +99,7 @@ def _is_english_compound(text: str) -> bool:
         or last in grammar.COMPOUND_ENDS
         or text.lower() in kinds.TYPE_NOUNS
         or last.endswith("edly")
+        or (first in grammar.PREFIXES and last.endswith(("tion", "ing", "ment", "ity")))
         or any(piece in ("to", "of", "the", "and", "a") for piece in pieces[1:-1])
     )
 

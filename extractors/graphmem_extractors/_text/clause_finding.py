@@ -1,0 +1,148 @@
+"""Cuts a parsed sentence into clauses.
+
+A small parser attaches phrases unreliably, so each phrase goes to the nearest verb before it, and the parse is
+trusted only for subjects.
+"""
+
+from graphmem_extractors._lexicon import grammar
+from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS
+from graphmem_extractors._text.clauses import AUXILIARIES, RELATIVES, Clause
+from graphmem_extractors._text.outline import Token
+from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier, is_time
+from graphmem_extractors._text.subjects import find_subjects
+
+
+def find_clauses(tokens: list[Token]) -> list[Clause]:
+    tokens = _with_participles(tokens)
+    phrases = find_phrases(tokens)
+    clauses = [_clause(tokens, at) for at in range(len(tokens)) if _is_main_verb(tokens, at)]
+    if not clauses:
+        return [_fragment(tokens, phrases)]
+    for number, clause in enumerate(clauses):
+        find_subjects(clause, phrases, clauses[:number])
+    _hand_out(phrases, clauses)
+    for clause in clauses:
+        _drop_particle(clause)
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        clause.end = following.begin if following and following.begin > clause.at else len(tokens)
+        if following and following.begin <= clause.at:
+            clause.end = following.at - len(following.helpers)
+        if following and not clause.objects and _shares_object(clause, following):
+            clause.objects = following.objects
+    clauses[0].begin = 0
+    return clauses
+
+
+def _with_participles(tokens: list[Token]) -> list[Token]:
+    """The tagger takes "hosted" for a past tense in "is owned by A and hosted on B", and in "Hosted on B"."""
+    fixed, last_verb = list(tokens), ""
+    for at, token in enumerate(tokens[:-1]):
+        joined = at == 0 or (tokens[at - 1].word in ("and", ",") and last_verb != "VBD")
+        if token.tag == "VBD" and joined and token.word.endswith("ed") and tokens[at + 1].word in grammar.PREPOSITIONS:
+            fixed[at] = token._replace(tag="VBN")
+        last_verb = fixed[at].tag if token.tag.startswith("VB") else last_verb
+    return fixed
+
+
+def _is_main_verb(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    if not token.tag.startswith("VB") or (token.tag in ("VBN", "VBG") and is_modifier(tokens, at)):
+        return False
+    if token.word == "including":
+        return False
+    if token.lemma not in AUXILIARIES:
+        return True
+    following = next((n for n in range(at + 1, len(tokens)) if not _is_adverb(tokens, n)), None)
+    if following is None or not tokens[following].tag.startswith("VB"):
+        return True
+    return tokens[following].tag in ("VBN", "VBG") and is_modifier(tokens, following)
+
+
+def _is_adverb(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    return (
+        is_time(tokens, at)
+        or token.tag.startswith("RB")
+        or token.word in ("no", "longer", "both", "all", "each", "itself", "since")
+    )
+
+
+def _clause(tokens: list[Token], at: int) -> Clause:
+    begin = at
+    while begin and (
+        _is_adverb(tokens, begin - 1)
+        or (before := tokens[begin - 1]).tag in ("MD", "TO")
+        or (before.tag.startswith("VB") and not _is_main_verb(tokens, begin - 1))
+    ):
+        begin -= 1
+    verb = tokens[at].lemma
+    for distance, token in enumerate(tokens[at + 1 : at + 6]):
+        if token.tag.startswith("VB"):
+            break
+        separated = distance and token.tag not in ("RP", "RB") and token.word != "over"
+        if token.word in PARTICLES and not separated and f"{verb} {token.word}" in PHRASAL_VERBS:
+            verb = f"{verb} {token.word}"
+            break
+    return Clause(tokens, at, verb, tokens[begin:at], begin=begin)
+
+
+def _fragment(tokens: list[Token], phrases: list[Phrase]) -> Clause:
+    """Read "fare-rules now on blue-1" as if it had "is"."""
+    clause = Clause(tokens, -1, end=len(tokens))
+    if phrases and not phrases[0].prep:
+        clause.subjects = [phrases[0]]
+        for phrase in phrases[1:]:
+            if phrase.link not in ("and", "comma") or phrase.before is not clause.subjects[-1] or phrase.determiner:
+                break
+            clause.subjects.append(phrase)
+    clause.objects = phrases[len(clause.subjects) :]
+    return clause
+
+
+def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
+    subjects = {phrase for clause in clauses for phrase in clause.subjects}
+    for phrase in phrases:
+        if phrase in subjects or (phrase.head.word in RELATIVES and phrase.head.tag[0] == "W"):
+            continue
+        before = [clause for clause in clauses if clause.at < phrase.start]
+        coming = clauses[len(before)] if len(before) < len(clauses) else None
+        if (
+            coming
+            and coming.subjects
+            and coming.begin <= phrase.start
+            and not (before and before[-1].at > coming.begin)
+        ):
+            coming.qualifiers.append(phrase)
+        elif not before:
+            (next((c for c in clauses if c.tense and not c.antecedent), clauses[0])).objects.append(phrase)
+        else:
+            _resumed(before[-1], phrase).objects.append(phrase)
+
+
+def _drop_particle(clause: Clause) -> None:
+    """In "took over X", "over" is no preposition."""
+    particle = clause.verb.partition(" ")[2]
+    for phrase in clause.objects:
+        if particle and phrase.prep == particle and phrase.first.start == clause.at + 2:
+            phrase.prep = ""
+
+
+def _resumed(clause: Clause, phrase: Phrase) -> Clause:
+    """In "reads A, which is old, and B", B goes back to "reads"."""
+    gap = [token.word for token in clause.tokens[phrase.before.end if phrase.before else clause.at : phrase.start]]
+    if (
+        clause.antecedent
+        and clause.parent
+        and gap[:2] == [",", "and"]
+        and not (phrase.before and phrase.before.head.shape)
+    ):
+        if not set(gap) & grammar.PREPOSITIONS:
+            phrase.prep = clause.antecedent.prep
+        return clause.parent
+    return clause
+
+
+def _shares_object(clause: Clause, following: Clause) -> bool:
+    """As in "reads from and writes to X"."""
+    between = {token.word for token in clause.tokens[clause.at + 1 : following.at]}
+    return following.parent is clause and between - {"from", "to"} in ({"and"}, {"/"}, {","}, {"or"}, {",", "and"})
