@@ -83,3 +83,38 @@ def test_a_runbook_is_tied_to_its_alert(space):
     assert space.page("# Runbook: full disks\n\nAlert: `DiskNearlyFull`\n") == {
         "Runbook: full disks runbook_for DiskNearlyFull"
     }
+
+
+def test_the_sections_of_a_service_page_are_about_that_service(space):
+    page = (
+        "# berth-api\n\n## Overview\n\nOwner: Harbour Ops\n\n## Dependencies\n\n- `tide-db` for bookings\n\n"
+        "## Deployment\n\nThree replicas on dock-01.\n"
+    )
+    assert space.page(page) == {
+        "Harbour Ops owns berth-api",
+        "berth-api depends_on tide-db",
+        "berth-api runs_on dock-01",
+    }
+
+
+def test_an_introduction_can_speak_of_the_sections_below_it(space):
+    page = "# Edge\n\nBoth of these run on dock-01.\n\n## berth-api\n\nBooks berths.\n\n## pilot-api\n\nFinds pilots.\n"
+    assert space.page(page) == {"berth-api runs_on dock-01", "pilot-api runs_on dock-01"}
+
+
+def test_a_yaml_catalogue_is_read_but_other_yaml_is_not(space):
+    catalogue = "- name: berth-api\n  owner: Harbour Ops\n  depends_on: [tide-db]"
+    settings = "name: pilot-app\nhost: localhost"
+    assert space.page(f"# Estate\n\n```yaml\n{catalogue}\n```\n\n```yaml\n{settings}\n```\n") == {
+        "Harbour Ops owns berth-api",
+        "berth-api depends_on tide-db",
+    }
+
+
+def test_a_speaker_in_a_transcript_is_not_the_subject(space):
+    page = (
+        "# Call\n\n**Oddny:** So berth-api writes to tide-db.\n\n**Sam:** And where does it run?\n\n"
+        "**Oddny:** On dock-01.\n"
+    )
+    space.note("dock-01 is a server.")
+    assert space.page(page) == {"berth-api writes_to tide-db", "berth-api runs_on dock-01"}

@@ -68,6 +68,12 @@ VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exc
 SERVED = words("image search api auth game tile mail licence license config token proxy streaming chat")
 NAMING_NOUNS = words("service database api queue cache topic")  # "the billing service" is as good as a name
 WHOLES = words("all both rest whole instance deployment running operation pair")
+# Headings that any page may have, so never the name of its topic.
+SECTION_NOUNS = words("""
+    overview summary introduction background context purpose description details about architecture design data
+    operations configuration monitoring alerts notes history contacts contact facts metadata status scope usage
+    interfaces infrastructure runtime general information basics troubleshooting security glance it works does
+""")
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
     folk support nobody author reader human

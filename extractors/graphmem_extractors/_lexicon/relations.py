@@ -5,9 +5,9 @@ from graphmem_extractors._lexicon.tables import labelled, words
 # The subject needs the object. The label is the narrowest predicate that the verb alone supports.
 USING = labelled(
     depends_on="""
-        depend rely use need require lean connect integrate access touch utilise utilize leverage employ wrap front
-        delegate authenticate authorise authorize verify validate check consult resolve cache fall_back hang point mount
-        offload outsource entrust refer back_onto wait block screen
+        depend rely use need require lean connect interface integrate access touch utilise utilize leverage employ wrap
+        front delegate authenticate authorise authorize verify validate check consult resolve cache fall_back hang point
+        mount offload outsource entrust refer back_onto wait block screen
     """,
     calls="""
         call communicate invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out

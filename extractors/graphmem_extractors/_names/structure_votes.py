@@ -3,13 +3,15 @@
 import re
 
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._lexicon.relations import ROLE_PREDICATES, ROLES
+from graphmem_extractors._lexicon.kinds import SECTION_NOUNS
+from graphmem_extractors._lexicon.relations import ROLE_PREDICATES
 from graphmem_extractors._names.aliases import aliases
 from graphmem_extractors._names.ballot import Ballot
 from graphmem_extractors._names.descriptions import aside_type, described_type
 from graphmem_extractors._names.facets import IMPLIED_TYPES, SYSTEM, Facet
 from graphmem_extractors._names.spelling import abbreviates
 from graphmem_extractors._text.blocks import Span
+from graphmem_extractors._text.fields import header_kind, role_of
 from graphmem_extractors._text.outline import Entry, Heading
 from graphmem_extractors._text.register import GUIDE_SIGNS, Register, page_key
 from graphmem_extractors._text.tokens import is_identifier, split_parts, tokenise
@@ -23,12 +25,18 @@ def heading_name(heading: Heading) -> str:
     text = re.sub(r"(?i)^(?:service|system|component|application|team|host|database|topic)\s*:\s*", "", heading.text)
     text = re.sub(r"^(?i:the) ", "", re.split(r"\s*\(|\s+[-–—|]\s|:\s|,\s", text)[0].strip("` "))
     fits = 0 < len(text.split()) <= (_LONGEST_HEADING_NAME if heading.level else _LONGEST_TITLE_NAME)
-    return text if fits and text.lower().removesuffix("s") not in ROLES else ""
+    is_section = text.lower() in SECTION_NOUNS
+    return text if fits and not is_section and not _is_role(text) else ""
+
+
+def _is_role(text: str) -> bool:
+    """As "Dependencies" is, but not "Data Platform", though both of its words can be labels."""
+    return role_of(text) is not None and (" " not in text or text.lower().endswith(("dependencies", " on", " by")))
 
 
 def vote_on_heading(heading: Heading, ballot: Ballot) -> None:
     passage, name = ballot.passage, heading_name(heading)
-    is_one_name = heading.names == [name]
+    is_one_name, ballot.at_section_start = heading.names == [name], False
     if is_one_name and heading.level and is_identifier(name):
         ballot.add(name, Facet.DECLARED)
     if not passage.headings and not heading.level and name[:1].isupper() and (is_one_name or name in passage.text):
@@ -38,7 +46,12 @@ def vote_on_heading(heading: Heading, ballot: Ballot) -> None:
         ballot.add(name, Facet.ACTS, SYSTEM)
     if is_one_name and heading.level == 2:
         ballot.add(name, Facet.SHORT, page_key(passage, "systems"))
-    if name and not (passage.subject and heading.level < 2):
+    parent = passage.headings[heading.level - 2] if 1 < heading.level <= len(passage.headings) else ""
+    if is_one_name and " " not in parent and (listed := header_kind(parent)) in ("team", "host", "datastore", "topic"):
+        ballot.add_name(name, Facet.DESCRIBED, listed)  # "Billing" under "Teams"
+    # On the page of `berth-api`, "Key Facts" is a part of that page and no topic of its own.
+    is_part = heading.level > 1 and is_identifier(ballot.topic) and all(map(ballot.is_word, name.lower().split()))
+    if name and not is_part and not (passage.subject and heading.level < 2):
         ballot.topic = name
         ballot.at_section_start = (name.istitle() or is_identifier(name)) and not (
             ballot.in_guide and heading.level > 1
@@ -65,6 +78,8 @@ def vote_on_entry(entry: Entry, ballot: Ballot) -> None:
             channel = re.sub(r"^(?:team|ask|help)-|-(?:team|help)$", "", entry.values[0].lstrip("#@"))
             if entry.holder and abbreviates(channel, holder):
                 ballot.add(holder, Facet.SHORT, name_key(channel))
+        case "systems":
+            _values([value for value in entry.values if is_identifier(value)], SYSTEM, ballot)
         case "alert":
             _values([value for value in entry.values if is_identifier(value)], "alert", ballot)
         case "team":

@@ -20,7 +20,7 @@ from graphmem_extractors._relations.statements import (
 from graphmem_extractors._text.outline import Entry
 from graphmem_extractors._text.register import Register
 
-_RELATING = {*ROLE_PREDICATES, "edge", "flow", "team"}
+_RELATING = {*ROLE_PREDICATES, "edge", "flow", "team", "systems"}
 _FITTING = {
     "owns": (PARTIES, SYSTEMS | HOSTS),
     "runs_on": (SYSTEMS, HOSTS),
@@ -46,7 +46,9 @@ def _holder(entry: Entry, scene: Scene) -> Referent | None:
         return scene.lookup(entry.holder)
     if entry.role in ("lead", "member"):
         return next(iter(scene.just_mentioned(TEAMS)), scene.topic)
-    return scene.topic or scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None)
+    if scene.topic or (scene.in_page and entry.role != "owner"):
+        return scene.topic
+    return scene.running(SYSTEMS) or next(iter(scene.just_mentioned(SERVICES)), None)
 
 
 def _entities(spelling: str, scene: Scene) -> list[Referent]:
@@ -66,6 +68,8 @@ def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Itera
     if role in ("edge", "flow"):
         yield from _edge(holder, value)
         return
+    if role == "systems":
+        role = "hosted" if holder.type == "host" else "owned"
     if role == "team":
         role = "owner" if holder.type != "person" else "member"
         holder, value = (value, holder) if role == "member" else (holder, value)

@@ -32,6 +32,8 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
     is_introduced = verb in verbs.LEADING or (verb in ("be", "make up") and any(map(_is_role, event.clause.objects)))
     if event.in_page and is_introduced and not event.objects:  # "Ana is the lead", just after the team
         teams = scene.just_mentioned(TEAMS)
+    if event.is_fragment and not teams and scene.about in people and (team := scene.section_topic):
+        teams = [team] if team.type == "team" else []  # a list of people under their team's heading
     if event.mood is Mood.ENDED and any(phrase.noun in verbs.EMPLOYERS for phrase in event.clause.objects):
         teams = teams or [ANYTHING]  # "is no longer with the company"
     yield from pairs(people, predicate, teams, replaces=is_move)

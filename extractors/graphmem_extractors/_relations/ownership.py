@@ -66,7 +66,7 @@ def _system_first(event: Event) -> Iterator[Statement]:
         preps = {"vest": "in", "belong": "to", "fall": "to", "assign": "to"}
         yield from pairs(event.objects_of(PARTIES, "with", "under", preps.get(verb, "with")), "owns", things)
         yield from pairs(entities(filter(_is_possessive, event.objects), PARTIES), "owns", things)
-    if event.is_fragment and len(teams := event.objects_of(TEAMS, "")) == 1:  # "fare-rules: Billing, blue-1"
+    if event.is_fragment and len(teams := event.objects_of(TEAMS, "", "to")) == 1:  # "fare-rules: Billing, blue-1"
         yield from pairs(teams, "owns", event.subjects_of(SYSTEMS))
 
 

@@ -96,7 +96,8 @@ class SentenceReader:
         for statement in statements(event, self.scene, self.passage, self.vocabulary):
             is_change = statement.dated or statement.ended or is_future or is_news
             period = self.calendar.period(event.clause, is_change=is_change)
-            if period is None and is_future and "immediate" not in self.text:
+            is_rule = event.in_page and not statement.dated and event.says({"shall"})  # a policy, not a forecast
+            if period is None and is_future and not is_rule and "immediate" not in self.text:
                 continue
             begin, until = period or (None, None)
             if statement.ended:

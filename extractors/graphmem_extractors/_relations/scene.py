@@ -44,9 +44,13 @@ class Scene:
 
     @property
     def topic(self) -> Referent | None:
+        return self.about or self.section_topic
+
+    @property
+    def section_topic(self) -> Referent | None:
         levels = [level for level in self._topics if level < 2 or self.register is not Register.GUIDE]
         headed = (self._topics[level] for level in sorted(levels, reverse=True))
-        return self.about or next((topic for topic in headed if topic), self._page)
+        return next((topic for topic in headed if topic), self._page)
 
     def enter(self, heading: Heading) -> None:
         name = heading_name(heading)

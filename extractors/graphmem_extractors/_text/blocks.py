@@ -19,12 +19,13 @@ class Span(NamedTuple):
 
 
 class Block(NamedTuple):
-    kind: str  # front, heading, paragraph, item, table or diagram
+    kind: str  # front, heading, paragraph, item, table, diagram or manifest
     lines: list[Span]
     depth: int = 0  # a heading's level, or an item's indent
 
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*(\w*)")
+_FENCED = {"mermaid": "diagram", "yaml": "manifest", "yml": "manifest"}
 _HEADING = re.compile(r"(#{1,6})\s+")
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+")
 _RULE = re.compile(r"[\s|:=*_-]+")
@@ -52,14 +53,15 @@ def split_blocks(text: str) -> Iterator[Block]:
         at += 1
         if fence := _FENCE.match(line.text):
             close = next((n for n in range(at, len(lines)) if fence[1] in lines[n].text), len(lines))
-            begun = Block("diagram", lines[at:close]) if fence[2] == "mermaid" else None
+            begun = Block(_FENCED[fence[2]], lines[at:close]) if fence[2] in _FENCED else None
             at = close + 1
         else:
             begun = _begin(line)
             if begun and block and _continues(block, begun):
                 block.lines.extend(begun.lines)
                 continue
-            if block and block.kind == "table" and "|" in line.text and not begun:
+            if block and not begun and "|" in line.text and "|" in block.lines[-1].text:  # the rule under a header
+                block = block._replace(kind="table")
                 continue
         if block:
             yield block
@@ -96,8 +98,8 @@ def _plain(line: Span, begin: int) -> Span:
 
 
 def _continues(block: Block, line: Block) -> bool:
-    if line.kind == "table":
-        return block.kind == "table"
+    if "table" in (block.kind, line.kind):
+        return block.kind == "table" and "|" in line.lines[0].text
     return line.kind == "paragraph" and block.kind in ("paragraph", "item")
 
 

@@ -12,6 +12,7 @@ from graphmem_extractors._text.outline import Entry, Token
 from graphmem_extractors._text.tokens import LONGEST_NAME, tokenise
 
 LABEL = re.compile(r"\s*([A-Za-z][\w /&()-]{0,40}?)\s{0,3}[:=](?:\s+|$)")
+_MANIFEST_NAME = re.compile(r"[\s-]{0,12}(?:name|service|system|component):\s")
 _LONGEST_VALUE = 400
 _NOT_A_VALUE = re.compile(
     r"\b(?:not|no|none|never|nobody|n/a|tbd|tbc|planned|proposed|formerly|previously|was|until|retired|removed|maybe"
@@ -23,6 +24,8 @@ _UNREAL_NOTE = re.compile(r"\(\s*(?:planned|proposed|future|retired|removed|form
 
 def role_of(label: str) -> str | None:
     said = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*| of .*", " ", label[:80]).lower())
+    if said in (["services"], ["systems"], ["applications"], ["apps"]):
+        return "systems"  # a team's or a host's
     if "/" in label and (roles := {role_of(piece) for piece in label.split("/")[:3]} - {None}):
         return roles.pop() if len(roles) == 1 else "depends_on" if roles & {"reads_from", "calls"} else None
     while said:
@@ -93,6 +96,18 @@ def read_front_matter(lines: list[Span]) -> Iterator[Entry]:
             yield Entry(line.start, line.end, "", role, values)
 
 
+def read_manifest(lines: list[Span]) -> Iterator[Entry]:
+    """A YAML listing counts where it catalogues systems: a name, and then an owner or dependencies."""
+    starts = [at for at, line in enumerate(lines) if _MANIFEST_NAME.match(line.text)]
+    for start, end in pairwise([*starts, len(lines)]):
+        holder = values_of(lines[start].text.partition(":")[2], "")[:1]
+        entries = [
+            entry._replace(holder=name) for name in holder for entry in read_front_matter(lines[start + 1 : end])
+        ]
+        if any(entry.role == "owner" for entry in entries) or any("depends" in line.text for line in lines[start:end]):
+            yield from entries
+
+
 def read_table(lines: list[Span]) -> Iterator[Entry | tuple[str, Span]]:
     """Yield entries, and each cell that may be prose with the name that leads its row."""
     header, *rows = [_cells(line) for line in lines]
@@ -123,31 +138,29 @@ def _read_key_values(lines: list[Span], rows: list[list[Span]]) -> Iterator[Entr
 
 def _cells(line: Span) -> list[Span]:
     bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|", line.text)] + [len(line.text)]
+    bars = bars if line.text.lstrip().startswith("|") else [-1, *bars]
     cells = [line.cut(left + 1, right) for left, right in pairwise(bars)]
     return cells[:-1] if cells and not cells[-1].text else cells
 
 
-def _header_kind(label: str) -> str:
+def header_kind(label: str) -> str:
     said = [word.removesuffix("s") for word in re.findall(r"[a-z]+", label[:80].lower())]
     said = said[:-1] if len(said) > 1 and said[-1] == "name" else said
     return SUBJECT_HEADERS.get(" ".join(said)) or SUBJECT_HEADERS.get("".join(said[-1:]), "")
 
 
 def _subject_column(labels: list[str]) -> tuple[int, str]:
-    column, kind = next(((n, kind) for n, label in enumerate(labels[:2]) if (kind := _header_kind(label))), (0, ""))
+    column, kind = next(((n, kind) for n, label in enumerate(labels[:2]) if (kind := header_kind(label))), (0, ""))
     if labels and labels[column].lower() == "name":  # of a person, a system or a setting: the other columns decide
         return column, "name"
     return column, kind
 
 
 def _column_role(label: str, subject_kind: str) -> str | None:
-    if label.lower() == "to":
+    role, said = role_of(label), label.lower()
+    if said == "to":
         return "edge"
-    role = role_of(label)
-    if (
-        role in (None, "host")
-        and _header_kind(label) in ("system", "service")
-        and label.lower() not in ("what", "from")
-    ):
-        return {"team": "owned", "person": "owned", "host": "hosted"}.get(subject_kind, role)
-    return "hosted" if role == "host" and subject_kind == "host" and label.lower() in ("runs", "hosts") else role
+    lists_systems = role in (None, "systems") and header_kind(label) in ("system", "service") and said != "from"
+    if lists_systems or (subject_kind == "host" and said in ("runs", "hosts")):
+        return {"team": "owned", "person": "owned", "host": "hosted"}.get(subject_kind)
+    return role

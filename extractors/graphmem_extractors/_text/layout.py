@@ -1,24 +1,28 @@
 """A passage to its outline: headings, entries and sentences, in reading order."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._lexicon.kinds import GIVEN_NAMES
 from graphmem_extractors._lexicon.relations import SUBJECT_HEADERS
 from graphmem_extractors._records import Passage
 from graphmem_extractors._text.blocks import Block, Span, blank_markup, join_lines, split_blocks
 from graphmem_extractors._text.diagrams import read_diagram
-from graphmem_extractors._text.fields import LABEL, read_front_matter, read_table, role_of, values_of
+from graphmem_extractors._text.fields import LABEL, read_front_matter, read_manifest, read_table, role_of, values_of
 from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence, Token
 from graphmem_extractors._text.tokens import LONGEST_PART, split_parts, split_sentences, tokenise
 
 _LONGEST_HEADING = 200
 _LONGEST_FIELD = 8  # words between commas; a longer value is a sentence after a colon
+_SPEAKER = re.compile(r"\s{0,4}([A-Z][^\W\d_]{0,20}(?: [A-Z][^\W\d_]{1,20})?)\s{0,3}:\s+(?=[A-Z][a-z' ])")
 _ITEM_LEAD = re.compile(r"(.{1,90}?)(?:\s*:\s|\s+[-–—]\s|\s*[(,]|\s+(?:for|to)\s|\.?\s*$)")
 
 
 def outline(passage: Passage) -> list[Item]:
-    page = _Page()
+    page = _Page(_speakers(passage.text))
     for level, text in enumerate((passage.title or "", *passage.headings)):
         if text:
             page.add_heading(level, text)
@@ -27,8 +31,16 @@ def outline(passage: Passage) -> list[Item]:
     return page.items
 
 
+def _speakers(text: str) -> set[str]:
+    """The names that open the turns of a transcript, where they are no part of the sentence."""
+    labels = Counter(found[1] for line in text.split("\n") if (found := _SPEAKER.match(blank_markup(line[:80]))))
+    people = {label for label, turns in labels.items() if turns > 1 or name_key(label.split()[0]) in GIVEN_NAMES}
+    return {label for label in people if not role_of(label) and not _names_subject(label)}
+
+
 @dataclass
 class _Page:
+    speakers: set[str]
     items: list[Item] = field(default_factory=list)
     list_role: str | None = None  # what a heading or a label says of the list below it
     lead_in: Sentence | None = None  # a sentence that ends in a colon, which the items below complete
@@ -39,6 +51,8 @@ class _Page:
             self.lead_in, self.outer_item = None, ""
         if block.kind == "front":
             self.items += read_front_matter(block.lines)
+        elif block.kind == "manifest":
+            self.items += read_manifest(block.lines)
         elif block.kind == "diagram":
             self.items += read_diagram(block.lines)
         elif block.kind == "heading":
@@ -118,6 +132,8 @@ class _Page:
         self.items[at] = self.lead_in = lead_in._replace(end=item.end)
 
     def _add_prose(self, span: Span, about: str = "") -> None:
+        if (label := _SPEAKER.match(span.text)) and label[1] in self.speakers:
+            span = span.cut(label.end())
         for sentence in split_sentences(span):
             entries = list(_entries(sentence, about))
             for entry in entries:
@@ -129,7 +145,8 @@ class _Page:
 
 def _is_only(names: list[str], text: str) -> bool:
     """Whether the text holds little more than these names."""
-    return len(text.split()) <= sum(len(name.split()) for name in names) + 2
+    opens_with_name = re.sub(r"^\W*(?i:the |our )?\W*", "", text).startswith(names[0].split()[0])
+    return opens_with_name and len(text.split()) <= sum(len(name.split()) for name in names) + 2
 
 
 def _opens_with_label(line: Span) -> bool:

@@ -14,9 +14,10 @@ class Register(Enum):
     GUIDE = auto()  # a page that instructs or explains, and names many things in passing
 
 
+# Source listings, and links other than those to a neighbouring page.
 _GUIDE_SIGN = re.compile(
-    r"\]\(|\]\[|\]:\s|<%|<https?://|```(?!mermaid|bash|sh|shell|console|yaml|text)[a-z]"
-)  # links, source code
+    r"\]\((?![\w./-]{1,200}\.md\b)|\]\[|\]:\s|<%|<https?://|```(?!mermaid|bash|sh|console|yaml|text)[a-z]"
+)
 _DEFINITION = re.compile(r"^[^.]*(?:\.[^.]*){0,2} (?:is|was|are|were) (?:an?|the) ")
 _SHORT_NOTE = 300  # characters
 GUIDE_SIGNS = 3  # on one page; descriptions have the odd link too
