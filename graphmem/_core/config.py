@@ -26,9 +26,11 @@ _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 def load_settings(config: Config = None, flags: Mapping[str, Any] | None = None) -> Settings:
     """`config` is the file to read, or values that win over the file and the variables."""
+    if not isinstance(config, str | os.PathLike | Mapping | None):
+        raise _bad(f"config takes the path of a TOML file or a dict, not {type(config).__name__}.")
     own, file = (config, None) if isinstance(config, Mapping) else ({}, config)
     file = file or os.environ.get(_FILE_VARIABLE) or (_DEFAULT_FILE if _DEFAULT_FILE.is_file() else None)
-    values = _merged(_merged(_from_file(Path(file)) if file else {}, _from_variables()), own)
+    values = _merged(_merged(_from_file(Path(file).expanduser()) if file else {}, _from_variables()), own)
     settings: Settings = _convert(Settings, _merged(values, flags or {}), "")
     return settings
 
@@ -71,7 +73,7 @@ def _parse(text: str, hint: Any) -> object:
     """Give a variable its type. Text that does not parse is left for `_convert` to refuse."""
     origin = typing.get_origin(hint)
     if origin is tuple:
-        return [part.strip() for part in text.split(",")]
+        return [part.strip() for part in text.split(",") if part.strip()]
     base = typing.get_args(hint)[0] if origin is Annotated else hint
     try:
         return _BOOLEANS[text.lower()] if base is bool else base(text) if base in (int, float) else text
@@ -109,6 +111,7 @@ def _convert(hint: Any, value: Any, name: str) -> Any:
 def _convert_table(hint: Any, table: Mapping[str, Any], name: str) -> Any:
     prefix = f"{name}." if name else ""
     if typing.get_origin(hint) is Mapping:
+        _checked(table, all(isinstance(key, str) for key in table), name, "a table whose keys are text")
         return {key: _convert(typing.get_args(hint)[1], value, prefix + key) for key, value in table.items()}
     hints = _hints(hint)
     for key in table.keys() - hints.keys():

@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from graphmem._core.times import BEGINNING
+from graphmem._core.times import BEGINNING, END
 from graphmem_extractors._vocabulary import Vocabulary
 
 ANY = "*"
@@ -102,29 +102,30 @@ def _continued(claims: Sequence[Stated]) -> list[Stated]:
 
 def _after_same_day_reports(claims: list[Stated]) -> Iterator[Stated]:
     """A date names a whole day: "today", said at noon, comes after what was reported that morning."""
-    reports = [claim.said_at for claim in claims if claim.valid_from is None]
+    reports = [claim for claim in claims if claim.valid_from is None]
     for claim in claims:
         day = claim.valid_from
         if day is not None and day.time() == time.min:
-            latest = min(claim.said_at, day + timedelta(days=1))
-            yield replace(claim, valid_from=max((at for at in reports if day < at < latest), default=day))
+            latest = min(claim.said_at, day + timedelta(days=1), claim.valid_to or END)
+            earlier = (r.said_at for r in reports if day < r.said_at < latest and (r.trusted or not claim.trusted))
+            yield replace(claim, valid_from=max(earlier, default=day))
         else:
             yield claim
 
 
 def _events(claims: Iterable[Stated]) -> Iterator[_Event]:
     claims = [claim for claim in claims if claim.withdrawn_at is None or claim.withdrawn_at > claim.start]
-    earliest: dict[Triple, datetime] = {}
+    earliest: dict[tuple[Triple, bool], datetime] = defaultdict(lambda: END)  # as claims of each trust see it
     for claim in claims:
-        if not claim.ended:
-            earliest[claim.triple] = min(claim.start, earliest.get(claim.triple, claim.start))
+        for trusted in () if claim.ended else {False, claim.trusted}:
+            earliest[claim.triple, trusted] = min(claim.start, earliest[claim.triple, trusted])
     for claim in claims:
         if claim.ended:
             yield _Event(claim.start, claim.said_at, "end", claim)
             continue
         if claim.valid_to is None or claim.start < claim.valid_to:
             yield _Event(claim.start, claim.said_at, "begin", claim)
-        elif claim.valid_from is None and earliest[claim.triple] >= claim.valid_to:
+        elif claim.valid_from is None and earliest[claim.triple, claim.trusted] >= claim.valid_to:
             yield _Event(BEGINNING, claim.said_at, "begin", claim)  # "until March", and nobody says since when
         if stops := [stop for stop in (claim.valid_to, claim.withdrawn_at) if stop is not None]:
             yield _Event(min(stops), BEGINNING, "lapse", claim)

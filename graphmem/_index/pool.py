@@ -1,15 +1,18 @@
 """The indexes of each namespace, opened on first use, with a bounded number open at once."""
 
+import shutil
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graphmem._core.records import digest
 from graphmem._index.follower import Follower
 from graphmem._index.graph import KuzuGraph
 from graphmem._index.search import LanceSearch
+
+_COMMITS_FILE = "commits"
 
 
 class Indexes:
@@ -31,6 +34,19 @@ class IndexPool:
         self._lock = threading.Lock()
         self._open: OrderedDict[str, Indexes] = OrderedDict()  # least recently used first
         self._users: Counter[str] = Counter()
+
+    def align(self, commits: int) -> None:
+        """Tell the pool how many commits the ledger has had, on opening a store and on closing it.
+
+        A ledger restored from a backup has fewer than before, and would reuse the numbers that the indexes have seen.
+        """
+        file = self._store / _COMMITS_FILE
+        with suppress(OSError, ValueError):
+            if int(file.read_text()) > commits:
+                for name in ("graph", "search"):
+                    shutil.rmtree(self._store / name, ignore_errors=True)
+        with suppress(OSError):  # a full disk must not keep anyone from reading
+            file.write_text(str(commits))
 
     @contextmanager
     def borrow(self, namespace: str) -> Iterator[Indexes]:

@@ -20,16 +20,20 @@ def suggest_merges(entities: Sequence[Referent]) -> Iterator[MergeSuggestion]:
     by_stem: dict[str, list[int]] = {}
     by_initials: dict[str, list[int]] = {}
     for index, entity in enumerate(ordered):
-        by_stem.setdefault(_FILLER.sub("", entity.key), []).append(index)
+        by_stem.setdefault(_stem(entity.key), []).append(index)
         by_initials.setdefault(_initials(entity.name), []).append(index)
     for index, entity in enumerate(ordered):
         alike = process.extract(entity.key, keys, scorer=fuzz.ratio, score_cutoff=_ALIKE, limit=5)
         reasons = {other: "they are spelt almost alike" for _, _, other in alike}
-        reasons |= dict.fromkeys(by_stem[_FILLER.sub("", entity.key)], "they differ only in a generic last word")
+        reasons |= dict.fromkeys(by_stem[_stem(entity.key)], "they differ only in a generic last word")
         reasons |= dict.fromkeys(by_initials.get(entity.key, ()), "one is the other's initials")
         for other, why in sorted(reasons.items()):
             if other > index and _could_be_one(entity, ordered[other]):
                 yield MergeSuggestion(name=entity.name, of=ordered[other].name, why=why)
+
+
+def _stem(key: str) -> str:
+    return _FILLER.sub("", key) or key
 
 
 def _initials(name: str) -> str:

@@ -1,0 +1,28 @@
+import pytest
+
+from graphmem._documents.decoding import UnreadableFileError, decode_text
+
+TEXT = "# Café\n\nIt’s open.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_text_is_read_however_it_was_saved(encoding):
+    assert decode_text((TEXT * 5).encode(encoding)) == TEXT * 5
+
+
+def test_newlines_and_accents_take_one_form():
+    assert decode_text("a\r\nb\rCafe\u0301\x1a".encode()) == "a\nb\nCafé"
+
+
+def test_an_empty_file_is_empty_text():
+    assert decode_text(b"") == decode_text(b"\xef\xbb\xbf") == ""
+
+
+def test_one_stray_byte_does_not_garble_a_utf8_file():
+    assert decode_text(("Café déjà vu. " * 20).encode() + b"\xe9 end").startswith("Café déjà vu.")
+
+
+@pytest.mark.parametrize("data", [b"PK\x03\x04\0\0" + b"zip" * 50, b"\xff\xfea\0b", b"\x81\x8d\x8f"])
+def test_what_is_not_text_is_refused(data):
+    with pytest.raises(UnreadableFileError):
+        decode_text(data)

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import graphmem
+from graphmem._core.settings import DEFAULT_EMBEDDER, ModelSettings
+from graphmem._models.embedder import OnnxEmbedder, SentenceTransformerEmbedder, load_embedder
+
+
+def test_the_two_runtimes_agree():
+    texts = ["Who owns geo-cache?", "Le café ferme à midi. 東京 🙂", "x", "A long runbook step, again. " * 100]
+    onnx, torch = load_embedder(ModelSettings()), SentenceTransformerEmbedder(DEFAULT_EMBEDDER, "cpu")
+    assert isinstance(onnx, OnnxEmbedder) and onnx.window == torch.window
+    assert np.sum(onnx.embed(texts) * torch.embed(texts), axis=1) == pytest.approx(1, abs=1e-4)
+    assert onnx.token_starts(texts[1]) == torch.token_starts(texts[1])
+
+
+def test_a_changed_embedder_is_refused_by_name(embedded, folder):
+    embedded.remember("A note.", claims=[])
+    embedded.close()
+    with pytest.raises(graphmem.FailedPreconditionError, match=r"all-MiniLM-L6-v2.*other/model"):
+        graphmem.open(folder, config={"models": {"embedder": "other/model"}})
+    with graphmem.open(folder, config={"models": {"embedder": "all-MiniLM-L6-v2"}}) as reopened:
+        assert reopened.recall("note").hits
+
+
+def test_a_store_without_text_takes_any_embedder(embedded, folder):
+    embedded.close()
+    with graphmem.open(folder, config={"models": {"embedder": "other/model"}}) as reopened:
+        assert reopened.admin.status().embedder == "other/model"
+
+
+def test_a_failing_embedder_stores_nothing_and_a_retry_stores_everything(embedded, monkeypatch):
+    batch = [graphmem.Observation(f"Note {n}.", claims=[]) for n in range(10)]
+    with monkeypatch.context() as broken:
+        broken.delattr(OnnxEmbedder, "embed")
+        with pytest.raises(graphmem.UnavailableError, match="nothing in this batch was stored"):
+            embedded.remember_many(batch)
+    assert [result.outcome for result in embedded.remember_many(batch)] == ["stored"] * 10
+
+
+def test_telemetry_is_off_before_any_library_that_has_it_loads(python, folder, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
+        monkeypatch.delenv(name, raising=False)
+    script = """
+import os, sys, graphmem
+graphmem.open(sys.argv[1])
+print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"], "onnxruntime" in sys.modules)
+"""
+    assert python(script, folder).stdout.readline().split() == ["1", "1", "False"]
