@@ -37,7 +37,7 @@ def test_a_list_takes_its_role_from_its_heading_or_lead_in(space):
 
 def test_a_heading_that_asks_is_answered_by_its_text(space):
     space.note("Harbour Ops owns tide-db.")
-    assert space.page("# berth-api\n\n## Who owns it?\n\nHarbour Ops.\n") == {"Harbour Ops owns berth-api"}
+    assert space.page("# berth-api\n\n## Who owns it?\n\nThe Harbour Ops team.\n") == {"Harbour Ops owns berth-api"}
 
 
 def test_a_diagram_gives_its_edges_and_a_queue_points_at_its_consumers(space):

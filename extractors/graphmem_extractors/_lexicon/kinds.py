@@ -67,7 +67,7 @@ VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exc
 # An "image server" or a "search box" is a program, not a machine.
 SERVED = words("image search api auth game tile mail licence license config token proxy streaming chat")
 NAMING_NOUNS = words("service database api queue cache topic")  # "the billing service" is as good as a name
-WHOLES = words("all both rest whole instance deployment running operation pair")
+WHOLES = words("all both rest whole instance deployment running operation pair use")
 # Headings that any page may have, so never the name of its topic.
 SECTION_NOUNS = words("""
     overview summary introduction background context purpose description details about architecture design data

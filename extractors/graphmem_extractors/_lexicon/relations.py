@@ -48,7 +48,7 @@ UNRELATED = words("""
     be replace resemble compare differ affect break impact predate supersede succeed precede outlive become remain seem
     look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know see show
     list say own belong crash fail restart deploy release build test monitor alert page include contain compete
-    duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer
+    duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer regard
 """)
 
 OWNING = words("""

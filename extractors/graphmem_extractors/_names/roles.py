@@ -83,7 +83,8 @@ def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterat
         yield from _each(direct, INTERNAL)
     elif verb in verbs.USING or (verb in verbs.SENDING and verb not in verbs.RUNNING | verbs.MOVING):
         plausible = not doers or any(map(_could_be_system, doers)) or verb in ("depend", "rely", "call")
-        if plausible and clause.tense != "VBD" and not (verb == "call" and clause.passive and not doers):
+        is_deed = clause.tense == "VBD" or (clause.tag == "VBN" and not clause.passive)
+        if plausible and not is_deed and not (verb == "call" and clause.passive and not doers):
             yield from _using(clause, doers, direct)
 
 

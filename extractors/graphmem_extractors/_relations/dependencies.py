@@ -78,7 +78,7 @@ def _done_by(event: Event, agent: Referent, actor: Referent) -> Iterator[Stateme
     is_about_actor = not event.clause.subjects and event.verb in verbs.USING
     if agent.type == "service" and (actor.type in RESOURCES or is_about_actor):
         yield from _needs(event, agent, actor)
-    elif actor.type == "service" and event.verb not in verbs.CONSUMING and not event.past:
+    elif actor.type == "service" and event.verb not in verbs.CONSUMING | verbs.FILLING and not event.past:
         yield from pairs([actor], "depends_on", [agent])
 
 

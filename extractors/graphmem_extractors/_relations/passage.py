@@ -11,7 +11,7 @@ from graphmem_extractors._relations.entries import entry_statements
 from graphmem_extractors._relations.incidents import alert_page, incident_entry
 from graphmem_extractors._relations.prose import LONGEST_QUOTE, SentenceReader
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import SYSTEMS, Statement
+from graphmem_extractors._relations.statements import HOSTS, SYSTEMS, TEAMS, Statement
 from graphmem_extractors._text.mood import is_retracted
 from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence
 from graphmem_extractors._text.register import Register
@@ -30,7 +30,7 @@ class PassageReader:
         # What the item before left open:
         self._last: list[LinkedClaim] = []  # its claims, which a reply may take back
         self._unconfirmed: list[LinkedClaim] = []  # what it asked, which a reply may confirm
-        self._asked: tuple[str, Referent | None] | None = None  # a role, and whose
+        self._asked: tuple[str, Referent] | None = None  # a role, and whose
 
     def read(self, items: list[Item]) -> list[LinkedClaim]:
         self._add([_structured(each, self._passage.headings[0], 0) for each in alert_page(self._passage, self._scene)])
@@ -80,7 +80,9 @@ class PassageReader:
     def _ask(self, text: str, names: list[str]) -> None:
         if self._scene.register is not Register.GUIDE and (role := replies.role_asked(text)):
             named = (self._scene.lookup(name) for name in names)
-            self._asked = role, next((entity for entity in named if entity and entity.type in SYSTEMS), None)
+            holder = next((entity for entity in named if entity and entity.type in SYSTEMS), None)
+            holder = holder or self._scene.running(SYSTEMS | HOSTS | TEAMS)
+            self._asked = (role, holder) if holder else None
 
     def _as_reply(self, reader: SentenceReader) -> list[LinkedClaim]:
         """Read a sentence that claims nothing by itself in the light of what came before."""

@@ -7,7 +7,7 @@ from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.entries import by_role
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, SYSTEMS, TEAMS, Statement
+from graphmem_extractors._relations.statements import Statement
 from graphmem_extractors._text.fields import role_of
 from graphmem_extractors._text.mood import is_retracted
 from graphmem_extractors._text.outline import Sentence
@@ -45,13 +45,12 @@ def role_asked(text: str) -> str | None:
     return next((role for role, pattern in _ASKED.items() if re.search(pattern, asked)), None) or role_of(text)
 
 
-def answers(role: str, holder: Referent | None, sentence: Sentence, scene: Scene) -> Iterator[Statement]:
+def answers(role: str, holder: Referent, sentence: Sentence, scene: Scene) -> Iterator[Statement]:
     """The names that open a reply are the values that were asked for."""
-    holder = holder or scene.running(SYSTEMS | HOSTS | TEAMS)
-    for token in sentence.parts[0].tokens if holder and sentence.parts else ():
+    for token in sentence.parts[0].tokens if sentence.parts else ():
         if token.word in grammar.NEGATIONS | grammar.NOBODY | grammar.FORMERLY or token.tag in ("VBD", "MD"):
             return
-        if holder and token.shape and (value := scene.name_token(token)):
+        if token.shape and (value := scene.name_token(token)):
             yield from by_role(holder, role, value, scene)
         if token.tag in ("VBZ", "VBP") and token.lemma != "be":
             return

@@ -52,7 +52,7 @@ def _is_about_being_used(event: Event, prep: str) -> bool:
         return True
     if not event.passive or event.verb not in ("use", "call", "invoke", "query", "reach", "access"):
         return False
-    return bool(event.subjects_of(SYSTEMS))
+    return bool(event.subjects_of(SYSTEMS)) and (bool(event.clause.tense) or not event.clause.antecedent)
 
 
 def _is_used_despite_verb(event: Event, target: Argument) -> bool:
