@@ -222,8 +222,8 @@ class _Timeline:
             by_value[_pair(claim.triple)].append(claim)
 
         def strength(value: tuple[str, str]) -> tuple[object, ...]:
-            backing = by_value[value]
-            return any(c.trusted for c in backing), round(sum(c.confidence for c in backing), 6), value
+            backing = [c for c in by_value[value] if c.trusted] or by_value[value]  # a rumour breaks no tie
+            return backing[0].trusted, round(sum(c.confidence for c in backing), 6), value
 
         best = sorted(by_value[max(by_value, key=strength)], key=lambda claim: not claim.trusted)
         statements = {(claim.memory, claim.sentence) for claim in best if claim.trusted == best[0].trusted}

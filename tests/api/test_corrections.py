@@ -111,3 +111,10 @@ def test_merges_are_suggested_and_never_applied(client, state, held):
 def test_generic_names_are_not_suggested_as_one(client, state):
     state("app calls database", "server calls cluster")
     assert client.suggest_merges() == []
+
+
+def test_a_retraction_survives_a_replay_of_the_same_observation(client, state, held):
+    state("api calls db", at=JAN)
+    client.retract("api", "calls", "db")
+    state("api calls db")
+    assert held(history=True) == []

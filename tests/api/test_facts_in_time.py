@@ -142,3 +142,19 @@ def test_as_of_reaches_every_graph_call(client, state):
         assert len(client.impact("api", as_of=as_of).answers) == count
         assert len(client.path("web", "api", as_of=as_of).answers) == count
         assert len(client.recall("What calls api?", as_of=as_of).answers) == count
+
+
+def test_many_later_sightings_do_not_rewrite_history(client, state, held):
+    claims = [Claim(subject="ash", predicate="owns", object="api")]
+    times = [JAN, MAR, *(f"{APR}T00:{second // 60:02}:{second % 60:02}" for second in range(70))]
+    state("elm owns api", at=FEB)
+    client.remember_many(Observation("ash owns api.", claims=claims, occurred_at=at) for at in times)
+    assert held(as_of=MAR) == ["ash owns api"]
+
+
+def test_sightings_follow_an_alias_and_are_forgotten_together(client, history):
+    for owner, at in (("Ash", JAN), ("Elm", FEB), ("Ash", MAR)):
+        last = client.remember(f"Team {owner} owns ledger-api.", occurred_at=at)
+    client.alias("ledger-api", of="books-api")
+    assert [start for _, start, _ in history(object="books-api")] == [JAN, FEB, MAR]
+    assert [fact.subject for fact in client.forget(last.id).restored] == ["Team Elm"]

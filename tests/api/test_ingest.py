@@ -124,3 +124,25 @@ def test_more_than_a_page_of_files_is_unchanged_the_second_time(client, write):
     for n in range(510):
         docs = write(f"{n}.md", "")
     assert len(client.ingest(docs).added) == len(client.ingest(docs).unchanged) == 510
+
+
+def test_a_page_put_back_to_an_older_file_states_only_what_that_file_does(client, write, held):
+    for callee, at in (("fare-rules", FEB), ("seat-map", MAR), ("fare-rules", JAN), ("bag-drop", JAN)):
+        client.ingest(write("a.md", f"ticket-web depends on {callee}."), occurred_at=at)
+        assert held() == [f"ticket-web depends_on {callee}"]
+
+
+def test_pruning_a_page_takes_its_old_text_too(client, write, held):
+    client.ingest(write("a.md", "ticket-web calls fare-rules."), occurred_at=JAN)
+    docs = write("a.md", "ticket-web calls seat-map.")
+    client.ingest(docs, occurred_at=FEB)
+    (docs / "a.md").unlink()
+    client.ingest(docs, prune=True)
+    assert held(history=True) == list(client.memories(filter=Filter(status="replaced"))) == []
+
+
+def test_an_ending_that_a_page_stops_mentioning_still_holds(client, write, held):
+    client.remember("ticket-web calls fare-rules.", occurred_at=JAN)
+    client.ingest(write("news.md", "ticket-web no longer calls fare-rules."), occurred_at=FEB)
+    client.ingest(write("news.md", "Nothing new."), occurred_at=MAR)
+    assert held() == []

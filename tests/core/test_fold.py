@@ -135,6 +135,11 @@ def test_an_untrusted_report_does_not_move_a_trusted_start():
     assert interval.start < rumour.said_at
 
 
+def test_an_untrusted_claim_does_not_settle_a_dispute_between_trusted_ones():
+    dispute = said("ash owns api", 0), said("elm owns api", 0)
+    assert spans(*dispute, said("ash owns api", 0, memory=1, trusted=False)) == spans(*dispute)
+
+
 def test_a_report_later_that_day_does_not_erase_a_short_fact():
     short = said("api calls cache", 2, valid_from=day(0), valid_to=day(0.25))
     assert ("api calls cache", 0, 0.25) in spans(said("api calls db", 0.5), short)
