@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from graphmem import _open
-from graphmem._client import admin, client
+from graphmem._client import admin, client, threads
 from graphmem._client.remote import Tls
 from graphmem._core.config import Config
 
@@ -56,6 +56,22 @@ class _Admin(_Twin):
     status = _awaited(admin.Admin.status)
     namespaces = _awaited(admin.Admin.namespaces)
     reextract = _awaited(admin.Admin.reextract)
+    set_write_mode = _awaited(admin.Admin.set_write_mode)
+    set_size_budget = _awaited(admin.Admin.set_size_budget)
+    maintain = _awaited(admin.Admin.maintain)
+    revert = _awaited(admin.Admin.revert)
+    export = _awaited(admin.Admin.export)
+    restore = _awaited(admin.Admin.restore)
+
+
+class _Threads(_Twin):
+    append = _awaited(threads.Threads.append)
+    read = _awaited(threads.Threads.read)
+    list = _iterated(threads.Threads.list)
+    delete = _awaited(threads.Threads.delete)
+    compact = _awaited(threads.Threads.compact)
+    reflect = _awaited(threads.Threads.reflect)
+    set_scratch = _awaited(threads.Threads.set_scratch)
 
 
 class Client(_Twin):
@@ -64,12 +80,18 @@ class Client(_Twin):
     def __init__(self, _sync: client.Client) -> None:
         super().__init__(_sync)
         self.namespace = _sync.namespace
+        self.threads = _Threads(_sync.threads)
         self.admin = _Admin(_sync.admin)
 
     remember = _awaited(client.Client.remember)
     remember_many = _awaited(client.Client.remember_many)
     ingest = _awaited(client.Client.ingest)
     recall = _awaited(client.Client.recall)
+    context = _awaited(client.Client.context)
+    skills = _awaited(client.Client.skills)
+    feedback = _awaited(client.Client.feedback)
+    update = _awaited(client.Client.update)
+    review = _awaited(client.Client.review)
     get = _awaited(client.Client.get)
     memories = _iterated(client.Client.memories)
     forget = _awaited(client.Client.forget)

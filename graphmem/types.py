@@ -5,10 +5,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import date, datetime
 from typing import Any
 
+from graphmem import _rendering
+
 __all__ = [
     "Answer",
+    "Change",
     "Claim",
+    "Context",
     "Entity",
+    "Event",
     "Evidence",
     "Fact",
     "Filter",
@@ -17,6 +22,7 @@ __all__ = [
     "IngestProgress",
     "IngestReport",
     "IngestedFile",
+    "Maintenance",
     "Memory",
     "MergeSuggestion",
     "Observation",
@@ -24,8 +30,11 @@ __all__ = [
     "Recall",
     "Reextracted",
     "Remembered",
+    "Snapshot",
     "Status",
     "Subgraph",
+    "Thread",
+    "ThreadInfo",
     "When",
 ]
 
@@ -59,9 +68,11 @@ class Observation:
     speaker: str | None = None
     thread: str | None = None
     author: str | None = None
+    run: str | None = None
     tags: Sequence[str] = ()
     metadata: Mapping[str, Any] | None = None
     importance: float | None = None
+    pinned: bool = False
     trust: str | None = None
     occurred_at: When | None = None
     expires_at: When | None = None
@@ -94,7 +105,7 @@ class Memory:
     namespace: str
     text: str
     kind: str
-    status: str  # active, superseded (an old version of a key), archived, or replaced (old text of a page)
+    status: str  # active, pending, archived, superseded (an old version of a key) or replaced (old text of a page)
     occurred_at: datetime
     recorded_at: datetime
     last_seen_at: datetime
@@ -114,12 +125,19 @@ class Memory:
     trust: str = "trusted"
     expires_at: datetime | None = None
     derived_from: tuple[str, ...] = ()
+    run: str | None = None
+    pinned: bool = False
+    confirmed_at: datetime | None = None
+    helped: int = 0  # how often `feedback` said so
+    failed: int = 0
+    archived_because: str | None = None  # expired, decayed, over_budget, merged, retired or asked
+    event: int | None = None  # the position, in its thread, of the event that it was reflected from
 
 
 @dataclass(frozen=True, kw_only=True)
 class Remembered:
     id: str
-    outcome: str  # stored or duplicate
+    outcome: str  # stored, duplicate or pending
     version: int = 1
     warnings: tuple[str, ...] = ()
 
@@ -186,6 +204,7 @@ class Hit:
     score: float
     snippet: str
     superseded: bool = False
+    stale: bool = False  # nobody has seen or confirmed it for longer than its kind allows
     path: tuple[Fact, ...] = ()  # how the graph reached it, if it did
     signals: Mapping[str, float] = field(default_factory=dict, hash=False)  # with `explain`; they sum to `score`
 
@@ -257,3 +276,74 @@ class Status:
     embedder: str
     format_version: int
     version: str  # of graphmem
+    pending: int = 0
+    archived: int = 0
+    threads: int = 0
+    write_mode: str = "open"
+    size_budget: int | None = None
+    recalls: int = 0
+    helpful_share: float | None = None  # of the feedback given
+    stale_hits: int = 0
+    tokens_per_recall: float | None = None
+    repeats: int = 0  # writes of what was already known
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    text: str
+    tokens: int
+    memories: tuple[Memory, ...] = ()  # those that the text cites
+
+
+@dataclass(frozen=True)
+class Event:
+    """One step of a thread. `position` and, if it is left out, `at` are filled in when it is appended."""
+
+    text: str
+    _: KW_ONLY
+    type: str = "message"  # or tool_call, tool_result, error, or a word of your own
+    role: str | None = None  # such as user or assistant
+    name: str | None = None  # of the speaker or the tool
+    metadata: Mapping[str, Any] | None = field(default=None, hash=False)
+    at: When | None = None
+    position: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreadInfo:
+    id: str
+    length: int
+    updated_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Thread:
+    id: str
+    length: int  # of the whole thread, compacted events included
+    events: tuple[Event, ...] = ()
+    summary: str | None = None  # stands for the events before these
+    scratch: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def render(self, format: str = "xml") -> str:
+        """The summary and events for a prompt, as compact "xml" or as "json"."""
+        return _rendering.render_thread(self, format)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    action: str  # expire, decay, trim, merge, promote or summarise
+    memory_id: str | None  # None for a summary that a dry run would write
+    related: tuple[str, ...] = ()  # what it was merged into, or what it summarises
+
+
+@dataclass(frozen=True, kw_only=True)
+class Maintenance:
+    run_id: str | None  # None after a dry run, or when nothing changed
+    at: datetime
+    changes: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    memories: int
+    threads: int

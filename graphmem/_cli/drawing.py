@@ -25,9 +25,14 @@ def draw_recall(result: Recall, *, explain: bool = False, with_hits: bool = True
     if result.truncated:
         say("A cap cut this answer short: there are more.", "bold")
     # The tree has already cited a graph plan's hits.
-    for number, hit in enumerate(result.hits if with_hits and (explain or result.plan.strategy != "graph") else (), 1):
+    if with_hits and (explain or not result.answers or result.plan.strategy != "graph"):
+        draw_hits(result.hits)
+
+
+def draw_hits(hits: Sequence[Hit]) -> None:
+    for number, hit in enumerate(hits, 1):
         _draw_hit(number, hit)
-    if with_hits and not result.answers and not result.hits:
+    if not hits:
         say("Nothing found.")
 
 
@@ -44,7 +49,7 @@ def draw_facts(facts: Sequence[Fact]) -> None:
 
 def place_of(memory: Memory) -> str:
     place = f"{memory.source}:{memory.line}" if memory.source and memory.line else memory.source
-    parts = [place or f"memory {memory.id}", " > ".join(memory.headings), f"{memory.occurred_at:%Y-%m-%d}"]
+    parts = [place, " > ".join(memory.headings), f"{memory.occurred_at:%Y-%m-%d}", memory.id]
     return one_line(" · ".join(filter(None, parts)))
 
 
@@ -74,7 +79,7 @@ def _draw_branches(branches: dict[str, _Branch], indent: str) -> None:
 
 
 def _draw_hit(number: int, hit: Hit) -> None:
-    say(f"{number}. {place_of(hit.memory)}{' (superseded)' if hit.superseded else ''}", "bold")
+    say(f"{number}. {place_of(hit.memory)}{' (superseded)' * hit.superseded}{' (stale)' * hit.stale}", "bold")
     # A procedure is of no use in part.
     is_procedure = number == 1 and any(line.lstrip("# ").startswith("2.") for line in hit.memory.text.splitlines())
     for line in hit.memory.text.splitlines() if is_procedure else [one_line(hit.snippet)]:

@@ -7,10 +7,28 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from graphmem._cli import evaluation, graph_commands, memory_commands, store_commands
+from graphmem._cli import (
+    agent_commands,
+    evaluation,
+    graph_commands,
+    memory_commands,
+    store_commands,
+    thread_commands,
+    upkeep_commands,
+)
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
 from graphmem.errors import GraphmemError
+
+_COMMAND_MODULES = (
+    memory_commands,
+    graph_commands,
+    agent_commands,
+    thread_commands,
+    upkeep_commands,
+    store_commands,
+    evaluation,
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,7 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="graphmem", description="Graph and vector memory for AI agents.", allow_abbrev=False)
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = Commands(parser)
-    for module in (memory_commands, graph_commands, store_commands, evaluation):
+    for module in _COMMAND_MODULES:
         module.register(commands)
     return parser
 

@@ -14,8 +14,17 @@ from graphmem._documents.discovery import discover
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Forgotten, IngestProgress, IngestReport, Memory
 
-_TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "trust", "request_id")
-_REMEMBER_OPTIONS = (*_TEXT_OPTIONS, "tags", "metadata", "importance", "occurred_at", "expires_at", "if_version")
+_TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "run", "trust", "request_id")
+_REMEMBER_OPTIONS = (
+    *_TEXT_OPTIONS,
+    "tags",
+    "metadata",
+    "importance",
+    "occurred_at",
+    "expires_at",
+    "if_version",
+    "pinned",
+)
 _SOME_FILES_SKIPPED = 3
 
 
@@ -34,6 +43,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--importance", type=float, metavar="0..1")
     parser.add_argument("--occurred-at", metavar="DATE", help="ISO 8601, in UTC unless it has an offset")
     parser.add_argument("--expires-at", metavar="DATE")
+    parser.add_argument("--pinned", action="store_true", help="put it in every context block")
     parser.add_argument("--if-version", type=int, metavar="N")
 
     parser = commands.add("recall", recall)
@@ -41,6 +51,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="of hits (default: 10)")
     parser.add_argument("--strategy", default="auto", choices=("auto", "graph", "semantic", "hybrid"))
     parser.add_argument("--as-of", metavar="DATE")
+    parser.add_argument(
+        "--also", action="append", default=[], dest="namespaces", metavar="NAMESPACE", help="recall from it too"
+    )
     parser.add_argument("--explain", action="store_true", help="show the plan's steps, and each part of a score")
     add_filter_flags(parser)
 
@@ -83,7 +96,7 @@ def remember(call: Invocation) -> None:
 def recall(call: Invocation) -> None:
     """Answer a question by graph, search or both."""
     given = call.arguments
-    options = {name: getattr(given, name) for name in ("limit", "strategy", "as_of", "explain")}
+    options = {name: getattr(given, name) for name in ("limit", "strategy", "as_of", "explain", "namespaces")}
     result = call.client.recall(given.question, filter=filter_from(given), **options)
     call.show(result, partial(draw_recall, explain=given.explain))
 

@@ -1,8 +1,13 @@
 """`client.admin`."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphmem._client import snapshot_files
 from graphmem._client.caller import Caller
 from graphmem._client.codec import decode
-from graphmem.types import Reextracted, Status
+from graphmem.types import Maintenance, Reextracted, Snapshot, Status
 from graphmem.v1 import admin_pb2 as pb
 
 
@@ -30,3 +35,27 @@ class Admin:
             facts_after=self.status().facts,
             warnings=tuple(sorted({warning for page in pages for warning in page.warnings})),
         )
+
+    def set_write_mode(self, mode: str, *, allow_kinds: Sequence[str] = ()) -> None:
+        """In "review", writes are held as pending, except those of `allow_kinds`. In "open", they are stored."""
+        self._caller.call(pb.SetWriteModeRequest, mode=mode, allow_kinds=allow_kinds)
+
+    def set_size_budget(self, memories: int | None) -> None:
+        """Have `maintain` archive the least valuable memories beyond this many. None lifts the budget."""
+        self._caller.call(pb.SetSizeBudgetRequest, memories=memories)
+
+    def maintain(self, *, dry_run: bool = False) -> Maintenance:
+        """Expire, archive, merge, promote and summarise. It deletes nothing, and `revert` undoes it."""
+        return decode(Maintenance, self._caller.call(pb.MaintainRequest, dry_run=dry_run).maintenance)
+
+    def revert(self, run_id: str | None = None) -> Maintenance:
+        """Undo a run of `maintain`, by default the latest. Returns the changes that were undone."""
+        return decode(Maintenance, self._caller.call(pb.RevertRequest, run_id=run_id).maintenance)
+
+    def export(self, path: str | os.PathLike[str], *, format: str = "jsonl") -> Snapshot:
+        """Write this namespace to a file: "jsonl" for `restore`, or "markdown" to grep and keep in git."""
+        return snapshot_files.export(self._caller, Path(path), format)
+
+    def restore(self, path: str | os.PathLike[str]) -> Snapshot:
+        """Load a "jsonl" export into this namespace, which must be empty."""
+        return snapshot_files.restore(self._caller, Path(path))

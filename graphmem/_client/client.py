@@ -8,14 +8,17 @@ from graphmem._client.admin import Admin
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
 from graphmem._client.codec import decode, encode
+from graphmem._client.threads import Threads
 from graphmem._core.namespaces import checked_namespace
 from graphmem.errors import GraphmemError, InvalidArgumentError
 from graphmem.types import (
     Claim,
+    Context,
     Entity,
     Fact,
     Filter,
     Forgotten,
+    Hit,
     IngestProgress,
     IngestReport,
     Memory,
@@ -37,6 +40,7 @@ class Client:
     def __init__(self, _caller: Caller, *, _owns_transport: bool = True) -> None:
         self._caller = _caller
         self._owns_transport = _owns_transport
+        self.threads = Threads(_caller)
         self.admin = Admin(_caller)
 
     @property
@@ -54,9 +58,11 @@ class Client:
         speaker: str | None = None,
         thread: str | None = None,
         author: str | None = None,
+        run: str | None = None,
         tags: Sequence[str] = (),
         metadata: Mapping[str, Any] | None = None,
         importance: float | None = None,
+        pinned: bool = False,
         trust: str | None = None,
         occurred_at: When | None = None,
         expires_at: When | None = None,
@@ -114,10 +120,59 @@ class Client:
         as_of: When | None = None,
         filter: Filter | None = None,
         explain: bool = False,
+        namespaces: Sequence[str] = (),
     ) -> Recall:
-        """Answer a question by "graph", "semantic" search, or both ("hybrid"). `limit` bounds hits, not answers."""
+        """Answer a question by "graph", "semantic" search, or both ("hybrid"). `limit` bounds hits, not answers.
+
+        `namespaces` names others to recall from as well as this one.
+        """
         options = {"limit": limit, "strategy": strategy, "as_of": as_of, "filter": filter, "explain": explain}
-        return decode(Recall, self._caller.call(memory_pb2.RecallRequest, query=query, **options).recall)
+        response = self._caller.call(memory_pb2.RecallRequest, query=query, namespaces=namespaces, **options)
+        return decode(Recall, response.recall)
+
+    def context(
+        self, query: str | None = None, *, budget: int, thread: str | None = None, filter: Filter | None = None
+    ) -> Context:
+        """A block for a prompt, of at most `budget` tokens. With no query, the current facts and preferences."""
+        options = {"query": query, "budget": budget, "thread": thread, "filter": filter}
+        return decode(Context, self._caller.call(memory_pb2.GetContextRequest, **options))
+
+    def skills(self, task: str, *, limit: int = 5) -> list[Hit]:
+        """Procedures that fit the shape of a task, whatever names and numbers it has. Those that helped come first."""
+        return [
+            decode(Hit, hit) for hit in self._caller.call(memory_pb2.FindSkillsRequest, task=task, limit=limit).hits
+        ]
+
+    def feedback(self, id: str, *, helped: bool, request_id: str | None = None) -> Memory:
+        """Report whether a recalled memory helped. One that keeps failing is archived."""
+        response = self._caller.call(memory_pb2.FeedbackRequest, id=id, helped=helped, request_id=request_id)
+        return decode(Memory, response.memory)
+
+    def update(
+        self,
+        id: str,
+        *,
+        text: str | None = None,
+        kind: str | None = None,
+        tags: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        importance: float | None = None,
+        pinned: bool | None = None,
+        expires_at: When | None = None,
+        archived: bool | None = None,
+        confirm: bool = False,
+    ) -> Memory:
+        """Change what is given. `expires_at="never"` removes an expiry, and `confirm` says that it still holds."""
+        options = {name: value for name, value in locals().items() if name != "self"}
+        if expires_at == "never":
+            options |= {"expires_at": None, "never_expires": True}
+        response = self._caller.call(memory_pb2.UpdateMemoryRequest, set_tags=tags is not None, **options)
+        return decode(Memory, response.memory)
+
+    def review(self, id: str, *, approve: bool, reviewer: str | None = None) -> Memory | None:
+        """Approve a pending memory, or delete it. One that has an author needs another person as its `reviewer`."""
+        response = self._caller.call(memory_pb2.ReviewRequest, id=id, approve=approve, reviewer=reviewer)
+        return decode(Memory, response.memory) if response.HasField("memory") else None
 
     def get(self, id: str | None = None, *, key: str | None = None) -> Memory:
         """One memory by its id, or the current version of a key. Raises `NotFoundError` if there is none."""

@@ -20,7 +20,7 @@ M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 
 _TIMESTAMP = "google.protobuf.Timestamp"
-_JSON_FIELDS = frozenset({"metadata"})  # JSON text, because Struct turns 3 into 3.0
+_JSON_FIELDS = frozenset({"metadata", "scratch"})  # JSON text, because Struct turns 3 into 3.0
 _SCALARS: dict[int, tuple[type, str]] = {
     FieldDescriptor.TYPE_STRING: (str, "a string"),
     FieldDescriptor.TYPE_BOOL: (bool, "True or False"),

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -12,7 +12,9 @@ from graphmem_extractors._records import ExtractedClaim, Passage, Reading
 
 SEARCHABLE = ("active", "superseded")
 IN_GRAPH = (*SEARCHABLE, "archived", "replaced")
-STATUSES = IN_GRAPH
+HELD = ("pending",)  # stored, but in neither search nor the graph
+STATUSES = (*IN_GRAPH, *HELD)
+WRITE_MODES = ("open", "review")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +24,8 @@ class Record:
     fingerprint: str  # equal for duplicates
     document: str | None = None
     subject: str | None = None
+    recalls: int = 0
+    recalled_at: datetime | None = None
     withdrawn_at: datetime | None = None  # when a newer version of its key or page took over
 
     @property
@@ -57,6 +61,29 @@ class Analysis(NamedTuple):
     windows: tuple[Window, ...]
     extraction: Extraction
     warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How a namespace is run."""
+
+    write_mode: str = "open"
+    allow_kinds: tuple[str, ...] = ()
+    size_budget: int | None = None
+
+    def holds(self, kind: str) -> bool:
+        return self.write_mode == "review" and kind not in self.allow_kinds
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreadState:
+    id: str
+    length: int = 0
+    updated_at: datetime | None = None
+    summary: str | None = None
+    summarised: int = 0  # how many events the summary stands for
+    reflected: int = 0
+    scratch: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Document(NamedTuple):

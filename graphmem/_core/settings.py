@@ -1,7 +1,7 @@
 """Every setting, with its default. docs/settings.md describes them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from graphmem._core.ranking_settings import RankingSettings
@@ -9,6 +9,7 @@ from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_ADDRESS = "127.0.0.1:7717"
+TEST_EMBEDDER = "hashing"  # needs no download, and knows only spelling
 LEDGER_FILE = "ledger.sqlite3"
 
 Count = Annotated[int, 1]  # the annotation is the least value allowed
@@ -71,6 +72,28 @@ class ExtractionSettings:
 
 
 @dataclass(frozen=True)
+class KindSettings:
+    lifetime_days: Amount = 0  # 0: it never expires
+    stale_after_days: Amount | None = None  # None: as `_STALE_AFTER_DAYS` says; 0: never
+    decays: bool | None = None
+    schema: str | None = None  # a JSON Schema, or the path of one
+
+
+# What happened stays true, and a decision stands until another replaces it. The rest drifts.
+_STALE_AFTER_DAYS = {"semantic": 180, "preference": 365, "procedure": 365, "document": 365}
+# These matter even when nobody has asked about them for a long time.
+_LASTING_KINDS = frozenset({"preference", "decision", "procedure", "document"})
+
+
+@dataclass(frozen=True)
+class MaintenanceSettings:
+    every_hours: Amount = 24  # on a server; 0: only on demand
+    half_life_days: Count = 60
+    promote_after_sightings: Annotated[int, 2] = 3
+    summarise_after_days: Amount = 90
+
+
+@dataclass(frozen=True)
 class Settings:
     store: str = ".graphmem"
     namespace: str = "default"
@@ -80,3 +103,12 @@ class Settings:
     indexes: IndexSettings = IndexSettings()
     ranking: RankingSettings = field(default_factory=RankingSettings)
     extraction: ExtractionSettings = field(default_factory=ExtractionSettings)
+    kinds: Mapping[str, KindSettings] = field(default_factory=dict)
+    maintenance: MaintenanceSettings = MaintenanceSettings()
+
+    def kind(self, name: str) -> KindSettings:
+        """A kind's settings, with the built-in defaults filled in."""
+        own = self.kinds.get(name, KindSettings())
+        stale_after = _STALE_AFTER_DAYS.get(name, 0) if own.stale_after_days is None else own.stale_after_days
+        decays = name not in _LASTING_KINDS if own.decays is None else own.decays
+        return replace(own, stale_after_days=stale_after, decays=decays)

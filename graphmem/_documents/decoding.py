@@ -16,8 +16,8 @@ class UnreadableFileError(Exception):
     """One file cannot be used. The message is the reason that the report gives."""
 
 
-def decode_text(data: bytes) -> str:
-    """Return the text with plain newlines and composed accents."""
+def decode_text(data: bytes, *, compose: bool = True) -> str:
+    """Return the text with plain newlines and, unless told not to, composed accents."""
     encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None) or _unmarked_encoding(data)
     try:
         text = data.decode(encoding)
@@ -26,7 +26,8 @@ def decode_text(data: bytes) -> str:
     text = text.rstrip("\0\x1a")
     if "\0" in text:
         raise UnreadableFileError("holds binary data, not text")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text) if compose else text
 
 
 def _unmarked_encoding(data: bytes) -> str:

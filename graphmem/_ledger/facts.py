@@ -67,6 +67,12 @@ class Facts(Table):
         where, parameters = _condition(FactQuery(Period.instant(at)))
         return int(self._sql.value(f"SELECT COUNT(*) FROM facts WHERE ns = ? AND {where}", self._ns, *parameters))
 
+    def latest(self, at: datetime, limit: int) -> list[str]:
+        """Of the facts that hold, those that began last."""
+        where, parameters = _condition(FactQuery(Period.instant(at)))
+        statement = f"SELECT id FROM facts WHERE ns = ? AND {where} ORDER BY valid_from DESC, id DESC LIMIT ?"
+        return self._sql.column(statement, self._ns, *parameters, limit)
+
     def all_ids(self) -> list[str]:
         return self._sql.column("SELECT id FROM facts WHERE ns = ?", self._ns)
 

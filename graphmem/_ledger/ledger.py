@@ -18,6 +18,8 @@ from graphmem._ledger.schema import migrate, set_meta
 from graphmem._ledger.search_reads import SearchReads
 from graphmem._ledger.sql import Sql
 from graphmem._ledger.sqlite import SqliteDatabase
+from graphmem._ledger.threads import Threads
+from graphmem._ledger.upkeep import Upkeep
 
 
 class Session:
@@ -36,6 +38,8 @@ class Session:
         self.claims = Claims(sql, ns)
         self.facts = Facts(sql, ns, self.feed)
         self.corrections = Corrections(sql, ns)
+        self.threads = Threads(sql, ns)
+        self.upkeep = Upkeep(sql, ns)
         self.search = SearchReads(sql, ns)
 
 
@@ -68,6 +72,14 @@ class Ledger:
     def namespaces(self, after: str, limit: int) -> list[str]:
         with self._database.reading() as sql:
             return sql.column("SELECT name FROM namespaces WHERE name > ? ORDER BY name LIMIT ?", after, limit)
+
+    def note(self, name: str, value: str | None = None) -> str | None:
+        """Read a fact about the whole store, after setting it if a value is given."""
+        with self._database.reading() if value is None else self._database.writing() as sql:
+            if value is not None:
+                set_meta(sql, name, value)
+            noted: str | None = sql.value("SELECT value FROM meta WHERE name = ?", name)
+            return noted
 
     def embedder(self, wanted: str) -> str:
         """The model that made the stored vectors. A store that holds none adopts `wanted`."""

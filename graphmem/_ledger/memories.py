@@ -1,27 +1,28 @@
 """Memories, with their sightings, labels and derivations."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from graphmem._core.records import SEARCHABLE, Record
-from graphmem._core.selection import Selection
+from graphmem._core.records import HELD, SEARCHABLE, Record
+from graphmem._core.selection import COLUMNS, Selection
 from graphmem._core.times import from_micros, to_micros
 from graphmem._ledger.feed import Feed
 from graphmem._ledger.filters import condition
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
 from graphmem.types import Memory
 
-_OWN = ("number", "fingerprint", "document", "subject", "withdrawn_at")
-_STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "text")
-_NUMBERS = ("version", "line", "importance", "sightings")
-_TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at")
+_OWN = ("number", "fingerprint", "document", "subject", "withdrawn_at", "recalls", "recalled_at")
+_STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "run", "text")
+_NUMBERS = ("version", "line", "importance", "sightings", "pinned", "helped", "failed", "event")
+_TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at", "confirmed_at")
 _LISTS = ("headings", "tags", "derived_from")
-_COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata")
+_COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata", "archived_because")
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM memories m WHERE ns = ?"
-_DEPENDENT_TABLES = ("sightings", "labels", "derivations", "requests", "windows", "extractions")
+_DEPENDENT_TABLES = ("sightings", "labels", "derivations", "requests", "windows", "extractions", "changes")
+_INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text"})
 _SIGHTINGS_KEPT = 64  # each one is folded, so a text seen daily for years must not grow without end
 
 
@@ -60,7 +61,7 @@ class Memories(Table):
         if values.keys() & {"tags", "metadata"}:
             self._sql.run("DELETE FROM labels WHERE ns = ? AND memory = ?", self._ns, record.number)
             self._label(changed)
-        if values.keys() - {"sightings", "last_seen_at", "line", "withdrawn_at"}:
+        if values.keys() & _INDEXED:
             self._feed.note("memory", [record.number])
         return changed
 
@@ -77,12 +78,27 @@ class Memories(Table):
     def by_ids(self, ids: Collection[str]) -> list[Record]:
         return list(map(self._to_record, self._sql.among(f"{_SELECT} AND id IN (*)", self._ns, values=ids)))
 
-    def by_fingerprint(self, fingerprint: str) -> Record | None:
-        return next(iter(self._having("fingerprint", fingerprint)), None)
+    def by_fingerprint(self, fingerprint: str, *, held: bool = False) -> Record | None:
+        twins = self._having("fingerprint", fingerprint)
+        return next((twin for twin in twins if (twin.memory.status in HELD) == held), None)
+
+    def pinned(self) -> list[int]:
+        return self._sql.column("SELECT number FROM memories WHERE ns = ? AND pinned = 1", self._ns)
+
+    def foremost(self, selection: Selection, limit: int) -> list[Record]:
+        """The most important, and of those the latest."""
+        where, parameters = condition(selection)
+        statement = f"{_SELECT} AND {where} ORDER BY importance DESC, last_seen_at DESC, number DESC LIMIT ?"
+        return list(map(self._to_record, self._sql.rows(statement, self._ns, *parameters, limit)))
+
+    def count_recalls(self, recalls: Mapping[int, int], at: datetime) -> None:
+        statement = "UPDATE memories SET recalls = recalls + ?, recalled_at = ? WHERE ns = ? AND number = ?"
+        self._sql.each(statement, ((count, to_micros(at), self._ns, number) for number, count in recalls.items()))
 
     def versions(self, key: str) -> list[Record]:
         """Oldest first, by when they occurred."""
-        return sorted(self._having("key", key), key=lambda record: (record.memory.occurred_at, record.number))
+        admitted = [record for record in self._having("key", key) if record.memory.status not in HELD]
+        return sorted(admitted, key=lambda record: (record.memory.occurred_at, record.number))
 
     def chunks(self, document: str) -> list[Record]:
         return self._having("document", document)
@@ -146,7 +162,8 @@ class Memories(Table):
 
     def _to_record(self, row: Row) -> Record:
         values = dict(zip(_COLUMNS, row, strict=True))
-        for name in (*_TIMES, "withdrawn_at"):
+        values["pinned"] = bool(values["pinned"])
+        for name in (*_TIMES, "withdrawn_at", "recalled_at"):
             values[name] = from_micros(values[name])
         for name in _LISTS:
             values[name] = () if values[name] == "[]" else tuple(json.loads(values[name]))

@@ -16,7 +16,7 @@ CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 -- `seq` counts commits. `token` is random, so that an index is never taken for that of another store.
 CREATE TABLE namespaces (
     ns INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, token TEXT NOT NULL,
-    seq BIGINT NOT NULL DEFAULT 0, last_number BIGINT NOT NULL DEFAULT 0
+    seq BIGINT NOT NULL DEFAULT 0, last_number BIGINT NOT NULL DEFAULT 0, policy TEXT NOT NULL DEFAULT '{}'
 );
 
 -- The latest commit that changed each memory or fact. It holds no content.
@@ -31,6 +31,8 @@ CREATE TABLE memories (
     author TEXT, importance DOUBLE PRECISION NOT NULL, trust TEXT NOT NULL, sightings BIGINT NOT NULL,
     occurred_at BIGINT NOT NULL, recorded_at BIGINT NOT NULL, last_seen_at BIGINT NOT NULL, expires_at BIGINT,
     withdrawn_at BIGINT, document TEXT, subject TEXT, title TEXT, headings TEXT NOT NULL, tags TEXT NOT NULL,
+    run TEXT, pinned INTEGER NOT NULL, confirmed_at BIGINT, helped BIGINT NOT NULL, failed BIGINT NOT NULL,
+    archived_because TEXT, event BIGINT, recalls BIGINT NOT NULL, recalled_at BIGINT,
     derived_from TEXT NOT NULL, metadata TEXT NOT NULL, text TEXT NOT NULL,
     PRIMARY KEY (ns, number)
 );
@@ -39,6 +41,7 @@ CREATE INDEX memories_by_fingerprint ON memories (ns, fingerprint);
 CREATE INDEX memories_by_key ON memories (ns, key) WHERE key IS NOT NULL;
 CREATE INDEX memories_by_document ON memories (ns, document) WHERE document IS NOT NULL;
 CREATE INDEX memories_by_thread ON memories (ns, thread, occurred_at, number) WHERE thread IS NOT NULL;
+CREATE INDEX memories_pinned ON memories (ns, number) WHERE pinned = 1;
 CREATE INDEX memories_by_expiry ON memories (ns, status, expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE TABLE sightings (ns INTEGER, memory BIGINT, at BIGINT, PRIMARY KEY (ns, memory, at)) WITHOUT ROWID;
@@ -60,6 +63,24 @@ CREATE TABLE extractions (
     ns INTEGER, memory BIGINT, reading_version INTEGER NOT NULL, explicit INTEGER NOT NULL, stated TEXT NOT NULL,
     votes TEXT NOT NULL, body BLOB NOT NULL, PRIMARY KEY (ns, memory)
 );
+
+CREATE TABLE threads (
+    ns INTEGER, id TEXT, length BIGINT NOT NULL, updated_at BIGINT, summary TEXT, summarised BIGINT NOT NULL,
+    reflected BIGINT NOT NULL, scratch TEXT NOT NULL, PRIMARY KEY (ns, id)
+);
+CREATE TABLE events (
+    ns INTEGER, thread TEXT, position BIGINT, at BIGINT NOT NULL, type TEXT NOT NULL, role TEXT, name TEXT,
+    request_id TEXT, metadata TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (ns, thread, position)
+);
+CREATE INDEX events_by_request ON events (ns, thread, request_id) WHERE request_id IS NOT NULL;
+
+CREATE TABLE counters (ns INTEGER, name TEXT, value BIGINT NOT NULL, PRIMARY KEY (ns, name)) WITHOUT ROWID;
+-- What maintenance did to each memory, with the fields before and after. It holds no text.
+CREATE TABLE changes (
+    ns INTEGER, run TEXT, position INTEGER, at BIGINT NOT NULL, memory BIGINT NOT NULL, action TEXT NOT NULL,
+    related TEXT NOT NULL, before TEXT NOT NULL, after TEXT NOT NULL, PRIMARY KEY (ns, run, position)
+);
+CREATE INDEX changes_by_memory ON changes (ns, memory);
 
 -- Corrections, with names as the user wrote them.
 CREATE TABLE aliases (ns INTEGER, key TEXT, name TEXT NOT NULL, target TEXT, PRIMARY KEY (ns, key));

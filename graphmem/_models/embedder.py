@@ -11,7 +11,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._core.settings import DEFAULT_EMBEDDER, ModelSettings
+from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
+from graphmem._models.hashing import HashingEmbedder
 from graphmem.errors import FailedPreconditionError
 
 Vectors = NDArray[np.float32]
@@ -48,6 +49,8 @@ def load_embedder(settings: ModelSettings) -> Embedder:
 @cache
 def _load(name: str, device: str, threads: int) -> Embedder:
     try:
+        if name == TEST_EMBEDDER:
+            return HashingEmbedder()
         if name == DEFAULT_EMBEDDER and device == "cpu":
             return OnnxEmbedder(threads)
         return SentenceTransformerEmbedder(name, device)

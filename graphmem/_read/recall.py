@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem._core import limits
+from graphmem._core.ageing import is_stale
 from graphmem._core.graph import Period
 from graphmem._core.terms import terms_of
 from graphmem._read.evidence import evidence_for
@@ -94,6 +95,7 @@ def _hits(ranked: Sequence[Ranked], text: str, view: View, *, explain: bool) -> 
             score=each.score,
             snippet=each.snippet or snippet_of(each.record.memory.text, terms),
             superseded=each.superseded,
+            stale=is_stale(each.record.memory, view.settings, view.now),
             path=(*each.mentions, *(facts[id_] for id_ in each.path)),
             signals=each.signals if explain else {},
         )

@@ -44,16 +44,16 @@ class View:
         if self.is_empty:
             return []
         ids = self.indexes.graph.use(self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit))
-        edges = [edge for edge in self.session.facts.edges(self._selected(ids)) if _overlaps(edge, period)]
+        edges = [edge for edge in self.session.facts.edges(self.selected_facts(ids)) if _overlaps(edge, period)]
         return sorted(edges, key=lambda edge: (edge.subject.key, edge.object.key, edge.predicate, edge.valid_from))
 
-    def _selected(self, fact_ids: list[str]) -> list[str]:
+    def selected_facts(self, fact_ids: list[str]) -> list[str]:
         if self.selection == EVERYTHING_SEARCHABLE:
             return fact_ids
         sources = self.session.facts.sources(fact_ids)
         numbers = {number for each in sources.values() for number, _ in each}
         allowed = set(self.session.memories.matching(replace(self.selection, statuses=IN_GRAPH), numbers))
-        return [id_ for id_, each in sources.items() if any(number in allowed for number, _ in each)]
+        return [id_ for id_ in fact_ids if any(number in allowed for number, _ in sources.get(id_, ()))]
 
 
 def _overlaps(edge: Edge, period: Period) -> bool:

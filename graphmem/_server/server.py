@@ -15,6 +15,7 @@ from graphmem._client.transport import REASON_TRAILER, SERVICES
 from graphmem._core import limits
 from graphmem._core.settings import Settings
 from graphmem._embedded import EmbeddedTransport
+from graphmem._server.schedule import Schedule
 from graphmem.errors import FailedPreconditionError, GraphmemError
 
 _OPTIONS = (
@@ -41,6 +42,7 @@ class Server:
         except BaseException:
             self._embedded.close()
             raise
+        self._schedule = Schedule(self._embedded.service, settings.maintenance.every_hours)
         self._embedded.lock.announce(self.address)
 
     def stop(self) -> None:
@@ -48,6 +50,7 @@ class Server:
         self._health.enter_graceful_shutdown()
         self._embedded.lock.announce(None)
         self._grpc.stop(self._grace_seconds).wait()
+        self._schedule.stop()
         self._embedded.close()
 
     def _add_services(self) -> None:

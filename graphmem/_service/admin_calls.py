@@ -1,17 +1,27 @@
 """AdminService."""
 
+from dataclasses import replace
 from importlib.metadata import version
+from typing import Any
 
-from graphmem._core.selection import EVERYTHING_SEARCHABLE
+from graphmem._client.codec import encode, field
+from graphmem._core.records import WRITE_MODES
+from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._ledger.schema import FORMAT_VERSION
+from graphmem._read import snapshot
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._write import maintenance, restoring
+from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import admin_pb2 as pb
 
 
 @handler
 def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
+    call.store.usage.flush()
     with call.view() as view:
+        counters, policy = view.session.upkeep.counters(), view.session.upkeep.policy()
+        reports, recalls = counters["helped"] + counters["failed"], counters["recalls"]
         return pb.StatusResponse(
             namespace=call.namespace,
             memories=view.session.memories.count(EVERYTHING_SEARCHABLE),
@@ -21,6 +31,16 @@ def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
             embedder=call.store.embedder,
             format_version=FORMAT_VERSION,
             version=version("graphmem"),
+            pending=view.session.memories.count(Selection(statuses=("pending",))),
+            archived=view.session.memories.count(Selection(statuses=("archived",))),
+            threads=view.session.threads.count(),
+            write_mode=policy.write_mode,
+            size_budget=policy.size_budget,
+            recalls=recalls,
+            helpful_share=counters["helped"] / reports if reports else None,
+            stale_hits=counters["stale_hits"],
+            tokens_per_recall=counters["tokens"] / recalls if recalls else None,
+            repeats=counters["repeats"],
         )
 
 
@@ -38,3 +58,55 @@ def reextract(call: Call, request: pb.ReextractRequest) -> pb.ReextractResponse:
     numbers, warnings = call.store.writer.reextract(call.namespace, after)
     token = page_token(numbers[-1]) if numbers else ""
     return pb.ReextractResponse(memories=len(numbers), warnings=warnings, next_page_token=token)
+
+
+@handler
+def set_write_mode(call: Call, request: pb.SetWriteModeRequest) -> pb.SetWriteModeResponse:
+    if request.mode not in WRITE_MODES:
+        raise InvalidArgumentError(f"mode must be one of {', '.join(WRITE_MODES)}.")
+    _change_policy(call, write_mode=request.mode, allow_kinds=tuple(request.allow_kinds))
+    return pb.SetWriteModeResponse()
+
+
+@handler
+def set_size_budget(call: Call, request: pb.SetSizeBudgetRequest) -> pb.SetSizeBudgetResponse:
+    if request.HasField("memories") and request.memories < 1:
+        raise InvalidArgumentError("A size budget must be at least 1. Leave it out to have none.")
+    _change_policy(call, size_budget=field(request, "memories"))
+    return pb.SetSizeBudgetResponse()
+
+
+@handler
+def maintain(call: Call, request: pb.MaintainRequest) -> pb.MaintainResponse:
+    call.store.usage.flush()
+    result = maintenance.maintain(call.store.writer, call.namespace, dry_run=request.dry_run)
+    return encode(pb.MaintainResponse, maintenance=result)
+
+
+@handler
+def revert(call: Call, request: pb.RevertRequest) -> pb.RevertResponse:
+    with call.revising() as revision:
+        result = maintenance.revert(revision, field(request, "run_id"), call.store.clock())
+    return encode(pb.RevertResponse, maintenance=result)
+
+
+@handler
+def export(call: Call, request: pb.ExportRequest) -> pb.ExportResponse:
+    call.store.usage.flush()
+    with call.view() as view:
+        found = snapshot.lines_after(
+            view.session, snapshot.Place(*key_in(request.page_token, *snapshot.START)), PAGE_ITEMS
+        )
+    page = fitting(found, lambda line: line[1])
+    return pb.ExportResponse(lines=[text for _, text in page], next_page_token=page_token(*page[-1][0]) if page else "")
+
+
+@handler
+def restore(call: Call, request: pb.RestoreRequest) -> pb.RestoreResponse:
+    restoring.restore(call.store.writer, call.namespace, request.lines, dry_run=request.dry_run)
+    return pb.RestoreResponse()
+
+
+def _change_policy(call: Call, **changes: Any) -> None:
+    with call.revising() as revision:
+        revision.session.upkeep.set_policy(replace(revision.session.upkeep.policy(), **changes))

@@ -1,19 +1,15 @@
-"""MemoryService."""
+"""The calls of MemoryService that store, read and change single memories."""
 
 from dataclasses import replace
-from itertools import accumulate
 
 from graphmem._client.codec import decode, encode, field
 from graphmem._core.records import STATUSES
 from graphmem._core.selection import Selection
-from graphmem._core.times import checked_time
-from graphmem._read import recall as reading
 from graphmem._read.directory import LedgerDirectory
 from graphmem._read.filters import select
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_BYTES, PAGE_ITEMS, key_in, page_token
-from graphmem._write import forgetting
-from graphmem._write.admission import IncomingDocument
+from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._write import forgetting, review, updates
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Filter, Observation
 from graphmem.v1 import memory_pb2 as pb
@@ -28,20 +24,6 @@ def remember(call: Call, request: pb.RememberRequest) -> pb.RememberResponse:
         for each in request.observations
     ]
     return encode(pb.RememberResponse, results=call.store.writer.remember(call.namespace, observations))
-
-
-@handler
-def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
-    with call.view() as view:
-        result = reading.recall(
-            replace(view, selection=select(decode(Filter, request.filter), view.directory)),
-            request.query,
-            limit=request.limit if request.HasField("limit") else reading.DEFAULT_LIMIT,
-            strategy=request.strategy or "auto",
-            as_of=checked_time(field(request, "as_of"), "as_of"),
-            explain=request.explain,
-        )
-    return encode(pb.RecallResponse, recall=result)
 
 
 @handler
@@ -64,8 +46,7 @@ def list_memories(call: Call, request: pb.ListMemoriesRequest) -> pb.ListMemorie
     (after,) = key_in(request.page_token, 0)
     with call.view() as view:
         records = view.session.memories.page(select(decode(Filter, request.filter), view.directory), after, PAGE_ITEMS)
-    sizes = accumulate(len(record.memory.text.encode()) + len(str(record.memory.metadata)) for record in records)
-    page = records[: max(1, sum(size <= PAGE_BYTES for size in sizes))]
+    page = fitting(records, lambda record: record.memory.text + str(record.memory.metadata))
     token = page_token(page[-1].number) if len(page) < len(records) or len(page) == PAGE_ITEMS else ""
     return encode(pb.ListMemoriesResponse, memories=[record.memory for record in page], next_page_token=token)
 
@@ -81,30 +62,30 @@ def forget(call: Call, request: pb.ForgetRequest) -> pb.ForgetResponse:
         if request.HasField("filter") and selection == Selection(statuses=STATUSES):
             raise InvalidArgumentError("This filter matches every memory. Narrow it, or say everything=True.")
         if request.everything:
-            forgetting.drop_corrections(revision)
+            forgetting.drop_all_but_memories(revision)
         numbers = [r.number for r in memories.by_ids(request.ids)] if request.ids else memories.matching(selection)
         return encode(pb.ForgetResponse, forgetting.forget(revision, numbers, call.store.clock()))
 
 
 @handler
-def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
-    documents = [decode(IncomingDocument, document) for document in request.documents]
-    return pb.PutDocumentsResponse(warnings=call.store.writer.put_documents(call.namespace, documents))
+def update_memory(call: Call, request: pb.UpdateMemoryRequest) -> pb.UpdateMemoryResponse:
+    wanted = decode(updates.Update, request)
+    if not request.HasField("metadata"):
+        wanted = replace(wanted, metadata=None)
+    return encode(pb.UpdateMemoryResponse, memory=updates.update(call.store.writer, call.namespace, wanted))
 
 
 @handler
-def list_documents(call: Call, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
-    (after,) = key_in(request.page_token, "")
-    with call.view() as view:
-        page = view.session.documents.page(after, PAGE_ITEMS)
-    return pb.ListDocumentsResponse(
-        documents=[pb.StoredDocument(**document._asdict()) for document in page],
-        next_page_token=page_token(page[-1].id) if len(page) == PAGE_ITEMS else "",
-    )
-
-
-@handler
-def delete_documents(call: Call, request: pb.DeleteDocumentsRequest) -> pb.DeleteDocumentsResponse:
+def feedback(call: Call, request: pb.FeedbackRequest) -> pb.FeedbackResponse:
     with call.revising() as revision:
-        forgetting.forget_documents(revision, request.ids, call.store.clock())
-    return pb.DeleteDocumentsResponse()
+        memory = updates.take_feedback(revision, request.id, request.helped, field(request, "request_id"))
+    return encode(pb.FeedbackResponse, memory=memory)
+
+
+@handler
+def review_memory(call: Call, request: pb.ReviewRequest) -> pb.ReviewResponse:
+    if not request.HasField("approve"):
+        raise InvalidArgumentError("Set approve to true, or to false to delete the memory.")
+    with call.revising() as revision:
+        memory = review.decide(revision, request.id, request.approve, field(request, "reviewer"), call.store.clock())
+    return encode(pb.ReviewResponse, memory=memory)

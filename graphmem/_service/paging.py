@@ -2,9 +2,13 @@
 
 import base64
 import json
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any, TypeVar
 
 from graphmem.errors import InvalidArgumentError
+
+T = TypeVar("T")
 
 PAGE_ITEMS = 500
 PAGE_BYTES = 3_000_000  # under the 4 MiB that a stock gRPC client accepts
@@ -25,3 +29,9 @@ def key_in(token: str, *first: int | str) -> tuple[Any, ...]:
     except (ValueError, TypeError):
         pass
     raise InvalidArgumentError("page_token is not one that this call returned. Start again without it.")
+
+
+def fitting(items: Sequence[T], text_of: Callable[[T], str]) -> Sequence[T]:
+    """As many items as fit in a response, and at least one."""
+    sizes = accumulate(len(text_of(item).encode()) for item in items)
+    return items[: max(1, sum(size <= PAGE_BYTES for size in sizes))]

@@ -9,7 +9,14 @@ from contextlib import contextmanager
 from google.protobuf.message import Message
 
 from graphmem._core.namespaces import checked_namespace
-from graphmem._service import admin_calls, graph_calls, memory_calls  # noqa: F401 - importing registers the handlers
+from graphmem._service import (  # noqa: F401 - importing registers the handlers
+    admin_calls,
+    document_calls,
+    graph_calls,
+    memory_calls,
+    recall_calls,
+    thread_calls,
+)
 from graphmem._service.handler import HANDLERS, Call
 from graphmem._service.store import Store
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError

@@ -11,7 +11,7 @@ from graphmem._index.pool import IndexPool
 from graphmem._ledger.ledger import Ledger
 from graphmem._models.embedder import embedder_name
 from graphmem._read.view import View
-from graphmem._write.analysis import Analyser
+from graphmem._service.usage import UsageLog
 from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError
 
@@ -20,18 +20,16 @@ class Store:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.settings = settings
         self.clock: Callable[[], datetime] = system_clock
-        self.vocabulary = settings.extraction.vocabulary()
         self.embedder = embedder_name(settings.models)
-        analyser = Analyser(settings)
         self.ledger = Ledger(folder / LEDGER_FILE)
-        if (recorded := self.ledger.embedder(self.embedder)) != self.embedder:
+        try:
+            self._check_embedder()
+            self.writer = Writer(self.ledger, settings, lambda: self.clock())
+        except BaseException:
             self.ledger.close()
-            raise FailedPreconditionError(
-                f"This store was embedded with {recorded}, but models.embedder is {self.embedder}. "
-                "Change the setting back, or use a new store.",
-                "EMBEDDER_CHANGED",
-            )
-        self.writer = Writer(self.ledger, analyser, self.vocabulary, lambda: self.clock())
+            raise
+        self.vocabulary = self.writer.vocabulary
+        self.usage = UsageLog(self.ledger)
         self._indexes = IndexPool(folder, settings.indexes.open_namespaces)
 
     @contextmanager
@@ -45,5 +43,14 @@ class Store:
             yield View(session, indexes, self.settings, self.vocabulary, self.clock())
 
     def close(self) -> None:
+        self.usage.flush()
         self._indexes.close()
         self.ledger.close()
+
+    def _check_embedder(self) -> None:
+        if (recorded := self.ledger.embedder(self.embedder)) != self.embedder:
+            raise FailedPreconditionError(
+                f"This store was embedded with {recorded}, but models.embedder is {self.embedder}. "
+                "Change the setting back, or export the store and restore it into a new one.",
+                "EMBEDDER_CHANGED",
+            )

@@ -12,6 +12,7 @@ from graphmem._core import limits
 from graphmem._core.records import Record, digest
 from graphmem._core.times import checked_time
 from graphmem._documents.chunking import Chunk
+from graphmem._write.kinds import Kinds
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Claim, Memory, Observation
 from graphmem_extractors._keys import name_key
@@ -20,6 +21,9 @@ from graphmem_extractors._records import ExtractedClaim
 _TRUST = ("trusted", "untrusted")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _SENTENCE_CHARS = 1_000
+_SECOND_STEP = re.compile(
+    r"^[# ]*(?:step )?1[.):] .*?^[# ]*(?:step )?[12][.):] ", re.IGNORECASE | re.MULTILINE | re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -42,22 +46,26 @@ class IncomingDocument:
     chunks: tuple[Chunk, ...]
 
 
-def admit(given: Observation, namespace: str, now: datetime) -> Draft:
+def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Draft:
     _check_observation(given)
+    kind = given.kind or "episodic"
+    kinds.check_state(kind, given.metadata or {})
     occurred_at = checked_time(given.occurred_at, "occurred_at") or now
     memory = replace(
-        _new_memory(given.text, given.kind or "episodic", namespace, occurred_at, now),
+        _new_memory(given.text, kind, namespace, occurred_at, now),
         key=given.key,
         title=given.title or None,
         source=given.source or None,
         speaker=given.speaker or None,
         thread=given.thread or None,
         author=given.author or None,
+        run=given.run or None,
+        pinned=given.pinned,
         tags=tuple(dict.fromkeys(given.tags)),
         metadata=given.metadata or {},
         importance=0.5 if given.importance is None else given.importance,
         trust=given.trust or "trusted",
-        expires_at=checked_time(given.expires_at, "expires_at"),
+        expires_at=checked_time(given.expires_at, "expires_at") or (None if given.pinned else kinds.expiry(kind, now)),
         derived_from=tuple(dict.fromkeys(given.derived_from)),
     )
     claims = None if given.claims is None else _admit_claims(given.claims, given.text)
@@ -78,10 +86,12 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime) ->
     repeats: Counter[Chunk] = Counter()
     drafts = []
     for chunk in document.chunks:
-        _check_text(chunk.text)
+        check_text(chunk.text)
         content = replace(chunk, line=None)  # a chunk that only moved down the page is the same chunk
         repeats[content] += 1
-        memory = _new_memory(chunk.text, "document", namespace, occurred_at, now)
+        memory = _new_memory(
+            chunk.text, "procedure" if _SECOND_STEP.search(chunk.text) else "document", namespace, occurred_at, now
+        )
         record = Record(
             memory=replace(memory, title=chunk.title, headings=chunk.headings, source=document.source, line=chunk.line),
             fingerprint=digest(asdict(content), repeats[content]),
@@ -118,7 +128,7 @@ def _new_memory(text: str, kind: str, namespace: str, occurred_at: datetime, now
     )
 
 
-def _check_text(text: str) -> None:
+def check_text(text: str) -> None:
     if not text.strip():
         raise InvalidArgumentError("The text is empty. Give something to remember.", "EMPTY_TEXT")
     if "\0" in text:
@@ -129,8 +139,8 @@ def _check_text(text: str) -> None:
 
 
 def _check_observation(given: Observation) -> None:
-    _check_text(given.text)
-    for name in ("kind", "key", "title", "source", "speaker", "thread", "author", "request_id"):
+    check_text(given.text)
+    for name in ("kind", "key", "title", "source", "speaker", "thread", "author", "run", "request_id"):
         limits.at_most(len(getattr(given, name) or ""), limits.NAME_CHARS, f"The length of {name}", "Shorten it.")
     limits.at_most(len(given.tags), limits.TAGS, "The number of tags")
     limits.at_most(max(map(len, given.tags), default=0), limits.NAME_CHARS, "The length of a tag", "Shorten it.")

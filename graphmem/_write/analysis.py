@@ -106,6 +106,13 @@ def _extraction(reading: Reading, stated: Sequence[ExtractedClaim], *, explicit:
     )
 
 
+def with_stated(extraction: Extraction, stated: Sequence[ExtractedClaim]) -> Extraction:
+    """The same reading, with other stated claims."""
+    votes, body = extraction.reading
+    own = votes[: len(votes) - len(stated_votes(extraction.stated))]
+    return _extraction(Reading(own, body), stated, explicit=extraction.explicit)
+
+
 def _checked(claim: ExtractedClaim) -> ExtractedClaim:
     checked_name(claim.subject, "subject")
     checked_name(claim.object, "object")

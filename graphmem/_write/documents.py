@@ -32,8 +32,7 @@ def store_document(
     edited_at = drafts[0].record.memory.occurred_at if drafts else document.occurred_at or now
     for record in leftover.values():
         if session.claims.placed([record.number]) or len(session.memories.with_derived([record.number])) > 1:
-            session.memories.change(record, status="replaced", withdrawn_at=edited_at)
-            revision.refold([record.number])
+            revision.change(record, status="replaced", withdrawn_at=edited_at)
         else:
             revision.delete([record.number])
     session.documents.put(document.id, document.source, document.digest)

@@ -36,8 +36,8 @@ def forget_documents(revision: Revision, ids: Collection[str], now: datetime) ->
     revision.session.documents.delete(ids)
 
 
-def drop_corrections(revision: Revision) -> None:
-    """They hold names, so forgetting everything takes them too."""
+def drop_all_but_memories(revision: Revision) -> None:
+    """Corrections and threads hold names and text, so forgetting everything takes them too."""
     corrections = revision.session.corrections
     for key, alias in corrections.aliases().items():
         revision.vote(alias_votes(*alias), -1)
@@ -45,3 +45,4 @@ def drop_corrections(revision: Revision) -> None:
     for retraction in corrections.retractions():
         corrections.remove_retraction(retraction)
     revision.session.documents.clear()
+    revision.session.threads.clear()

@@ -1,8 +1,9 @@
 """Stores one observation: as a new memory, a new version of its key, or a sighting of what is already there."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from graphmem._core.records import Analysis, Record
+from graphmem._core.records import HELD, Analysis, Record
 from graphmem._ledger.ledger import Session
 from graphmem._write.admission import Draft
 from graphmem._write.revision import Revision
@@ -15,15 +16,19 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
     memories, key = revision.session.memories, draft.record.memory.key
     if earlier := _earlier_result(draft, revision.session):
         return earlier
+    if revision.session.upkeep.policy().holds(draft.record.memory.kind):
+        draft = replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, status="pending")))
     record = next_version(draft, memories.versions(key)) if key else draft.record
     if len(memories.by_ids(record.memory.derived_from)) < len(record.memory.derived_from):
         raise NotFoundError("derived_from names a memory that is not in this namespace. Check the ids.")
     warnings: tuple[str, ...]
     if original := original_of(draft, revision.session):
-        record, outcome, warnings = _add_sighting(revision, original, record), "duplicate", ()
+        record, outcome, warnings = add_sighting(revision, original, record), "duplicate", ()
     else:
         analysis = analysis_of(draft)
         record, outcome, warnings = revision.add(record, analysis), "stored", analysis.warnings
+    if record.memory.status in HELD:
+        outcome = record.memory.status
     if key:
         order_versions(revision, key)
     if draft.request_id:
@@ -34,6 +39,8 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
 def original_of(draft: Draft, session: Session) -> Record | None:
     """The stored memory that a draft repeats. Going back to an earlier value of a key is a new version."""
     new = draft.record
+    if new.memory.status in HELD:  # a sighting can change the facts, so it too must wait for review
+        return session.memories.by_fingerprint(new.fingerprint, held=True)
     if new.memory.key is None:
         return session.memories.by_fingerprint(new.fingerprint)
     versions = session.memories.versions(new.memory.key)
@@ -52,19 +59,20 @@ def _earlier_result(draft: Draft, session: Session) -> Remembered | None:
     return Remembered(id=memory.id, outcome=outcome, version=memory.version)
 
 
-def _add_sighting(revision: Revision, original: Record, repeat: Record) -> Record:
-    old, new = original.memory, repeat.memory
-    revision.session.memories.add_sighting(original.number, new.occurred_at)
-    revision.relink([original.number])
-    is_revived = old.status == "archived" and original.withdrawn_at is None
-    if is_revived:
-        revision.refold([original.number])
-    return revision.session.memories.change(
+def add_sighting(revision: Revision, original: Record, repeat: Record) -> Record:
+    session, old, new = revision.session, original.memory, repeat.memory
+    session.memories.add_sighting(original.number, new.occurred_at)
+    session.upkeep.count({"repeats": 1})
+    if old.status not in HELD:
+        revision.relink([original.number])
+    if old.status == "archived" and original.withdrawn_at is None and old.archived_because != "retired":
+        original = revision.change(original, status="active", archived_because=None)
+    return session.memories.change(
         original,
-        sightings=old.sightings + 1,
+        sightings=old.sightings + new.sightings,
         occurred_at=min(old.occurred_at, new.occurred_at),
-        last_seen_at=max(old.last_seen_at, new.occurred_at),
+        last_seen_at=max(old.last_seen_at, new.last_seen_at),
         importance=max(old.importance, new.importance),
+        pinned=old.pinned or new.pinned,
         expires_at=old.expires_at and new.expires_at and max(old.expires_at, new.expires_at),
-        status="active" if is_revived else old.status,
     )

@@ -4,9 +4,11 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
 from graphmem._core.fold import ANY, Stated, fold, timeline_of
-from graphmem._core.records import Analysis, Extraction, Record
+from graphmem._core.records import HELD, IN_GRAPH, Analysis, Extraction, Record
+from graphmem._core.selection import Selection
 from graphmem._ledger.claims import Placed
 from graphmem._ledger.ledger import Session
 from graphmem._write.retractions import Retractions
@@ -31,14 +33,25 @@ class Revision:
     def add(self, record: Record, analysis: Analysis) -> Record:
         record = self.session.memories.add(record)
         self.session.analyses.put_windows(record.number, analysis.windows)
-        self.set_extraction(record.number, analysis.extraction)
+        self.session.analyses.put_extraction(record.number, analysis.extraction)
+        if record.memory.status not in HELD:
+            self.enter(record.number, analysis.extraction)
         return record
+
+    def enter(self, number: int, extraction: Extraction) -> None:
+        """Let a stored memory take part in the graph."""
+        self.vote(extraction.reading.votes)
+        self.relink([number])
+
+    def change(self, record: Record, **changes: Any) -> Record:
+        """Change fields that may alter a memory's standing in the fold."""
+        self.refold([record.number])
+        return self.session.memories.change(record, **changes)
 
     def set_extraction(self, number: int, extraction: Extraction) -> None:
         self._withdraw_votes([number])
         self.session.analyses.put_extraction(number, extraction)
-        self.vote(extraction.reading.votes)
-        self.relink([number])
+        self.enter(number, extraction)
 
     def delete(self, numbers: Collection[int]) -> None:
         self._withdraw_votes(numbers)
@@ -70,7 +83,8 @@ class Revision:
         return self._fold() if self._disturbed else []
 
     def _withdraw_votes(self, numbers: Collection[int]) -> None:
-        for extraction in self.session.analyses.extractions(numbers).values():
+        voters = self.session.memories.matching(Selection(statuses=IN_GRAPH), numbers)
+        for extraction in self.session.analyses.extractions(voters).values():
             self.vote(extraction.reading.votes, -1)
 
     def _settle_names(self) -> Collection[str]:

@@ -34,5 +34,4 @@ def order_versions(revision: Revision, key: str) -> None:
             status = record.memory.status
             if status in SEARCHABLE:
                 status = "superseded" if successor else "active"
-            revision.session.memories.change(record, status=status, withdrawn_at=withdrawn_at)
-            revision.refold([record.number])
+            revision.change(record, status=status, withdrawn_at=withdrawn_at)

@@ -7,37 +7,41 @@ from datetime import datetime
 from graphmem._core import limits
 from graphmem._core.records import IN_GRAPH, Analysis
 from graphmem._core.selection import Selection
+from graphmem._core.settings import Settings
 from graphmem._ledger.ledger import Ledger
 from graphmem._write.admission import Draft, IncomingDocument, admit, admit_document
 from graphmem._write.analysis import Analyser
 from graphmem._write.documents import new_chunks, store_document
+from graphmem._write.kinds import Kinds
 from graphmem._write.observations import original_of, store_observation
+from graphmem._write.review import refuse_unreviewed
 from graphmem._write.revision import Revision
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Observation, Remembered
-from graphmem_extractors._vocabulary import Vocabulary
 
 _REEXTRACT_PAGE = 64
 
 
 class Writer:
-    def __init__(
-        self, ledger: Ledger, analyser: Analyser, vocabulary: Vocabulary, clock: Callable[[], datetime]
-    ) -> None:
-        self._ledger = ledger
-        self._analyser = analyser
-        self._vocabulary = vocabulary
-        self._clock = clock
+    def __init__(self, ledger: Ledger, settings: Settings, clock: Callable[[], datetime]) -> None:
+        self.ledger = ledger
+        self.settings = settings
+        self.clock = clock
+        self.analyser = Analyser(settings)
+        self.kinds = Kinds(settings)
+        self.vocabulary = settings.extraction.vocabulary()
 
     @contextmanager
     def revising(self, namespace: str, *, dry_run: bool = False) -> Iterator[Revision]:
-        with self._ledger.write(namespace, dry_run=dry_run) as session:
-            yield Revision(session, self._vocabulary)
+        with self.ledger.write(namespace, dry_run=dry_run) as session:
+            yield Revision(session, self.vocabulary)
 
     def remember(self, namespace: str, observations: Sequence[Observation]) -> list[Remembered]:
         limits.at_most(len(observations), limits.BATCH, "The number of observations", "Send several requests.")
-        drafts = list(self._admit_all(observations, namespace))
-        with self._ledger.read(namespace) as session:
+        return self.store(namespace, list(self._admit_all(observations, namespace)))
+
+    def store(self, namespace: str, drafts: Sequence[Draft]) -> list[Remembered]:
+        with self.ledger.read(namespace) as session:
             fresh = [draft for draft in drafts if original_of(draft, session) is None]
         analysis_of = self._analysed(fresh)
         with self.revising(namespace) as revision:
@@ -47,25 +51,26 @@ class Writer:
 
     def put_documents(self, namespace: str, documents: Sequence[IncomingDocument]) -> list[str]:
         """Returns warnings."""
-        admitted = [(document, admit_document(document, namespace, self._clock())) for document in documents]
-        with self._ledger.read(namespace) as session:
+        admitted = [(document, admit_document(document, namespace, self.clock())) for document in documents]
+        with self.ledger.read(namespace) as session:
+            refuse_unreviewed(session, "document", "Documents")
             fresh = [draft for document, drafts in admitted for draft in new_chunks(session, document.id, drafts)]
         analysis_of = self._analysed(fresh)
         with self.revising(namespace) as revision:
             for document, drafts in admitted:
-                store_document(revision, document, drafts, analysis_of, self._clock())
+                store_document(revision, document, drafts, analysis_of, self.clock())
             revision.finish()
         return sorted({warning for draft in fresh for warning in analysis_of(draft).warnings})
 
     def reextract(self, namespace: str, after: int) -> tuple[list[int], list[str]]:
         """Redo one page of memories. Returns their numbers, and warnings."""
-        with self._ledger.read(namespace) as session:
+        with self.ledger.read(namespace) as session:
             records = session.memories.page(Selection(statuses=IN_GRAPH), after, _REEXTRACT_PAGE)
             stored = session.analyses.extractions([record.number for record in records])
         if not records:
             return [], []
         drafts = [Draft(r, stored[r.number].stated if stored[r.number].explicit else None) for r in records]
-        extracted = self._analyser.extract(drafts)
+        extracted = self.analyser.extract(drafts)
         with self.revising(namespace) as revision:
             remaining = revision.session.memories.by_numbers(stored)
             for record, (extraction, warnings) in zip(records, extracted, strict=True):
@@ -77,16 +82,15 @@ class Writer:
 
     def archive_expired(self, namespace: str) -> None:
         with self.revising(namespace) as revision:
-            for record in revision.session.memories.expired(self._clock()):
-                revision.session.memories.change(record, status="archived")
-                revision.refold([record.number])
+            for record in revision.session.memories.expired(self.clock()):
+                revision.change(record, status="archived", archived_because="expired")
             revision.finish()
 
     def _admit_all(self, observations: Sequence[Observation], namespace: str) -> Iterator[Draft]:
-        now = self._clock()
+        now = self.clock()
         for index, observation in enumerate(observations):
             try:
-                yield admit(observation, namespace, now)
+                yield admit(observation, namespace, now, self.kinds)
             except InvalidArgumentError as error:
                 if len(observations) == 1:
                     raise
@@ -94,10 +98,10 @@ class Writer:
 
     def _analysed(self, drafts: Sequence[Draft]) -> Callable[[Draft], Analysis]:
         distinct = {draft.record.fingerprint: draft for draft in drafts}
-        analyses = dict(zip(distinct, self._analyser.analyse(list(distinct.values())), strict=True))
+        analyses = dict(zip(distinct, self.analyser.analyse(list(distinct.values())), strict=True))
 
         def analysis_of(draft: Draft) -> Analysis:
             # It is missing only if what the draft duplicated went while we waited for the lock.
-            return analyses.get(draft.record.fingerprint) or self._analyser.analyse([draft])[0]
+            return analyses.get(draft.record.fingerprint) or self.analyser.analyse([draft])[0]
 
         return analysis_of

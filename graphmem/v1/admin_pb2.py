@@ -22,27 +22,56 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17graphmem/v1/admin.proto\x12\x0bgraphmem.v1\"\"\n\rStatusRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\"\xa4\x01\n\x0eStatusResponse\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x10\n\x08memories\x18\x02 \x01(\x03\x12\x11\n\tdocuments\x18\x03 \x01(\x03\x12\x10\n\x08\x65ntities\x18\x04 \x01(\x03\x12\r\n\x05\x66\x61\x63ts\x18\x05 \x01(\x03\x12\x10\n\x08\x65mbedder\x18\x06 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x07 \x01(\x03\x12\x0f\n\x07version\x18\x08 \x01(\t\"+\n\x15ListNamespacesRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"E\n\x16ListNamespacesResponse\x12\x12\n\nnamespaces\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x10ReextractRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"P\n\x11ReextractResponse\x12\x10\n\x08memories\x18\x01 \x01(\x03\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t2\xf8\x01\n\x0c\x41\x64minService\x12\x41\n\x06Status\x12\x1a.graphmem.v1.StatusRequest\x1a\x1b.graphmem.v1.StatusResponse\x12Y\n\x0eListNamespaces\x12\".graphmem.v1.ListNamespacesRequest\x1a#.graphmem.v1.ListNamespacesResponse\x12J\n\tReextract\x12\x1d.graphmem.v1.ReextractRequest\x1a\x1e.graphmem.v1.ReextractResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17graphmem/v1/admin.proto\x12\x0bgraphmem.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\"\n\rStatusRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\"\xb0\x03\n\x0eStatusResponse\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x10\n\x08memories\x18\x02 \x01(\x03\x12\x11\n\tdocuments\x18\x03 \x01(\x03\x12\x10\n\x08\x65ntities\x18\x04 \x01(\x03\x12\r\n\x05\x66\x61\x63ts\x18\x05 \x01(\x03\x12\x10\n\x08\x65mbedder\x18\x06 \x01(\t\x12\x16\n\x0e\x66ormat_version\x18\x07 \x01(\x03\x12\x0f\n\x07version\x18\x08 \x01(\t\x12\x0f\n\x07pending\x18\t \x01(\x03\x12\x10\n\x08\x61rchived\x18\n \x01(\x03\x12\x0f\n\x07threads\x18\x0b \x01(\x03\x12\x12\n\nwrite_mode\x18\x0c \x01(\t\x12\x18\n\x0bsize_budget\x18\r \x01(\x03H\x00\x88\x01\x01\x12\x0f\n\x07recalls\x18\x0e \x01(\x03\x12\x1a\n\rhelpful_share\x18\x0f \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nstale_hits\x18\x10 \x01(\x03\x12\x1e\n\x11tokens_per_recall\x18\x11 \x01(\x01H\x02\x88\x01\x01\x12\x0f\n\x07repeats\x18\x12 \x01(\x03\x42\x0e\n\x0c_size_budgetB\x10\n\x0e_helpful_shareB\x14\n\x12_tokens_per_recall\"+\n\x15ListNamespacesRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"E\n\x16ListNamespacesResponse\x12\x12\n\nnamespaces\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x10ReextractRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"P\n\x11ReextractResponse\x12\x10\n\x08memories\x18\x01 \x01(\x03\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"K\n\x13SetWriteModeRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0c\n\x04mode\x18\x02 \x01(\t\x12\x13\n\x0b\x61llow_kinds\x18\x03 \x03(\t\"\x16\n\x14SetWriteModeResponse\"M\n\x14SetSizeBudgetRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x15\n\x08memories\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\x0b\n\t_memories\"\x17\n\x15SetSizeBudgetResponse\"O\n\x06\x43hange\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\x16\n\tmemory_id\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07related\x18\x03 \x03(\tB\x0c\n\n_memory_id\"{\n\x0bMaintenance\x12\x13\n\x06run_id\x18\x01 \x01(\tH\x00\x88\x01\x01\x12&\n\x02\x61t\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x07\x63hanges\x18\x03 \x03(\x0b\x32\x13.graphmem.v1.ChangeB\t\n\x07_run_id\"5\n\x0fMaintainRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0f\n\x07\x64ry_run\x18\x02 \x01(\x08\"A\n\x10MaintainResponse\x12-\n\x0bmaintenance\x18\x01 \x01(\x0b\x32\x18.graphmem.v1.Maintenance\"B\n\rRevertRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x13\n\x06run_id\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_run_id\"?\n\x0eRevertResponse\x12-\n\x0bmaintenance\x18\x01 \x01(\x0b\x32\x18.graphmem.v1.Maintenance\"6\n\rExportRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"8\n\x0e\x45xportResponse\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"C\n\x0eRestoreRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\r\n\x05lines\x18\x02 \x03(\t\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\"\x11\n\x0fRestoreResponse2\xba\x05\n\x0c\x41\x64minService\x12\x41\n\x06Status\x12\x1a.graphmem.v1.StatusRequest\x1a\x1b.graphmem.v1.StatusResponse\x12Y\n\x0eListNamespaces\x12\".graphmem.v1.ListNamespacesRequest\x1a#.graphmem.v1.ListNamespacesResponse\x12J\n\tReextract\x12\x1d.graphmem.v1.ReextractRequest\x1a\x1e.graphmem.v1.ReextractResponse\x12S\n\x0cSetWriteMode\x12 .graphmem.v1.SetWriteModeRequest\x1a!.graphmem.v1.SetWriteModeResponse\x12V\n\rSetSizeBudget\x12!.graphmem.v1.SetSizeBudgetRequest\x1a\".graphmem.v1.SetSizeBudgetResponse\x12G\n\x08Maintain\x12\x1c.graphmem.v1.MaintainRequest\x1a\x1d.graphmem.v1.MaintainResponse\x12\x41\n\x06Revert\x12\x1a.graphmem.v1.RevertRequest\x1a\x1b.graphmem.v1.RevertResponse\x12\x41\n\x06\x45xport\x12\x1a.graphmem.v1.ExportRequest\x1a\x1b.graphmem.v1.ExportResponse\x12\x44\n\x07Restore\x12\x1b.graphmem.v1.RestoreRequest\x1a\x1c.graphmem.v1.RestoreResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'graphmem.v1.admin_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STATUSREQUEST']._serialized_start=40
-  _globals['_STATUSREQUEST']._serialized_end=74
-  _globals['_STATUSRESPONSE']._serialized_start=77
-  _globals['_STATUSRESPONSE']._serialized_end=241
-  _globals['_LISTNAMESPACESREQUEST']._serialized_start=243
-  _globals['_LISTNAMESPACESREQUEST']._serialized_end=286
-  _globals['_LISTNAMESPACESRESPONSE']._serialized_start=288
-  _globals['_LISTNAMESPACESRESPONSE']._serialized_end=357
-  _globals['_REEXTRACTREQUEST']._serialized_start=359
-  _globals['_REEXTRACTREQUEST']._serialized_end=416
-  _globals['_REEXTRACTRESPONSE']._serialized_start=418
-  _globals['_REEXTRACTRESPONSE']._serialized_end=498
-  _globals['_ADMINSERVICE']._serialized_start=501
-  _globals['_ADMINSERVICE']._serialized_end=749
+  _globals['_STATUSREQUEST']._serialized_start=73
+  _globals['_STATUSREQUEST']._serialized_end=107
+  _globals['_STATUSRESPONSE']._serialized_start=110
+  _globals['_STATUSRESPONSE']._serialized_end=542
+  _globals['_LISTNAMESPACESREQUEST']._serialized_start=544
+  _globals['_LISTNAMESPACESREQUEST']._serialized_end=587
+  _globals['_LISTNAMESPACESRESPONSE']._serialized_start=589
+  _globals['_LISTNAMESPACESRESPONSE']._serialized_end=658
+  _globals['_REEXTRACTREQUEST']._serialized_start=660
+  _globals['_REEXTRACTREQUEST']._serialized_end=717
+  _globals['_REEXTRACTRESPONSE']._serialized_start=719
+  _globals['_REEXTRACTRESPONSE']._serialized_end=799
+  _globals['_SETWRITEMODEREQUEST']._serialized_start=801
+  _globals['_SETWRITEMODEREQUEST']._serialized_end=876
+  _globals['_SETWRITEMODERESPONSE']._serialized_start=878
+  _globals['_SETWRITEMODERESPONSE']._serialized_end=900
+  _globals['_SETSIZEBUDGETREQUEST']._serialized_start=902
+  _globals['_SETSIZEBUDGETREQUEST']._serialized_end=979
+  _globals['_SETSIZEBUDGETRESPONSE']._serialized_start=981
+  _globals['_SETSIZEBUDGETRESPONSE']._serialized_end=1004
+  _globals['_CHANGE']._serialized_start=1006
+  _globals['_CHANGE']._serialized_end=1085
+  _globals['_MAINTENANCE']._serialized_start=1087
+  _globals['_MAINTENANCE']._serialized_end=1210
+  _globals['_MAINTAINREQUEST']._serialized_start=1212
+  _globals['_MAINTAINREQUEST']._serialized_end=1265
+  _globals['_MAINTAINRESPONSE']._serialized_start=1267
+  _globals['_MAINTAINRESPONSE']._serialized_end=1332
+  _globals['_REVERTREQUEST']._serialized_start=1334
+  _globals['_REVERTREQUEST']._serialized_end=1400
+  _globals['_REVERTRESPONSE']._serialized_start=1402
+  _globals['_REVERTRESPONSE']._serialized_end=1465
+  _globals['_EXPORTREQUEST']._serialized_start=1467
+  _globals['_EXPORTREQUEST']._serialized_end=1521
+  _globals['_EXPORTRESPONSE']._serialized_start=1523
+  _globals['_EXPORTRESPONSE']._serialized_end=1579
+  _globals['_RESTOREREQUEST']._serialized_start=1581
+  _globals['_RESTOREREQUEST']._serialized_end=1648
+  _globals['_RESTORERESPONSE']._serialized_start=1650
+  _globals['_RESTORERESPONSE']._serialized_end=1667
+  _globals['_ADMINSERVICE']._serialized_start=1670
+  _globals['_ADMINSERVICE']._serialized_end=2368
 # @@protoc_insertion_point(module_scope)

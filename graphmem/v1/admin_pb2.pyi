@@ -1,7 +1,8 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Iterable as _Iterable, Optional as _Optional
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -12,7 +13,7 @@ class StatusRequest(_message.Message):
     def __init__(self, namespace: _Optional[str] = ...) -> None: ...
 
 class StatusResponse(_message.Message):
-    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version")
+    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version", "pending", "archived", "threads", "write_mode", "size_budget", "recalls", "helpful_share", "stale_hits", "tokens_per_recall", "repeats")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +22,16 @@ class StatusResponse(_message.Message):
     EMBEDDER_FIELD_NUMBER: _ClassVar[int]
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
+    PENDING_FIELD_NUMBER: _ClassVar[int]
+    ARCHIVED_FIELD_NUMBER: _ClassVar[int]
+    THREADS_FIELD_NUMBER: _ClassVar[int]
+    WRITE_MODE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_BUDGET_FIELD_NUMBER: _ClassVar[int]
+    RECALLS_FIELD_NUMBER: _ClassVar[int]
+    HELPFUL_SHARE_FIELD_NUMBER: _ClassVar[int]
+    STALE_HITS_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_PER_RECALL_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     memories: int
     documents: int
@@ -29,7 +40,17 @@ class StatusResponse(_message.Message):
     embedder: str
     format_version: int
     version: str
-    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ...) -> None: ...
+    pending: int
+    archived: int
+    threads: int
+    write_mode: str
+    size_budget: int
+    recalls: int
+    helpful_share: float
+    stale_hits: int
+    tokens_per_recall: float
+    repeats: int
+    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ..., pending: _Optional[int] = ..., archived: _Optional[int] = ..., threads: _Optional[int] = ..., write_mode: _Optional[str] = ..., size_budget: _Optional[int] = ..., recalls: _Optional[int] = ..., helpful_share: _Optional[float] = ..., stale_hits: _Optional[int] = ..., tokens_per_recall: _Optional[float] = ..., repeats: _Optional[int] = ...) -> None: ...
 
 class ListNamespacesRequest(_message.Message):
     __slots__ = ("page_token",)
@@ -62,3 +83,107 @@ class ReextractResponse(_message.Message):
     warnings: _containers.RepeatedScalarFieldContainer[str]
     next_page_token: str
     def __init__(self, memories: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class SetWriteModeRequest(_message.Message):
+    __slots__ = ("namespace", "mode", "allow_kinds")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_KINDS_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    mode: str
+    allow_kinds: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, namespace: _Optional[str] = ..., mode: _Optional[str] = ..., allow_kinds: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class SetWriteModeResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class SetSizeBudgetRequest(_message.Message):
+    __slots__ = ("namespace", "memories")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    memories: int
+    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ...) -> None: ...
+
+class SetSizeBudgetResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Change(_message.Message):
+    __slots__ = ("action", "memory_id", "related")
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
+    RELATED_FIELD_NUMBER: _ClassVar[int]
+    action: str
+    memory_id: str
+    related: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, action: _Optional[str] = ..., memory_id: _Optional[str] = ..., related: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Maintenance(_message.Message):
+    __slots__ = ("run_id", "at", "changes")
+    RUN_ID_FIELD_NUMBER: _ClassVar[int]
+    AT_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    run_id: str
+    at: _timestamp_pb2.Timestamp
+    changes: _containers.RepeatedCompositeFieldContainer[Change]
+    def __init__(self, run_id: _Optional[str] = ..., at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., changes: _Optional[_Iterable[_Union[Change, _Mapping]]] = ...) -> None: ...
+
+class MaintainRequest(_message.Message):
+    __slots__ = ("namespace", "dry_run")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    dry_run: bool
+    def __init__(self, namespace: _Optional[str] = ..., dry_run: bool = ...) -> None: ...
+
+class MaintainResponse(_message.Message):
+    __slots__ = ("maintenance",)
+    MAINTENANCE_FIELD_NUMBER: _ClassVar[int]
+    maintenance: Maintenance
+    def __init__(self, maintenance: _Optional[_Union[Maintenance, _Mapping]] = ...) -> None: ...
+
+class RevertRequest(_message.Message):
+    __slots__ = ("namespace", "run_id")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    RUN_ID_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    run_id: str
+    def __init__(self, namespace: _Optional[str] = ..., run_id: _Optional[str] = ...) -> None: ...
+
+class RevertResponse(_message.Message):
+    __slots__ = ("maintenance",)
+    MAINTENANCE_FIELD_NUMBER: _ClassVar[int]
+    maintenance: Maintenance
+    def __init__(self, maintenance: _Optional[_Union[Maintenance, _Mapping]] = ...) -> None: ...
+
+class ExportRequest(_message.Message):
+    __slots__ = ("namespace", "page_token")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    page_token: str
+    def __init__(self, namespace: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ExportResponse(_message.Message):
+    __slots__ = ("lines", "next_page_token")
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    lines: _containers.RepeatedScalarFieldContainer[str]
+    next_page_token: str
+    def __init__(self, lines: _Optional[_Iterable[str]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class RestoreRequest(_message.Message):
+    __slots__ = ("namespace", "lines", "dry_run")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    lines: _containers.RepeatedScalarFieldContainer[str]
+    dry_run: bool
+    def __init__(self, namespace: _Optional[str] = ..., lines: _Optional[_Iterable[str]] = ..., dry_run: bool = ...) -> None: ...
+
+class RestoreResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

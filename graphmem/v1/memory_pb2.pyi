@@ -26,7 +26,7 @@ class Claim(_message.Message):
     def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Observation(_message.Message):
-    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id")
+    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id", "run", "pinned")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
@@ -46,6 +46,8 @@ class Observation(_message.Message):
     DERIVED_FROM_FIELD_NUMBER: _ClassVar[int]
     IF_VERSION_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    PINNED_FIELD_NUMBER: _ClassVar[int]
     text: str
     kind: str
     key: str
@@ -65,7 +67,9 @@ class Observation(_message.Message):
     derived_from: _containers.RepeatedScalarFieldContainer[str]
     if_version: int
     request_id: str
-    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    run: str
+    pinned: bool
+    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ...) -> None: ...
 
 class Remembered(_message.Message):
     __slots__ = ("id", "outcome", "version", "warnings")
@@ -94,7 +98,7 @@ class RememberResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Remembered, _Mapping]]] = ...) -> None: ...
 
 class RecallRequest(_message.Message):
-    __slots__ = ("namespace", "query", "limit", "strategy", "as_of", "filter", "explain")
+    __slots__ = ("namespace", "query", "limit", "strategy", "as_of", "filter", "explain", "namespaces")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -102,6 +106,7 @@ class RecallRequest(_message.Message):
     AS_OF_FIELD_NUMBER: _ClassVar[int]
     FILTER_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
+    NAMESPACES_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     query: str
     limit: int
@@ -109,13 +114,126 @@ class RecallRequest(_message.Message):
     as_of: _timestamp_pb2.Timestamp
     filter: _types_pb2.Filter
     explain: bool
-    def __init__(self, namespace: _Optional[str] = ..., query: _Optional[str] = ..., limit: _Optional[int] = ..., strategy: _Optional[str] = ..., as_of: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., filter: _Optional[_Union[_types_pb2.Filter, _Mapping]] = ..., explain: bool = ...) -> None: ...
+    namespaces: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, namespace: _Optional[str] = ..., query: _Optional[str] = ..., limit: _Optional[int] = ..., strategy: _Optional[str] = ..., as_of: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., filter: _Optional[_Union[_types_pb2.Filter, _Mapping]] = ..., explain: bool = ..., namespaces: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RecallResponse(_message.Message):
     __slots__ = ("recall",)
     RECALL_FIELD_NUMBER: _ClassVar[int]
     recall: _types_pb2.Recall
     def __init__(self, recall: _Optional[_Union[_types_pb2.Recall, _Mapping]] = ...) -> None: ...
+
+class FindSkillsRequest(_message.Message):
+    __slots__ = ("namespace", "task", "limit")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    task: str
+    limit: int
+    def __init__(self, namespace: _Optional[str] = ..., task: _Optional[str] = ..., limit: _Optional[int] = ...) -> None: ...
+
+class FindSkillsResponse(_message.Message):
+    __slots__ = ("hits",)
+    HITS_FIELD_NUMBER: _ClassVar[int]
+    hits: _containers.RepeatedCompositeFieldContainer[_types_pb2.Hit]
+    def __init__(self, hits: _Optional[_Iterable[_Union[_types_pb2.Hit, _Mapping]]] = ...) -> None: ...
+
+class GetContextRequest(_message.Message):
+    __slots__ = ("namespace", "query", "budget", "thread", "filter")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    THREAD_FIELD_NUMBER: _ClassVar[int]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    query: str
+    budget: int
+    thread: str
+    filter: _types_pb2.Filter
+    def __init__(self, namespace: _Optional[str] = ..., query: _Optional[str] = ..., budget: _Optional[int] = ..., thread: _Optional[str] = ..., filter: _Optional[_Union[_types_pb2.Filter, _Mapping]] = ...) -> None: ...
+
+class GetContextResponse(_message.Message):
+    __slots__ = ("text", "tokens", "memories")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    tokens: int
+    memories: _containers.RepeatedCompositeFieldContainer[_types_pb2.Memory]
+    def __init__(self, text: _Optional[str] = ..., tokens: _Optional[int] = ..., memories: _Optional[_Iterable[_Union[_types_pb2.Memory, _Mapping]]] = ...) -> None: ...
+
+class UpdateMemoryRequest(_message.Message):
+    __slots__ = ("namespace", "id", "text", "kind", "tags", "set_tags", "metadata", "importance", "pinned", "expires_at", "never_expires", "archived", "confirm")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    TAGS_FIELD_NUMBER: _ClassVar[int]
+    SET_TAGS_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    IMPORTANCE_FIELD_NUMBER: _ClassVar[int]
+    PINNED_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
+    NEVER_EXPIRES_FIELD_NUMBER: _ClassVar[int]
+    ARCHIVED_FIELD_NUMBER: _ClassVar[int]
+    CONFIRM_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    id: str
+    text: str
+    kind: str
+    tags: _containers.RepeatedScalarFieldContainer[str]
+    set_tags: bool
+    metadata: str
+    importance: float
+    pinned: bool
+    expires_at: _timestamp_pb2.Timestamp
+    never_expires: bool
+    archived: bool
+    confirm: bool
+    def __init__(self, namespace: _Optional[str] = ..., id: _Optional[str] = ..., text: _Optional[str] = ..., kind: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., set_tags: bool = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., pinned: bool = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., never_expires: bool = ..., archived: bool = ..., confirm: bool = ...) -> None: ...
+
+class UpdateMemoryResponse(_message.Message):
+    __slots__ = ("memory",)
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    memory: _types_pb2.Memory
+    def __init__(self, memory: _Optional[_Union[_types_pb2.Memory, _Mapping]] = ...) -> None: ...
+
+class FeedbackRequest(_message.Message):
+    __slots__ = ("namespace", "id", "helped", "request_id")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    HELPED_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    id: str
+    helped: bool
+    request_id: str
+    def __init__(self, namespace: _Optional[str] = ..., id: _Optional[str] = ..., helped: bool = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class FeedbackResponse(_message.Message):
+    __slots__ = ("memory",)
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    memory: _types_pb2.Memory
+    def __init__(self, memory: _Optional[_Union[_types_pb2.Memory, _Mapping]] = ...) -> None: ...
+
+class ReviewRequest(_message.Message):
+    __slots__ = ("namespace", "id", "approve", "reviewer")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    APPROVE_FIELD_NUMBER: _ClassVar[int]
+    REVIEWER_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    id: str
+    approve: bool
+    reviewer: str
+    def __init__(self, namespace: _Optional[str] = ..., id: _Optional[str] = ..., approve: bool = ..., reviewer: _Optional[str] = ...) -> None: ...
+
+class ReviewResponse(_message.Message):
+    __slots__ = ("memory",)
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    memory: _types_pb2.Memory
+    def __init__(self, memory: _Optional[_Union[_types_pb2.Memory, _Mapping]] = ...) -> None: ...
 
 class GetMemoryRequest(_message.Message):
     __slots__ = ("namespace", "id", "key")

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Memory(_message.Message):
-    __slots__ = ("id", "namespace", "text", "kind", "status", "occurred_at", "recorded_at", "last_seen_at", "sightings", "key", "version", "title", "source", "headings", "line", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "expires_at", "derived_from")
+    __slots__ = ("id", "namespace", "text", "kind", "status", "occurred_at", "recorded_at", "last_seen_at", "sightings", "key", "version", "title", "source", "headings", "line", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "expires_at", "derived_from", "run", "pinned", "confirmed_at", "helped", "failed", "archived_because", "event")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -32,6 +32,13 @@ class Memory(_message.Message):
     TRUST_FIELD_NUMBER: _ClassVar[int]
     EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
     DERIVED_FROM_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    PINNED_FIELD_NUMBER: _ClassVar[int]
+    CONFIRMED_AT_FIELD_NUMBER: _ClassVar[int]
+    HELPED_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    ARCHIVED_BECAUSE_FIELD_NUMBER: _ClassVar[int]
+    EVENT_FIELD_NUMBER: _ClassVar[int]
     id: str
     namespace: str
     text: str
@@ -56,7 +63,14 @@ class Memory(_message.Message):
     trust: str
     expires_at: _timestamp_pb2.Timestamp
     derived_from: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., namespace: _Optional[str] = ..., text: _Optional[str] = ..., kind: _Optional[str] = ..., status: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., last_seen_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., sightings: _Optional[int] = ..., key: _Optional[str] = ..., version: _Optional[int] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., derived_from: _Optional[_Iterable[str]] = ...) -> None: ...
+    run: str
+    pinned: bool
+    confirmed_at: _timestamp_pb2.Timestamp
+    helped: int
+    failed: int
+    archived_because: str
+    event: int
+    def __init__(self, id: _Optional[str] = ..., namespace: _Optional[str] = ..., text: _Optional[str] = ..., kind: _Optional[str] = ..., status: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., last_seen_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., sightings: _Optional[int] = ..., key: _Optional[str] = ..., version: _Optional[int] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., derived_from: _Optional[_Iterable[str]] = ..., run: _Optional[str] = ..., pinned: bool = ..., confirmed_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., helped: _Optional[int] = ..., failed: _Optional[int] = ..., archived_because: _Optional[str] = ..., event: _Optional[int] = ...) -> None: ...
 
 class Filter(_message.Message):
     __slots__ = ("kind", "tags", "source", "author", "thread", "entity", "since", "until", "metadata", "key", "status")
@@ -155,7 +169,7 @@ class Answer(_message.Message):
     def __init__(self, entity: _Optional[str] = ..., type: _Optional[str] = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ...) -> None: ...
 
 class Hit(_message.Message):
-    __slots__ = ("memory", "score", "snippet", "superseded", "path", "signals")
+    __slots__ = ("memory", "score", "snippet", "superseded", "path", "signals", "stale")
     class SignalsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -169,13 +183,15 @@ class Hit(_message.Message):
     SUPERSEDED_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     SIGNALS_FIELD_NUMBER: _ClassVar[int]
+    STALE_FIELD_NUMBER: _ClassVar[int]
     memory: Memory
     score: float
     snippet: str
     superseded: bool
     path: _containers.RepeatedCompositeFieldContainer[Fact]
     signals: _containers.ScalarMap[str, float]
-    def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ..., score: _Optional[float] = ..., snippet: _Optional[str] = ..., superseded: bool = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., signals: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    stale: bool
+    def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ..., score: _Optional[float] = ..., snippet: _Optional[str] = ..., superseded: bool = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., signals: _Optional[_Mapping[str, float]] = ..., stale: bool = ...) -> None: ...
 
 class Recall(_message.Message):
     __slots__ = ("plan", "answers", "hits", "truncated", "note", "unknown", "suggestions")

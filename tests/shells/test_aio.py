@@ -14,6 +14,7 @@ def test_the_twin_has_every_method(embedded, tmp_path):
     twin = graphmem.aio.open(tmp_path / "store")
     assert methods(twin) == methods(embedded)
     assert methods(twin.admin) == methods(embedded.admin)
+    assert methods(twin.threads) == methods(embedded.threads)
     asyncio.run(twin.close())
 
 

@@ -1,0 +1,32 @@
+"""Finds procedures by the shape of a task: restarting one service is much like restarting another."""
+
+import re
+from dataclasses import replace
+
+from graphmem._core.selection import Selection
+from graphmem._read.recall import recall
+from graphmem._read.view import View
+from graphmem.types import Hit
+
+# Quoted text, identifiers and numbers: what changes from one time that a task is done to the next.
+_PARTICULAR = re.compile(r"`[^`]*`|\"[^\"]*\"|\S*(?:\w[-_./:@]\w|\d|[a-z][A-Z])\S*")
+_SHAPE_SHARE = 0.6  # of the score; the rest prefers a procedure that names the very same things
+
+
+def find_skills(view: View, task: str, limit: int) -> list[Hit]:
+    view = replace(view, selection=Selection(equal={"kind": "procedure"}))
+    shape = " ".join(_PARTICULAR.sub(" ", task).split()) or task
+    readings = {task: 1.0} if shape == task else {task: 1 - _SHAPE_SHARE, shape: _SHAPE_SHARE}
+    hits: dict[str, Hit] = {}
+    for text, share in readings.items():
+        found = recall(view, text, limit=max(limit, 20), strategy="semantic", as_of=None, explain=False).hits
+        for hit in (hit for hit in found if hit.memory.status == "active"):
+            so_far = hits[hit.memory.id].score if hit.memory.id in hits else 0.0
+            hits[hit.memory.id] = replace(hit, score=so_far + share * max(0.0, hit.score) / max(found[0].score, 1e-9))
+    weighed = [replace(hit, score=hit.score * _track_record(hit)) for hit in hits.values()]
+    return sorted(weighed, key=lambda hit: -hit.score)[:limit]
+
+
+def _track_record(hit: Hit) -> float:
+    """From 0.5 to 1.5, and 1 for a procedure that nobody has reported on."""
+    return 0.5 + (hit.memory.helped + 1) / (hit.memory.helped + hit.memory.failed + 2)

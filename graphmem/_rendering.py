@@ -1,0 +1,45 @@
+"""Text for prompts. Whatever is stored is escaped, so it cannot close a tag or open one of its own."""
+
+import json
+import re
+from typing import Any
+
+from graphmem.errors import InvalidArgumentError
+
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufffe\uffff\U000e0000-\U000e007f]")
+
+
+def element(tag: str, text: str, /, **attributes: object) -> str:
+    """Attributes that are None or False are left out."""
+    return f"{opening(tag, **attributes)}{_escaped(text)}</{tag}>"
+
+
+def opening(tag: str, /, **attributes: object) -> str:
+    shown = {
+        name: "yes" if value is True else value for name, value in attributes.items() if value not in (None, False)
+    }
+    quoted = {name: " ".join(_escaped(str(value)).replace('"', "&quot;").split()) for name, value in shown.items()}
+    return f"<{tag}" + "".join(f' {name}="{value}"' for name, value in quoted.items()) + ">"
+
+
+def event_element(event: Any, text: str | None = None) -> str:
+    """`text` stands in for the event's own, where that is too long."""
+    data = json.dumps(event.metadata, ensure_ascii=False, separators=(",", ":")) if event.metadata else ""
+    whole = " ".join(filter(None, [event.text, data]))
+    return element(event.type, whole if text is None else text, role=event.role, name=event.name)
+
+
+def render_thread(thread: Any, format: str) -> str:
+    if format == "xml":
+        summary = [element("summary", thread.summary)] if thread.summary else []
+        return "\n".join([opening("thread", id=thread.id), *summary, *map(event_element, thread.events), "</thread>"])
+    if format == "json":
+        events = [{name: value for name, value in vars(e).items() if value not in (None, {})} for e in thread.events]
+        whole = {"id": thread.id, "summary": thread.summary, "events": events}
+        return json.dumps(whole, ensure_ascii=False, default=lambda moment: moment.isoformat())
+    raise InvalidArgumentError('format must be "xml" or "json".')
+
+
+def _escaped(text: str) -> str:
+    return _INVISIBLE.sub("", text).translate(_ESCAPES)

@@ -1,0 +1,32 @@
+"""The calls of MemoryService that keep documents in step with their files."""
+
+from graphmem._client.codec import decode
+from graphmem._service.handler import Call, handler
+from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._write import forgetting
+from graphmem._write.admission import IncomingDocument
+from graphmem.v1 import memory_pb2 as pb
+
+
+@handler
+def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
+    documents = [decode(IncomingDocument, document) for document in request.documents]
+    return pb.PutDocumentsResponse(warnings=call.store.writer.put_documents(call.namespace, documents))
+
+
+@handler
+def list_documents(call: Call, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
+    (after,) = key_in(request.page_token, "")
+    with call.view() as view:
+        page = view.session.documents.page(after, PAGE_ITEMS)
+    return pb.ListDocumentsResponse(
+        documents=[pb.StoredDocument(**document._asdict()) for document in page],
+        next_page_token=page_token(page[-1].id) if len(page) == PAGE_ITEMS else "",
+    )
+
+
+@handler
+def delete_documents(call: Call, request: pb.DeleteDocumentsRequest) -> pb.DeleteDocumentsResponse:
+    with call.revising() as revision:
+        forgetting.forget_documents(revision, request.ids, call.store.clock())
+    return pb.DeleteDocumentsResponse()

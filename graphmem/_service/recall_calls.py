@@ -1,0 +1,77 @@
+"""The calls of MemoryService that answer questions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphmem._client.codec import decode, encode, field
+from graphmem._core import limits
+from graphmem._core.ageing import is_stale
+from graphmem._core.namespaces import checked_namespace
+from graphmem._core.times import checked_time
+from graphmem._core.tokens import count_tokens
+from graphmem._read import recall as reading
+from graphmem._read.context import build_context
+from graphmem._read.filters import select
+from graphmem._read.skills import find_skills
+from graphmem._read.spanning import joined, on_common_scale
+from graphmem._read.view import View
+from graphmem._service.handler import Call, handler
+from graphmem.types import Filter, Hit
+from graphmem.v1 import memory_pb2 as pb
+
+_DEFAULT_SKILLS = 5
+
+
+@handler
+def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
+    limits.at_most(len(request.namespaces), limits.NAMESPACES, "The number of further namespaces")
+    namespaces = list(dict.fromkeys([call.namespace, *map(checked_namespace, request.namespaces)]))
+    limit = request.limit if request.HasField("limit") else reading.DEFAULT_LIMIT
+    as_of, strategy = checked_time(field(request, "as_of"), "as_of"), request.strategy or "auto"
+    results, written_to = [], []
+    for namespace in namespaces:
+        with call.store.view(namespace) as whole:
+            view = _filtered(whole, request)
+            result = reading.recall(
+                view, request.query, limit=limit, strategy=strategy, as_of=as_of, explain=request.explain
+            )
+            results.append(on_common_scale(result, request.query, view) if len(namespaces) > 1 else result)
+            written_to += [] if view.is_empty else [namespace]
+    result = joined(results, limit)
+    for namespace in written_to:
+        _note(call, namespace, [hit for hit in result.hits if hit.memory.namespace == namespace])
+    return encode(pb.RecallResponse, recall=result)
+
+
+@handler
+def skills(call: Call, request: pb.FindSkillsRequest) -> pb.FindSkillsResponse:
+    limit = limits.within(request.limit if request.HasField("limit") else _DEFAULT_SKILLS, 1, limits.HITS, "limit")
+    with call.view() as view:
+        hits = find_skills(view, request.task, limit)
+        if not view.is_empty:
+            _note(call, call.namespace, hits)
+    return encode(pb.FindSkillsResponse, hits=hits)
+
+
+@handler
+def context(call: Call, request: pb.GetContextRequest) -> pb.GetContextResponse:
+    budget = limits.within(request.budget, 1, limits.BUDGET, "budget")
+    with call.view() as view:
+        query = request.query if request.query.strip() else None
+        block = build_context(_filtered(view, request), query, budget, field(request, "thread"))
+        if not view.is_empty:
+            stale = sum(is_stale(memory, view.settings, view.now) for memory in block.memories)
+            ids = [memory.id for memory in block.memories]
+            call.store.usage.note_recall(call.namespace, ids, view.now, tokens=block.tokens, stale_hits=stale)
+    return encode(pb.GetContextResponse, block)
+
+
+def _filtered(view: View, request: pb.RecallRequest | pb.GetContextRequest) -> View:
+    return replace(view, selection=select(decode(Filter, request.filter), view.directory))
+
+
+def _note(call: Call, namespace: str, hits: Sequence[Hit]) -> None:
+    tokens = sum(count_tokens(hit.snippet) for hit in hits)
+    stale = sum(hit.stale or hit.superseded for hit in hits)
+    ids = [hit.memory.id for hit in hits]
+    call.store.usage.note_recall(namespace, ids, call.store.clock(), tokens=tokens, stale_hits=stale)

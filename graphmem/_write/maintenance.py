@@ -1,0 +1,114 @@
+"""Runs maintenance, and reverts it. It is planned on a snapshot, so the write lock is held only to apply it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from graphmem._core.records import STATUSES, Record
+from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
+from graphmem._core.summary import summarise
+from graphmem._core.tidying import Candidate, Step, plan_tidying
+from graphmem._ledger.ledger import Session
+from graphmem._ledger.upkeep import Applied
+from graphmem._write.admission import Draft, admit
+from graphmem._write.revision import Revision
+from graphmem._write.writer import Writer
+from graphmem.errors import NotFoundError
+from graphmem.types import Change, Maintenance, Observation
+
+_PAGE = 1_000
+_SUMMARY_SENTENCES = 4
+_SUMMARIES_PER_RUN = 200  # each costs a model call; the next run goes on from here
+
+
+def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
+    now = writer.clock()
+    with writer.ledger.read(namespace) as session:
+        plan = plan_tidying(list(_candidates(session, now)), session.upkeep.policy().size_budget, writer.settings, now)
+    summaries = [_summary_of(cluster, writer, now) for cluster in plan.clusters[:_SUMMARIES_PER_RUN]]
+    if dry_run or not (plan.steps or summaries):
+        planned = [Change(action=s.action, memory_id=s.record.memory.id, related=s.related) for s in plan.steps]
+        planned += [Change(action="summarise", memory_id=None, related=d.record.memory.derived_from) for d in summaries]
+        return Maintenance(run_id=None, at=now, changes=tuple(planned))
+    analyses = writer.analyser.analyse(summaries)
+    with writer.revising(namespace) as revision:
+        session = revision.session
+        applied = list(_apply(plan.steps, revision))
+        for draft, analysis in zip(summaries, analyses, strict=True):
+            sources = draft.record.memory.derived_from
+            if len(session.memories.by_ids(sources)) == len(sources):  # none was forgotten meanwhile
+                applied.append(Applied(revision.add(draft.record, analysis).number, "summarise", sources, {}, {}))
+        run_id = f"run-{session.feed.seq:010}"  # so that they sort in order
+        session.upkeep.add_run(run_id, now, applied)
+        revision.finish()
+        return Maintenance(run_id=run_id if applied else None, at=now, changes=_described(applied, session))
+
+
+def revert(revision: Revision, run_id: str | None, now: datetime) -> Maintenance:
+    session = revision.session
+    run_id = run_id or session.upkeep.latest_run()
+    applied = session.upkeep.take_run(run_id) if run_id else []
+    if not applied:
+        raise NotFoundError("There is no such run of maintenance left to revert. Check its id.", "RUN_NOT_FOUND")
+    undone = []
+    for change in reversed(applied):
+        record = session.memories.by_numbers([change.memory])[change.memory]
+        # Whoever changed it since knew better.
+        if all(getattr(record.memory, name) == value for name, value in change.after.items()):
+            before = dict(change.before)
+            if "status" in before:
+                before["status"] = "superseded" if record.withdrawn_at else "active"
+            revision.change(record, **before)
+            undone.append(change)
+    changes = _described(undone[::-1], session)
+    revision.delete(session.memories.with_derived([change.memory for change in undone if change.action == "summarise"]))
+    revision.finish()
+    return Maintenance(run_id=run_id, at=now, changes=changes)
+
+
+def _candidates(session: Session, now: datetime) -> Iterator[Candidate]:
+    summaries = session.memories.matching(Selection(statuses=STATUSES, equal={"kind": "summary"}))
+    summarised = {id_ for each in session.memories.by_numbers(summaries).values() for id_ in each.memory.derived_from}
+    after = 0
+    while records := session.memories.page(EVERYTHING_SEARCHABLE, after, _PAGE):
+        numbers = [record.number for record in records]
+        windows, entities = session.analyses.windows(numbers), session.entities.mentioned_in(numbers)
+        stated = session.facts.stated_by(numbers)
+        edges = session.facts.edges({id_ for ids in stated.values() for id_ in ids})
+        holding = {edge.fact_id for edge in edges if edge.valid_to is None or edge.valid_to > now}
+        for record in records:
+            facts = frozenset(stated.get(record.number, ()))
+            mentioned = frozenset(entities.get(record.number, ()))
+            vector = windows[record.number][0].vector
+            yield Candidate(record, vector, mentioned, facts, bool(facts & holding), record.memory.id in summarised)
+        after = numbers[-1]
+
+
+def _summary_of(cluster: Sequence[Record], writer: Writer, now: datetime) -> Draft:
+    memories = sorted((record.memory for record in cluster), key=lambda memory: memory.occurred_at)
+    summary = Observation(
+        summarise([(memory.speaker, memory.text) for memory in memories], _SUMMARY_SENTENCES),
+        kind="summary",
+        title=f"Summary of {len(memories)} memories",
+        occurred_at=memories[-1].occurred_at,
+        claims=[],  # its sources have already stated their facts, each at its own time
+        derived_from=[memory.id for memory in memories],
+    )
+    return admit(summary, memories[0].namespace, now, writer.kinds)
+
+
+def _apply(steps: Sequence[Step], revision: Revision) -> Iterator[Applied]:
+    memories = revision.session.memories
+    current = memories.by_numbers({step.record.number for step in steps})
+    for step in steps:
+        is_merged_into_nothing = bool(step.related) and not memories.by_ids(step.related)
+        # One that was written to since the plan was made is left for the next run.
+        if current.get(step.record.number) == step.record and not is_merged_into_nothing:
+            record = memories.by_numbers([step.record.number])[step.record.number]
+            before = {name: getattr(record.memory, name) for name in step.changes}
+            revision.change(record, **step.changes)
+            yield Applied(record.number, step.action, step.related, before, step.changes)
+
+
+def _described(applied: Sequence[Applied], session: Session) -> tuple[Change, ...]:
+    records = session.memories.by_numbers({change.memory for change in applied})
+    return tuple(Change(action=c.action, memory_id=records[c.memory].memory.id, related=c.related) for c in applied)

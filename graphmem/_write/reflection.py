@@ -1,0 +1,90 @@
+"""Picks what is durable out of a thread's messages. Tool output is never taken for something that a person said."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from graphmem._core.records import Extraction
+from graphmem._core.summary import sentences_of
+from graphmem._ledger.ledger import Session
+from graphmem._write.admission import Draft, admit
+from graphmem._write.threads import existing_thread
+from graphmem._write.writer import Writer
+from graphmem.types import Event, Observation, Remembered
+from graphmem_extractors._linking import link, settle
+from graphmem_extractors._records import Name
+
+_EVENTS_PER_CALL = 100
+_SENTENCE_CHARS = 1_000
+_ADVERB = r"(?:(?:really|usually|generally|much|strongly|also|do|always|absolutely) )*"
+_CUES = {
+    "decision": r"\b(?:decided|agreed|decision is|settled on|we chose|(?:let's|we'll|we will) (?:go with|use|keep))\b",
+    "preference": rf"\b(?:(?:I|we) {_ADVERB}(?:prefer|like|love|enjoy|hate|dislike|avoid|never|always|"
+    r"(?:don't|do not) (?:like|eat|drink|want you)|can't stand)|I(?:'d| would) (?:rather|prefer)|prefers|"
+    r"my (?:favou?rite|preferred)|from now on|(?:^|please )(?:always|never))\b",
+    "semantic": r"\b(?:my (?:[\w-]+ ){0,2}(?:name|birthday|address|email|number|role|title|job|manager|team|time ?zone|"
+    r"pronouns|wife|husband|partner|son|daughter)(?:'s| is| are)|call me|(?:remember|note|keep in mind) that|"
+    r"I (?:work|live|study|speak)|I(?:'m| am) (?:an? (?!bit|little|lot)|allergic|based|from|vegan|vegetarian|"
+    r"(?-i:[A-Z][a-z]+)))",
+}
+_PATTERNS = {kind: re.compile(cue, re.IGNORECASE) for kind, cue in _CUES.items()}
+_UNSETTLED = re.compile(
+    r"\?\W*$|\b(?:maybe|perhaps|might|not sure|what if|(?:haven't|have not|not yet) decided)\b", re.I
+)
+
+
+def reflect(writer: Writer, namespace: str, thread: str) -> tuple[list[Remembered], bool]:
+    """Returns what was remembered, and whether more events are left."""
+    with writer.ledger.read(namespace) as session:
+        state = existing_thread(session, thread)
+        events = session.threads.events(thread, state.reflected, _EVENTS_PER_CALL)
+    candidates = list(_candidates(events, thread))
+    now = writer.clock()
+    drafts = [_placed(admit(observation, namespace, now, writer.kinds), event) for observation, _, event in candidates]
+    # A sentence with no cue is still durable if it states a fact.
+    unsure = [draft for draft, (_, is_cued, _) in zip(drafts, candidates, strict=True) if not is_cued]
+    extractions = [extraction for extraction, _ in writer.analyser.extract(unsure)]
+    with writer.ledger.read(namespace) as session:
+        idle = [
+            d for d, found in zip(unsure, extractions, strict=True) if not _states_a_fact(d, found, session, writer)
+        ]
+    results = writer.store(namespace, [draft for draft in drafts if draft not in idle])
+    reflected = state.reflected + len(events)
+    with writer.ledger.write(namespace) as session:
+        if (current := session.threads.get(thread)).length >= reflected > current.reflected:
+            session.threads.put(replace(current, reflected=reflected))
+    return results, reflected < state.length
+
+
+def _candidates(events: Sequence[Event], thread: str) -> Iterator[tuple[Observation, bool, Event]]:
+    for event in events:
+        if event.type != "message" or event.role in ("system", "tool"):
+            continue
+        for sentence in sentences_of(event.text):
+            if len(sentence) > _SENTENCE_CHARS or _UNSETTLED.search(sentence):
+                continue
+            kind = next((kind for kind, cue in _PATTERNS.items() if cue.search(sentence.replace("’", "'"))), None)
+            # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.
+            if event.role != "assistant" or kind == "decision":
+                who = event.name or event.role
+                observation = Observation(
+                    sentence, kind=kind or "semantic", speaker=who, thread=thread, occurred_at=event.at
+                )
+                yield observation, kind is not None, event
+
+
+def _placed(draft: Draft, event: Event) -> Draft:
+    return replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, event=event.position)))
+
+
+def _states_a_fact(draft: Draft, extraction: Extraction, session: Session, writer: Writer) -> bool:
+    def names(key: str) -> Name | None:
+        known = session.names.get(key)
+        own = [vote for vote in extraction.reading.votes if vote.key == key]
+        return known if (known and known.established) or not own else settle(key, own)
+
+    record, body = draft.record, extraction.reading.body
+    return bool(
+        extraction.stated
+        or (body and link(record.passage, body, names, record.memory.occurred_at, writer.vocabulary).claims)
+    )

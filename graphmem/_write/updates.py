@@ -1,0 +1,125 @@
+"""Changes to one stored memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from graphmem._core.records import HELD, SEARCHABLE, Record, digest
+from graphmem._write.admission import Draft, admit
+from graphmem._write.review import refuse_unreviewed, stored_record
+from graphmem._write.revision import Revision
+from graphmem._write.writer import Writer
+from graphmem.errors import FailedPreconditionError, InvalidArgumentError
+from graphmem.types import Memory, Observation
+
+_FAILURES_TO_RETIRE = 3  # and more than twice as many as the times that it helped
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    id: str
+    text: str | None
+    kind: str | None
+    tags: tuple[str, ...]
+    set_tags: bool
+    metadata: Mapping[str, Any] | None
+    importance: float | None
+    pinned: bool | None
+    expires_at: datetime | None
+    never_expires: bool
+    archived: bool | None
+    confirm: bool
+
+
+def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
+    analysis = None
+    if wanted.text is not None:
+        with writer.ledger.read(namespace) as session:
+            record = stored_record(session, wanted.id)
+            extraction = session.analyses.extractions([record.number])[record.number]
+        text = _changes(record, wanted, writer)["text"]
+        # Claims that were stated outright stay, and cite the new text.
+        claims = tuple(replace(c, sentence=text[:1_000]) for c in extraction.stated) if extraction.explicit else None
+        analysis = writer.analyser.analyse([Draft(replace(record, memory=replace(record.memory, text=text)), claims)])[
+            0
+        ]
+    with writer.revising(namespace) as revision:
+        record = stored_record(revision.session, wanted.id)
+        changes = _changes(record, wanted, writer)
+        if changes.keys() & {"text", "kind", "metadata"}:
+            for kind in (record.memory.kind, changes.get("kind", record.memory.kind)):
+                refuse_unreviewed(revision.session, kind, "An edit")
+        record = revision.change(record, **changes)
+        if analysis:
+            revision.session.analyses.put_windows(record.number, analysis.windows)
+            revision.set_extraction(record.number, analysis.extraction)
+            _drop_summaries_of(record, revision)
+        revision.finish()
+    return record.memory
+
+
+def take_feedback(revision: Revision, id_: str, helped: bool, request_id: str | None) -> Memory:
+    session, outcome = revision.session, "helped" if helped else "failed"
+    record = stored_record(session, id_)
+    if request_id:
+        if earlier := session.memories.earlier_request(request_id):
+            if earlier != (record.number, digest(outcome), outcome):
+                raise InvalidArgumentError("This request_id was used for another write. Use a new one.")
+            return record.memory
+        session.memories.note_request(request_id, record.number, digest(outcome), outcome)
+    session.upkeep.count({outcome: 1})
+    record = session.memories.change(record, **{outcome: getattr(record.memory, outcome) + 1})
+    memory = record.memory
+    keeps_failing = not helped and memory.failed >= _FAILURES_TO_RETIRE and memory.failed > 2 * memory.helped
+    if keeps_failing and memory.status in SEARCHABLE and not memory.pinned:
+        record = revision.change(record, status="archived", archived_because="retired")
+        revision.finish()
+    return record.memory
+
+
+def _changes(record: Record, wanted: Update, writer: Writer) -> dict[str, Any]:
+    memory, now = record.memory, writer.clock()
+    if memory.status in (*HELD, "replaced"):
+        raise FailedPreconditionError(f"A {memory.status} memory cannot be changed. Review it, or forget it.")
+    if record.document and wanted.text is not None:
+        raise FailedPreconditionError("This is a chunk of a document. Edit the file, and ingest it again.")
+    given = {name: getattr(wanted, name) for name in ("text", "kind", "metadata", "importance", "pinned", "expires_at")}
+    given = {name: value for name, value in given.items() if value is not None}
+    if wanted.tags or wanted.set_tags:
+        given["tags"] = wanted.tags
+    # The result must be one that `remember` would have taken.
+    kept = ("text", "kind", "key", "title", "source", "speaker", "thread", "tags", "metadata", "trust", "derived_from")
+    whole = Observation(**{**{name: getattr(memory, name) for name in kept}, **given})
+    admitted = admit(whole, memory.namespace, now, writer.kinds).record
+    changes = {name: getattr(admitted.memory, name) for name in given}
+    if "text" in changes:
+        changes["fingerprint"] = admitted.fingerprint
+    if wanted.never_expires:
+        changes["expires_at"] = None
+    if wanted.confirm:
+        changes["confirmed_at"] = now
+    if wanted.archived and memory.status != "archived":
+        changes |= {"status": "archived", "archived_because": "asked"}
+    if wanted.archived is False and memory.status == "archived":
+        changes = {**_brought_back(record, now), **changes}
+    return changes
+
+
+def _brought_back(record: Record, now: datetime) -> dict[str, Any]:
+    """Whatever archived it must not do so again at once."""
+    memory = record.memory
+    return {
+        "status": "superseded" if record.withdrawn_at else "active",
+        "archived_because": None,
+        "expires_at": memory.expires_at if memory.expires_at and memory.expires_at > now else None,
+        "failed": 0 if memory.archived_because == "retired" else memory.failed,
+        "recalled_at": now,
+    }
+
+
+def _drop_summaries_of(record: Record, revision: Revision) -> None:
+    """They may repeat the old text."""
+    memories = revision.session.memories
+    derived = memories.by_numbers(memories.with_derived([record.number]) - {record.number})
+    revision.delete(memories.with_derived([n for n, each in derived.items() if each.memory.kind == "summary"]))
