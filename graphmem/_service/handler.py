@@ -22,6 +22,7 @@ class Call:
         return self.store.view(self.namespace)
 
     def revising(self, *, dry_run: bool = False) -> AbstractContextManager[Revision]:
+        self.store.writer.archive_expired(self.namespace)
         return self.store.writer.revising(self.namespace, dry_run=dry_run)
 
 

@@ -1,7 +1,7 @@
 """An open store: the ledger, its indexes and the write path."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
@@ -31,21 +31,19 @@ class Store:
         self.vocabulary = self.writer.vocabulary
         self.usage = UsageLog(self.ledger)
         self._indexes = IndexPool(folder, settings.indexes.open_namespaces)
+        self._indexes.align(self.ledger.commits())
 
     @contextmanager
     def view(self, namespace: str) -> Iterator[View]:
-        """What has expired is archived first, so that no read has to allow for it."""
-        with self.ledger.read(namespace) as session:
-            has_expired = bool(session.memories.expired(self.clock()))
-        if has_expired:
-            self.writer.archive_expired(namespace)
+        self.writer.archive_expired(namespace)
         with self._indexes.borrow(namespace) as indexes, self.ledger.read(namespace) as session:
             yield View(session, indexes, self.settings, self.vocabulary, self.clock())
 
     def close(self) -> None:
-        self.usage.flush()
-        self._indexes.close()
-        self.ledger.close()
+        with closing(self.ledger):
+            self.usage.flush()
+            self._indexes.close()
+            self._indexes.align(self.ledger.commits())
 
     def _check_embedder(self) -> None:
         if (recorded := self.ledger.embedder(self.embedder)) != self.embedder:

@@ -33,6 +33,7 @@ class Update:
 
 
 def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
+    writer.archive_expired(namespace)
     analysis = None
     if wanted.text is not None:
         with writer.ledger.read(namespace) as session:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from graphmem._core import limits
 from graphmem._core.records import IN_GRAPH, Analysis
@@ -41,6 +41,7 @@ class Writer:
         return self.store(namespace, list(self._admit_all(observations, namespace)))
 
     def store(self, namespace: str, drafts: Sequence[Draft]) -> list[Remembered]:
+        self.archive_expired(namespace)
         with self.ledger.read(namespace) as session:
             fresh = [draft for draft in drafts if original_of(draft, session) is None]
         analysis_of = self._analysed(fresh)
@@ -81,6 +82,10 @@ class Writer:
         return [record.number for record in records], sorted({each for _, warnings in extracted for each in warnings})
 
     def archive_expired(self, namespace: str) -> None:
+        """This comes before each read and write, so that none of them has to allow for expiry."""
+        with self.ledger.read(namespace) as session:
+            if not session.memories.expired(self.clock()):
+                return
         with self.revising(namespace) as revision:
             for record in revision.session.memories.expired(self.clock()):
                 revision.change(record, status="archived", archived_because="expired")
@@ -89,8 +94,9 @@ class Writer:
     def _admit_all(self, observations: Sequence[Observation], namespace: str) -> Iterator[Draft]:
         now = self.clock()
         for index, observation in enumerate(observations):
+            at = now - timedelta(microseconds=len(observations) - 1 - index)  # so that each follows the one before
             try:
-                yield admit(observation, namespace, now, self.kinds)
+                yield admit(observation, namespace, at, self.kinds)
             except InvalidArgumentError as error:
                 if len(observations) == 1:
                     raise
