@@ -8,9 +8,9 @@ from snowballstemmer.english_stemmer import EnglishStemmer
 
 MAX_TERM_CHARS = 100
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0e7f"  # with Thai, which has no spaces either
-_WORD = rf"(?:[^\W{_CJK}]|[\u0900-\u0963\u0966-\u0dff])+"  # Indic vowel signs are not \w
-_TOKEN = re.compile(rf"([{_CJK}]+)|((?<![\w-])--?(?=[a-zA-Z]))?({_WORD}(?:(?:[-./:@=']|::){_WORD})*)(\+\+|#(?!\w))?")
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\u0e00-\u0e7f"  # with Thai, which has no spaces either
+_WORD = rf"(?:[^\W{CJK}]|[\u0900-\u0963\u0966-\u0dff])+"  # Indic vowel signs are not \w
+_TOKEN = re.compile(rf"([{CJK}]+)|((?<![\w-])--?(?=[a-zA-Z]))?({_WORD}(?:(?:[-./:@=']|::){_WORD})*)(\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PIECE = re.compile(r"[-./:@=_']+")
 _CLITIC = re.compile(r"(?:n't|'(?:s|re|ve|ll|d|m))$", re.IGNORECASE)

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from graphmem._documents.front_matter import read_front_matter
 
-_TARGET_CHARS = 1_500  # about one and a half windows of the default embedder
+_TARGET_CHARS = 1_500  # a few paragraphs: enough to read alone, and cheap to put in a prompt
 _WHOLE_CHARS = 12_000  # steps, tables and code stay in one piece up to this size
 _NUMBERED_HEADING = re.compile(r"(?:step\s+(\d+)\b|(\d+)[.):]\s)", re.IGNORECASE)
 
@@ -103,7 +103,8 @@ def _last_of_procedure(blocks: list[_Block], index: int) -> int:
     return last if found else index
 
 
-def _spans(blocks: Iterator[_Block], lines: list[str]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+def _spans(blocks: Iterator[_Block], lines: list[str]) -> list[tuple[int, int, tuple[str, ...]]]:
+    spans = []
     path: list[_Block] = []
     start, has_body = 0, False
     for block in blocks:
@@ -111,7 +112,7 @@ def _spans(blocks: Iterator[_Block], lines: list[str]) -> Iterator[tuple[int, in
         # A short lead-in stays with the list or code that it introduces.
         is_full = size_so_far > _TARGET_CHARS / 4 and _size(lines, start, block.end) > _TARGET_CHARS
         if has_body and (block.level or is_full):
-            yield start, block.start, tuple(open_.heading for open_ in path)
+            spans.append((start, block.start, tuple(open_.heading for open_ in path)))
             start, has_body = block.start, False
         if block.level:
             path = [open_ for open_ in path if open_.level < abs(block.level)]
@@ -119,7 +120,10 @@ def _spans(blocks: Iterator[_Block], lines: list[str]) -> Iterator[tuple[int, in
             path.append(replace(block, heading=block.heading[:200]))
         else:
             has_body = True
-    yield start, len(lines), tuple(open_.heading for open_ in path)
+    headings = tuple(open_.heading for open_ in path)
+    if spans and not has_body:  # a last heading with nothing under it would be a hit with nothing to say
+        start, _, headings = spans.pop()
+    return [*spans, (start, len(lines), headings)]
 
 
 def _pieces(lines: list[str], start: int, end: int) -> Iterator[tuple[int, str]]:

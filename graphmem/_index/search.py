@@ -1,10 +1,9 @@
 """A namespace's text as a LanceDB table, with a row for each window of each searchable memory."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +11,14 @@ from graphmem._core.records import SEARCHABLE, Record, Window, digest
 from graphmem._core.selection import COLUMNS, EVERYTHING_SEARCHABLE, Selection
 from graphmem._core.terms import MAX_TERM_CHARS
 from graphmem._core.times import to_micros
+from graphmem._index.lexicon import Lexicon
 from graphmem._ledger.ledger import Session
 
 _TABLE = "windows"
 _BATCH = 5_000  # memories in one append
 _CHANGES_PER_COMPACTION = 24  # each leaves a fragment, and a thousand of those slow a search fifty-fold
 _UNINDEXED_ROWS = 200  # keyword search scans the rows that its index lacks
-
-
-class TermStatistics(NamedTuple):
-    windows: int
-    mean_length: float
-    frequency: Mapping[str, int]  # how many windows hold each term
+_COUNTED = ["memory", "terms", "title", "speaker"]
 
 
 class LanceSearch:
@@ -32,13 +27,11 @@ class LanceSearch:
 
         self._database = lancedb.connect(folder)
         self._table: Any = self._database.open_table(_TABLE) if (folder / f"{_TABLE}.lance").exists() else None
-        # Lance's own statistics count deleted rows until a compaction, so scores would depend on a store's past.
-        self._frequency: Counter[str] = Counter()
-        self._windows = self._length = 0
+        self.lexicon = Lexicon()
         self._numbers: set[int] = set()
         self._changes = self._unindexed = 0
         if self._table is not None:
-            self._count(*self._stored(None), sign=1)
+            self._count(self._stored(None), sign=1)
 
     def load(self, session: Session) -> None:
         self._append(session, session.memories.matching(EVERYTHING_SEARCHABLE))
@@ -48,29 +41,25 @@ class LanceSearch:
         numbers = sorted(map(int, session.feed.since("memory", since)))
         if stale := self._numbers.intersection(numbers):
             where = _among(stale)
-            self._count(*self._stored(where), sign=-1)
+            self._count(self._stored(where), sign=-1)
             self._table.delete(where)
             self._changes += 1
         self._append(session, numbers)
         self._tidy_if_due()
 
     def nearest(self, vector: np.ndarray[Any, Any], where: str | None, limit: int) -> list[int]:
-        if not self._windows:
+        if not self.lexicon.windows:
             return []
-        return _numbers_of(self._table.search(vector).distance_type("dot"), "_distance", where, limit)
+        return _best(lambda: self._table.search(vector).distance_type("dot"), "_distance", where, limit)
 
     def matching(self, terms: Collection[str], where: str | None, limit: int) -> list[int]:
         from lancedb.query import MatchQuery
 
-        known = [term for term in terms if self._frequency.get(term)]
+        known = " ".join(sorted(term for term in terms if self.lexicon.frequency(term)))
         if not known:
             return []
         # MatchQuery, because a plain string with quotes in it is parsed as a phrase, and raises.
-        return _numbers_of(self._table.search(MatchQuery(" ".join(known), "terms")), "_score", where, limit)
-
-    def statistics(self, terms: Iterable[str]) -> TermStatistics:
-        frequency = {term: self._frequency.get(term, 0) for term in terms}
-        return TermStatistics(self._windows, self._length / max(1, self._windows), frequency)
+        return _best(lambda: self._table.search(MatchQuery(known, "terms")), "_score", where, limit)
 
     def close(self) -> None:
         if self._changes:
@@ -83,8 +72,9 @@ class LanceSearch:
             windows = session.analyses.windows([n for n, r in records.items() if r.memory.status in SEARCHABLE])
             rows = [(records[number], window) for number in sorted(windows) for window in windows[number]]
             if rows:
-                self._add(_to_arrow(rows))
-                self._count([record.number for record, _ in rows], [window.terms for _, window in rows], sign=1)
+                table = _to_arrow(rows)
+                self._add(table)
+                self._count(table, sign=1)
 
     def _add(self, rows: Any) -> None:
         from lancedb.index import FTS
@@ -107,22 +97,15 @@ class LanceSearch:
         self._table.optimize(cleanup_older_than=timedelta(0))
         self._changes = self._unindexed = 0
 
-    def _stored(self, where: str | None) -> tuple[list[int], list[str]]:
-        query = self._table.search().select(["memory", "terms"]).limit(None)
-        rows = (query.where(where) if where else query).to_arrow()
-        return rows["memory"].to_pylist(), rows["terms"].to_pylist()
+    def _stored(self, where: str | None) -> Any:
+        query = self._table.search().select(_COUNTED).limit(None)
+        return (query.where(where) if where else query).to_arrow()
 
-    def _count(self, numbers: list[int], terms: list[str], *, sign: int) -> None:
-        frequency: Counter[str] = Counter()
-        for text in terms:
-            split = text.split()
-            frequency.update(set(split))
-            self._length += sign * len(split)
-        for term, count in frequency.items():
-            self._frequency[term] += sign * count
-            if not self._frequency[term]:
-                del self._frequency[term]
-        self._windows += sign * len(terms)
+    def _count(self, rows: Any, *, sign: int) -> None:
+        numbers, terms, titles, speakers = (rows[column].to_pylist() for column in _COUNTED)
+        self.lexicon.count_windows(terms, sign=sign)
+        for memory in set(zip(numbers, titles, speakers, strict=True)):
+            (self.lexicon.add_memory if sign > 0 else self.lexicon.remove_memory)(*memory)
         (self._numbers.update if sign > 0 else self._numbers.difference_update)(numbers)
 
 
@@ -144,10 +127,17 @@ def _among(numbers: Collection[int]) -> str:
     return f"memory IN ({','.join(map(str, numbers)) or 0})"
 
 
-def _numbers_of(query: Any, score_column: str, where: str | None, limit: int) -> list[int]:
-    query = query.select(["memory", score_column]).limit(limit)
-    found = (query.where(where, prefilter=True) if where else query).to_arrow()
-    return list(dict.fromkeys(found["memory"].to_pylist()))
+def _best(search: Callable[[], Any], score_column: str, where: str | None, limit: int) -> list[int]:
+    """The memories of the best `limit` windows, and of the next best until that makes half as many memories."""
+    found: list[int] = []
+    while True:
+        # One long memory can own every window of a page of results.
+        condition = " AND ".join(filter(None, (where, f"NOT ({_among(found)})" if found else None)))
+        query = search().select(["memory", score_column]).limit(limit)
+        page = (query.where(condition, prefilter=True) if condition else query).to_arrow()["memory"].to_pylist()
+        found += dict.fromkeys(page)
+        if len(page) < limit or 2 * len(found) >= limit:
+            return found
 
 
 def _to_arrow(rows: Sequence[tuple[Record, Window]]) -> Any:
@@ -159,6 +149,8 @@ def _to_arrow(rows: Sequence[tuple[Record, Window]]) -> Any:
             "memory": pa.array([record.number for record, _ in rows], pa.int64()),
             "vector": pa.FixedSizeListArray.from_arrays(values, len(values) // len(rows)),
             "terms": pa.array([window.terms for _, window in rows], pa.string()),
+            "title": pa.array([record.memory.title for record, _ in rows], pa.string()),
+            "speaker": pa.array([record.memory.speaker for record, _ in rows], pa.string()),
             "labels": pa.array([_labels(record) for record, _ in rows], pa.list_(pa.string())),
             "occurred_at": pa.array([to_micros(record.memory.occurred_at) for record, _ in rows], pa.int64()),
         }
@@ -166,5 +158,5 @@ def _to_arrow(rows: Sequence[tuple[Record, Window]]) -> Any:
 
 
 def _labels(record: Record) -> list[str]:
-    values = ((column, getattr(record.memory, column)) for column in COLUMNS)
+    values = ((column, getattr(record.memory, column)) for column in (*COLUMNS, "speaker"))
     return [*record.labels, *(digest(column, value) for column, value in values if value is not None)]

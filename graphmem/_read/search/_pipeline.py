@@ -1,44 +1,113 @@
-"""Vector and keyword candidates, fused by normalised score."""
+"""Search from top to bottom: read the question, gather candidates, score them, and pick a varied few."""
 
-import math
+from collections.abc import Mapping
+from datetime import datetime
 
 import numpy as np
 
-from graphmem._core.terms import terms_of
-from graphmem._index.search import LanceSearch, TermStatistics, prefilter
-from graphmem._models.embedder import load_embedder
+from graphmem._core.records import Record
+from graphmem._index.search import LanceSearch
+from graphmem._models.embedder import Vectors, load_embedder
+from graphmem._models.reranker import load_reranker
 from graphmem._read.planner import Question
 from graphmem._read.ranked import Ranked
+from graphmem._read.search._candidates import Candidates
+from graphmem._read.search._diversity import diversify
+from graphmem._read.search._paths import memories_on, mention, path_of
+from graphmem._read.search._pool import Pool
+from graphmem._read.search._query import Query, read_query, split_question
+from graphmem._read.search._relevance import relevance
+from graphmem._read.search._spreading import Spread
+from graphmem._read.search._surroundings import surroundings
+from graphmem._read.search._timing import standing, timing
+from graphmem._read.search._weights import WEIGHTS, Signals, Strengths, best_first, totals, weighted
 from graphmem._read.view import View
+from graphmem.types import Fact
 
-_CANDIDATES = 60
+_BACKGROUND = 0.3  # the pull of the text around a question on its vector
+_SPARE = 10  # hits beyond the limit, among which superseded text can find its successor
+_LOGIT_RANGE = 20.0  # about the gap between a cross-encoder's best and worst
 
 
 def search(text: str, question: Question, view: View, *, limit: int, spread: bool) -> tuple[list[Ranked], list[str]]:
     """Returns at least `limit` memories if there are that many, best first, and the steps that found them."""
-    vector = load_embedder(view.settings.models).embed([text])[0]
-    terms = set(terms_of(text))
-    where, count = prefilter(view.selection, view.session), max(_CANDIDATES, 2 * limit)
+    asked, background = split_question(text)
+    speakers = view.indexes.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
+    query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, view.now)
+    vector = _embed(query, view)  # before the index is locked
 
-    def propose(index: LanceSearch) -> tuple[set[int], TermStatistics]:
-        return {*index.nearest(vector, where, count), *index.matching(terms, where, count)}, index.statistics(terms)
+    entities = [entity for entity in question.entities if not background or entity.name.lower() in asked.lower()]
 
-    proposed, statistics = view.indexes.search.use(view.session, propose)
-    if spread:
-        proposed |= {n for entity in question.entities for n in view.session.entities.mentioning(entity.key, count)}
-    windows = view.session.analyses.windows(view.session.memories.matching(view.selection, proposed))
-    meaning = {n: max(float(np.frombuffer(w.vector, "<f4") @ vector) for w in each) for n, each in windows.items()}
-    words = {n: max(_bm25(w.terms.split(), statistics) for w in each) for n, each in windows.items()}
-    best = max(words.values(), default=0) or 1
-    records = view.session.memories.by_numbers(windows)
-    ranked = [Ranked(records[n], {"meaning": meaning[n], "keywords": 0.5 * words[n] / best}) for n in sorted(windows)]
-    return sorted(ranked, key=lambda each: -each.score)[: 3 * limit], [f"Search: {len(ranked)} candidates"]
+    def gather(index: LanceSearch) -> tuple[Candidates, Spread, Signals]:
+        pool = Pool(query, vector, index, view)
+        pool.add_matches(limit)
+        links = Spread(query, pool, view)
+        linked = links.from_question(entities) if spread else {}
+        direct = totals(relevance(query, pool.candidates) | linked)
+        pool.add_neighbours(direct)
+        return pool.candidates, links, linked | (links.from_hits(direct) if spread else {})
+
+    candidates, links, linked = view.indexes.search.use(view.session, gather)
+    signals = relevance(query, candidates)
+    signals |= surroundings(query, candidates, totals(signals)) | linked
+    signals |= timing(query, candidates, totals(signals), _as_of(query, question, view))
+    if view.settings.ranking.reranker:
+        signals["reranker"] = _reranked(view.settings.ranking.reranker, query, candidates, totals(signals), view)
+    return _pick(signals, candidates, links, view, limit + _SPARE), _steps(query, candidates, links)
 
 
-def _bm25(terms: list[str], statistics: TermStatistics) -> float:
-    damping = 1.2 * (0.25 + 0.75 * len(terms) / (statistics.mean_length or 1))
-    return sum(
-        math.log(1 + (statistics.windows - frequency + 0.5) / (frequency + 0.5)) * count / (count + damping)
-        for term, frequency in sorted(statistics.frequency.items())
-        if (count := terms.count(term))
-    )
+def _embed(query: Query, view: View) -> Vectors:
+    vectors = load_embedder(view.settings.models).embed([query.paraphrase, *filter(None, [query.background])])
+    blend: Vectors = vectors[0] + _BACKGROUND * vectors[1:].sum(axis=0)
+    return blend / np.linalg.norm(blend)
+
+
+def _as_of(query: Query, question: Question, view: View) -> datetime | None:
+    start, end = question.period
+    return end if start and end and end < view.now and not query.dates else None
+
+
+def _reranked(model: str, query: Query, candidates: Candidates, scores: Strengths, view: View) -> Strengths:
+    """Added to the other signals, which know of links and neighbours that the model cannot see."""
+    best = best_first(scores, view.settings.ranking.rerank_depth)
+    rows = [(candidates[number].row, candidates[number].excerpt) for number in best]
+    passages = [": ".join(filter(None, (row.title, row.speaker, excerpt))) for row, excerpt in rows]
+    logits = load_reranker(model, view.settings.models.device).logits(query.text, passages) if best else []
+    return {number: (logit - min(logits)) / _LOGIT_RANGE for number, logit in zip(best, logits, strict=True)}
+
+
+def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, count: int) -> list[Ranked]:
+    settings, parts = view.settings.ranking, weighted(signals)
+    for number, candidate in candidates.items():
+        parts[number] |= standing(candidate.row, sum(parts[number].values()), view.now, settings)
+    scores = {number: sum(parts[number].values()) for number in candidates}
+    losses = diversify(candidates, scores, count, settings.diversity)
+    passed = [n for number in losses if number in links.hops for n in memories_on(links.hops[number])]
+    records = view.session.memories.by_numbers({*losses, *passed})
+    return [
+        Ranked(
+            records[number],
+            {name: part for name, part in (*parts[number].items(), ("diversity", -loss)) if part},
+            mentions=_path(number, links, records),
+        )
+        for number, loss in losses.items()
+    ]
+
+
+def _path(number: int, links: Spread, records: Mapping[int, Record]) -> tuple[Fact, ...]:
+    hop, named = links.hops.get(number), links.named.get(number)
+    if hop and not (named and WEIGHTS["named"] * named.strength >= hop.gain):
+        return path_of(hop, records)
+    return (mention(records[number].memory, named.name),) if named else ()
+
+
+def _steps(query: Query, candidates: Candidates, links: Spread) -> list[str]:
+    steps = [f"Search by meaning and keywords: {len(candidates)} candidates"]
+    if query.background:
+        steps.append("Take the question from among the text around it")
+    if query.speakers:
+        steps.append(f"Prefer what {' and '.join(query.speakers)} said")
+    steps += [f"Prefer the time of “{query.text[date.begin : date.end]}”" for date in query.dates]
+    if links.hops:
+        steps.append(f"Follow shared names from the best hits to {len(links.hops)} memories")
+    return steps

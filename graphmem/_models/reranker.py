@@ -1,0 +1,43 @@
+"""The optional cross-encoder, which reads a question and a passage together."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+
+from graphmem._models.embedder import cached_or_fetched
+from graphmem.errors import FailedPreconditionError
+
+_loading = threading.Lock()
+
+
+class Reranker:
+    def __init__(self, name: str, device: str) -> None:
+        import torch
+        from sentence_transformers import CrossEncoder
+
+        self._model = cached_or_fetched(CrossEncoder, name, device)
+        self._as_logits = torch.nn.Identity()  # some models would apply a sigmoid, and others not
+        self._lock = threading.Lock()  # its tokenizer changes its own settings on each call
+
+    def logits(self, question: str, passages: Sequence[str]) -> list[float]:
+        pairs = [(question, passage) for passage in passages]
+        with self._lock:
+            found = self._model.predict(pairs, batch_size=4, activation_fn=self._as_logits, show_progress_bar=False)
+        return [float(logit) for logit in found]
+
+
+def load_reranker(name: str, device: str) -> Reranker:
+    with _loading:
+        return _load(name, device)
+
+
+@cache
+def _load(name: str, device: str) -> Reranker:
+    try:
+        return Reranker(name, device)
+    except Exception as error:  # the hub and torch each have exceptions of their own
+        raise FailedPreconditionError(
+            f"Cannot load the reranker {name} on {device} ({type(error).__name__}). Check ranking.reranker, and "
+            "use it once with a network, or leave it unset.",
+            "MODEL_MISSING",
+        ) from error

@@ -1,0 +1,36 @@
+"""Shows how spreading reached a memory, as facts with the predicate `mentions`."""
+
+from collections.abc import Mapping
+
+from graphmem._core.records import Record
+from graphmem._read.search._links import Hop
+from graphmem._read.snippets import sentence_naming
+from graphmem.types import Evidence, Fact, Memory
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE
+
+
+def memories_on(hop: Hop) -> list[int]:
+    return [*(memories_on(hop.start.source) if hop.start.source else [hop.start.number]), hop.number]
+
+
+def path_of(hop: Hop, records: Mapping[int, Record]) -> tuple[Fact, ...]:
+    """Two facts a hop: the memory at each end mentions the name between them."""
+    earlier = path_of(hop.start.source, records) if hop.start.source else ()
+    return (*earlier, *(mention(records[number].memory, hop.name) for number in (hop.start.number, hop.number)))
+
+
+def mention(memory: Memory, name: str) -> Fact:
+    sentence, lines_before = sentence_naming(memory.text, name)
+    line = None if memory.line is None else memory.line + lines_before
+    return Fact(
+        subject=memory.title or memory.source or memory.id,
+        predicate="mentions",
+        object=name,
+        subject_type="memory",
+        object_type=UNKNOWN_TYPE,
+        valid_from=memory.occurred_at,
+        valid_to=None,
+        recorded_at=memory.recorded_at,
+        confidence=1.0,
+        evidence=(Evidence(memory_id=memory.id, source=memory.source, line=line, sentence=sentence),),
+    )

@@ -1,0 +1,76 @@
+"""Gathers the candidates for one question. The index proposes them, and the ledger admits those that are selected."""
+
+from collections.abc import Iterable, Set
+from dataclasses import replace
+
+from graphmem._core.selection import Selection
+from graphmem._core.terms import terms_of
+from graphmem._index.search import LanceSearch, prefilter
+from graphmem._models.embedder import Vectors
+from graphmem._read.search._candidates import Candidate, Measure, title_match, title_shares
+from graphmem._read.search._query import Query
+from graphmem._read.search._timing import REPORTED_WITHIN
+from graphmem._read.search._weights import Strengths, best_first
+from graphmem._read.view import View
+
+_PROPOSED = 40  # by vectors, and again by keywords
+_EXTRA = 20  # by titles, and by literals
+_TURNS_WIDENED = 16  # the best turns, whose neighbours become candidates
+_TITLE_MATCH = 0.3
+_PER_TITLE = 10  # the first chunks of a page; search finds the later ones
+
+
+class Pool:
+    def __init__(self, query: Query, vector: Vectors, index: LanceSearch, view: View) -> None:
+        self.candidates: dict[int, Candidate] = {}
+        self._query = query
+        self._vector = vector
+        self._index = index
+        self._view = view
+        self._measure = Measure(query.terms, vector, index.lexicon)
+
+    def add(self, numbers: Iterable[int]) -> None:
+        session = self._view.session
+        rows = session.search.rows(set(numbers) - self.candidates.keys(), self._view.selection)
+        windows = session.analyses.windows([row.number for row in rows])
+        for row in sorted(rows):
+            if row.number in windows:
+                self.candidates[row.number] = self._measure.candidate(row, windows[row.number])
+
+    def add_matches(self, limit: int) -> None:
+        query, index, count = self._query, self._index, max(_PROPOSED, 2 * limit)
+        where = prefilter(self._view.selection, self._view.session)
+        terms = set(query.terms)
+        self.add([*index.nearest(self._vector, where, count), *index.matching(terms, where, count)])
+        self.add(best_first(self.titled(terms), _EXTRA))
+        # In a wordy question, the other terms can outvote the one that matters.
+        literal_terms = {term for literal in query.literals for term in terms_of(literal.text)}
+        if 2 * len(literal_terms) < len(terms):
+            self.add(index.matching(literal_terms, where, _EXTRA))
+        if (narrowed := self._narrowed()) != self._view.selection:
+            self.add(index.nearest(self._vector, prefilter(narrowed, self._view.session), _PROPOSED))
+
+    def add_neighbours(self, scores: Strengths) -> None:
+        rows = [self.candidates[number].row for number in best_first(scores, _TURNS_WIDENED)]
+        self.add(number for row in rows for number in (*row.before, *row.after))
+
+    def titled(self, terms: Set[str]) -> dict[int, float]:
+        """The memories whose titles are mostly made of `terms`."""
+        lexicon = self._index.lexicon
+        matches = {
+            title: title_match(title_shares(title, lexicon.rarity), terms) for title in lexicon.titles_with(terms)
+        }
+        good = [title for title, match in matches.items() if match >= _TITLE_MATCH]
+        return {number: matches[title] for title in good for number in lexicon.titled(title)[:_PER_TITLE]}
+
+    def _narrowed(self) -> Selection:
+        """The selection, cut down to the question's speaker and to when its dates would have been spoken of."""
+        selection, dates = self._view.selection, self._query.dates
+        if self._query.speakers:
+            selection = replace(selection, equal={**selection.equal, "speaker": self._query.speakers[0]})
+        if not dates:
+            return selection
+        since, until = min(date.start for date in dates), max(date.stop for date in dates) + REPORTED_WITHIN
+        return replace(
+            selection, since=max(since, selection.since or since), until=min(until, selection.until or until)
+        )
