@@ -4,7 +4,7 @@ import json
 import numbers
 import types
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import UTC
 from functools import cache
@@ -37,7 +37,8 @@ def encode(message_type: type[M], source: object = None, /, **values: object) ->
 
 
 def decode(result_type: type[T], message: Message) -> T:
-    return result_type(**{name: read(message) for name, read in _readers(result_type, message.DESCRIPTOR)})
+    readers = _readers(typing.cast(Hashable, result_type), message.DESCRIPTOR)
+    return result_type(**{name: read(message) for name, read in readers})
 
 
 def field(message: Message, name: str) -> Any:

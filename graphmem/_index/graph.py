@@ -1,7 +1,7 @@
 """A namespace's facts as a Kùzu graph."""
 
 import importlib.util  # noqa: F401 - Kùzu's COPY from Arrow fails unless this was imported
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ class KuzuGraph:
         import kuzu
 
         self._database = kuzu.Database(str(folder / "graph.kuzu"), **_SIZES)
-        self._connect = lambda: kuzu.Connection(self._database)
+        self._connect: Callable[[], Any] = lambda: kuzu.Connection(self._database)
         self._connection = self._connect()
         self._calls = 0
         for statement in _SCHEMA:

@@ -8,6 +8,11 @@ import pytest
 from graphmem import Observation
 
 
+def counts(client):
+    status = client.admin.status()
+    return status.memories, status.documents, status.entities, status.facts
+
+
 def test_numbers_and_first_names_tell_entities_apart_singly_and_in_a_batch(client):
     texts = [
         "Rack 214 is in Oslo.",
@@ -81,18 +86,18 @@ def test_the_local_time_zone_changes_no_instant(client, set_time_zone):
 
 def test_adding_and_then_forgetting_returns_every_count(client):
     client.remember("fare-rules depends on geo-cache.")
-    before = client.admin.status(), list(client.entities()), client.recall("What is slow?")
+    before = counts(client), list(client.entities()), client.recall("What is slow?")
     id_ = client.remember("kiosk-ui calls print-spooler.").id
-    assert client.admin.status().entities == before[0].entities + 2
+    assert len(list(client.entities())) == len(before[1]) + 2
     client.recall("What calls print-spooler?", strategy="hybrid")
     client.forget(id_)
-    assert (client.admin.status(), list(client.entities()), client.recall("What is slow?")) == before
+    assert (counts(client), list(client.entities()), client.recall("What is slow?")) == before
 
 
 def test_one_namespace_does_not_depend_on_another(client):
     def seen():
         questions = ("Who owns Project Heron?", "Heron launch")
-        return client.admin.status(), list(client.facts()), [client.recall(question) for question in questions]
+        return counts(client), list(client.facts()), [client.recall(question) for question in questions]
 
     client.remember_many(map(Observation, ["Team Ash owns Project Heron.", "The Heron launch went well."]))
     before = seen()

@@ -6,15 +6,20 @@ import pytest
 
 from graphmem import InvalidArgumentError, types
 from graphmem._client.codec import decode, encode
-from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, types_pb2
+from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, thread_pb2, types_pb2
 
-CLIENT_SIDE = {"When", "IngestProgress", "IngestReport", "IngestedFile", "Reextracted"}
-MESSAGE_OF = {"Forgotten": "ForgetResponse", "Subgraph": "TraverseResponse", "Status": "StatusResponse"}
+CLIENT_SIDE = {"When", "IngestProgress", "IngestReport", "IngestedFile", "Reextracted", "Snapshot"}
+MESSAGE_OF = {
+    "Context": "GetContextResponse",
+    "Forgotten": "ForgetResponse",
+    "Subgraph": "TraverseResponse",
+    "Status": "StatusResponse",
+}
 ONLY_ON_THE_WIRE = {"skip_extraction"}
 
 
 def message_type(name):
-    modules = (types_pb2, memory_pb2, graph_pb2, admin_pb2)
+    modules = (types_pb2, memory_pb2, graph_pb2, thread_pb2, admin_pb2)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
