@@ -1,0 +1,1 @@
+"""The Model Context Protocol shell. Importing `server` needs the `mcp` extra."""
