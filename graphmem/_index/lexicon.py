@@ -13,6 +13,7 @@ from graphmem._core.terms import terms_of
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _COMMON_IN_TITLES = 64  # a term in more titles than this leads to none of them
+_COMMON_TITLE = 500  # memories; a title that more of them share is a label, and names no subject
 
 Title = frozenset[str]
 K = TypeVar("K")
@@ -50,7 +51,8 @@ class Lexicon:
         return {title for titles in found if len(titles) <= _COMMON_IN_TITLES for title in titles}
 
     def titled(self, title: Title) -> list[int]:
-        return sorted(self._titled.get(title, ()))
+        numbers = self._titled.get(title, ())
+        return sorted(numbers) if len(numbers) <= _COMMON_TITLE else []
 
     def speakers_among(self, text: str) -> list[str]:
         """The speakers whose first name is a word of `text`."""

@@ -22,11 +22,13 @@ _COUNTED = ["memory", "terms", "title", "speaker"]
 
 
 class LanceSearch:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None) -> None:
+        """With no folder, nothing is written to disk."""
         import lancedb
 
-        self._database = lancedb.connect(folder)
-        self._table: Any = self._database.open_table(_TABLE) if (folder / f"{_TABLE}.lance").exists() else None
+        self._database = lancedb.connect(folder or "memory://")
+        exists = folder is not None and (folder / f"{_TABLE}.lance").exists()
+        self._table: Any = self._database.open_table(_TABLE) if exists else None
         self.lexicon = Lexicon()
         self._numbers: set[int] = set()
         self._changes = self._unindexed = 0
@@ -94,7 +96,7 @@ class LanceSearch:
             self._tidy()
 
     def _tidy(self) -> None:
-        self._table.optimize(cleanup_older_than=timedelta(0))
+        self._table.optimize(cleanup_older_than=timedelta(microseconds=1))  # zero would print a warning
         self._changes = self._unindexed = 0
 
     def _stored(self, where: str | None) -> Any:
@@ -111,9 +113,11 @@ class LanceSearch:
 
 def prefilter(selection: Selection, session: Session) -> str | None:
     """A selection as a Lance condition. It holds only digests and numbers, so no text can inject into it."""
-    if selection.entities is not None or selection.statuses != SEARCHABLE:
+    if selection.entities is not None:
         return _among(session.memories.matching(selection))
     clauses = []
+    if not set(selection.statuses) >= set(SEARCHABLE):
+        clauses.append(f"array_has_any(labels, {[digest('status', status) for status in selection.statuses]})")
     if labels := {*selection.labels, *(digest(*item) for item in selection.equal.items())}:
         clauses.append(f"array_has_all(labels, {sorted(labels)})")
     if selection.since:
@@ -158,5 +162,5 @@ def _to_arrow(rows: Sequence[tuple[Record, Window]]) -> Any:
 
 
 def _labels(record: Record) -> list[str]:
-    values = ((column, getattr(record.memory, column)) for column in (*COLUMNS, "speaker"))
+    values = ((column, getattr(record.memory, column)) for column in (*COLUMNS, "speaker", "status"))
     return [*record.labels, *(digest(column, value) for column, value in values if value is not None)]

@@ -17,16 +17,23 @@ def demote_superseded(ranked: Sequence[Ranked], question: Question, view: View) 
     at = question.period.start or view.now
     stated = view.session.facts.stated_by([each.record.number for each in ranked])
     edges = {e.fact_id: e for e in view.session.facts.edges({id_ for ids in stated.values() for id_ in ids})}
-    enders = view.session.facts.enders([id_ for id_, edge in edges.items() if _has_ended(edge, at)])
+    enders = view.session.facts.enders([id_ for id_, edge in edges.items() if edge.valid_to])
     asked = {entity.key for entity in question.entities}
     scores = {each.record.number: each.score for each in ranked}
     current = {each.record.memory.key: each.score for each in ranked if not _is_old_version(each, at)}
+    ceilings: dict[int, float] = {}  # text about a change that is still to come goes below the text that holds
+    for number, ids in stated.items():
+        for id_ in ids:
+            if (ender := enders.get(id_, number)) != number and _outlasts(edges[id_], question.period.end):
+                ceilings[ender] = max(scores[number], ceilings.get(ender, scores[number]))
     result = []
     # Newest first, so that a chain of hand-overs ends up in order.
     for each in sorted(ranked, key=lambda each: each.record.memory.last_seen_at, reverse=True):
         number = each.record.number
         ended = _ended_facts([edges[id_] for id_ in stated.get(number, ())], asked, at)
         successors = [scores[n] for edge in ended if (n := enders.get(edge.fact_id)) in scores and n != number]
+        if number in ceilings and not any(_outlasts(edges[id_], question.period.end) for id_ in stated.get(number, ())):
+            successors.append(ceilings[number])
         if _is_old_version(each, at) and each.record.memory.key in current:
             successors.append(current[each.record.memory.key])
         if (excess := each.score - min(successors, default=float("inf")) + _MARGIN) > 0 and not each.path:
@@ -45,6 +52,10 @@ def _ended_facts(stated: list[Edge], asked: set[str], at: datetime) -> list[Edge
 
 def _triple(edge: Edge) -> tuple[str, str, str]:
     return edge.subject.key, edge.predicate, edge.object.key
+
+
+def _outlasts(edge: Edge, end: datetime | None) -> bool:
+    return end is not None and edge.valid_from < end and (edge.valid_to is None or edge.valid_to >= end)
 
 
 def _has_ended(edge: Edge, at: datetime) -> bool:

@@ -1,7 +1,8 @@
 """A memory under consideration, measured against the question."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import pairwise
 from math import fsum
 
@@ -39,7 +40,8 @@ class Measure:
         self._vector = vector
         self._rarity = {term: lexicon.rarity(term) for term in sorted(terms)}
         self._pairs = set(pairwise(terms))
-        self._lexicon = lexicon
+        self._mean_length = lexicon.mean_length
+        self.title_shares = cache(partial(_title_shares, rarity=cache(lexicon.rarity)))
 
     def candidate(self, row: SearchRow, windows: Sequence[Window]) -> Candidate:
         vectors = [np.frombuffer(window.vector, "<f4") for window in windows]
@@ -47,31 +49,31 @@ class Measure:
         nearest = similarities.index(max(similarities))
         terms = [window.terms.split() for window in windows]
         matches = [self._matches(each) for each in terms]
-        best = max(range(len(windows)), key=lambda i: (sum(matches[i].values()), similarities[i]))
+        keywords, _, best = max((fsum(each.values()), similarities[i], i) for i, each in enumerate(matches))
         start = max(0, int(len(row.text) * (best + 0.5) / len(windows)) - _EXCERPT_CHARS // 2)
         return Candidate(
             row=row,
             vector=vectors[nearest],
             similarity=similarities[nearest],
             matches=matches[best],
-            keywords=fsum(matches[best].values()),
+            keywords=keywords,
             pairs=len(self._pairs.intersection(pairwise(terms[best]))) if len(matches[best]) > 1 else 0,
-            title=title_shares(title_terms(row.title), self._lexicon.rarity),
+            title=self.title_shares(title_terms(row.title)),
             excerpt=row.text if len(row.text) <= _EXCERPT_CHARS else row.text[start : start + _EXCERPT_CHARS],
         )
 
     def _matches(self, terms: list[str]) -> dict[str, float]:
-        damping = _SATURATION * (1 - _LENGTH_BIAS + _LENGTH_BIAS * len(terms) / self._lexicon.mean_length)
-        counts = {term: terms.count(term) for term in sorted(self._rarity.keys() & terms)}
-        return {term: self._rarity[term] * count / (count + damping) for term, count in counts.items()}
+        damping = _SATURATION * (1 - _LENGTH_BIAS + _LENGTH_BIAS * len(terms) / self._mean_length)
+        held = sorted(self._rarity.keys() & terms)
+        return {term: self._rarity[term] / (1 + damping / terms.count(term)) for term in held}
 
 
-def title_shares(title: Title, rarity: Callable[[str], float]) -> dict[str, float]:
+def _title_shares(title: Title, rarity: Callable[[str], float]) -> dict[str, float]:
     rarities = {term: rarity(term) for term in sorted(title)}
     total = sum(rarities.values())
     return {term: each / total for term, each in rarities.items()}
 
 
-def title_match(shares: Mapping[str, float], terms: Container[str]) -> float:
+def title_match(shares: Mapping[str, float], terms: frozenset[str]) -> float:
     """Squared, because half of a title is much less than half a reference to it."""
-    return sum(share for term, share in shares.items() if term in terms) ** 2
+    return fsum(map(shares.__getitem__, terms.intersection(shares))) ** 2

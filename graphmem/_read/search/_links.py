@@ -49,11 +49,11 @@ def start_weights(candidates: Candidates, scores: Strengths, terms: frozenset[st
     """The best hits, each with its weight. A question that compares two subjects spreads fully from both."""
     weights: dict[int, float] = {}
     best = best_first(scores, _STARTS)
-    unclaimed = set(terms)  # by the title of a better hit
+    unclaimed = terms  # by the title of a better hit
     for number in best:
         title = candidates[number].title
         weight = max(math.exp((scores[number] - scores[best[0]]) / _FALL_OFF), title_match(title, unclaimed) ** 2)
-        unclaimed -= title.keys()
+        unclaimed = unclaimed.difference(title)
         if weight >= _LEAST_WEIGHT and not any(_are_one_page(candidates[number], candidates[n]) for n in weights):
             weights[number] = weight
     return weights
@@ -72,8 +72,8 @@ def name_terms(text: str, spellings: Iterable[str]) -> frozenset[str]:
 def hops_from(start: Start, candidates: Candidates) -> list[Hop]:
     """A link counts most when its far end holds the part of the question that the start does not."""
     origin = candidates[start.number]
-    rest = {n: _uncovered(c, start.covered) for n, c in candidates.items()}
-    best = max(rest.values()) or 1.0
+    rest = {n: _uncovered(c, start.covered) for n, c in candidates.items() if not start.covered.issuperset(c.matches)}
+    best = max(rest.values(), default=1.0)
     behind = {start.number, start.source.start.number} if start.source else {start.number}
     hops = []
     for number, candidate in candidates.items():
@@ -84,7 +84,7 @@ def hops_from(start: Start, candidates: Candidates) -> list[Hop]:
         shared = link.strength if link else 0.0
         # A name shared with a look-alike is no news: what a question lacks is in a text about something else.
         weight = start.weight * (1 - _LOOK_ALIKE * max(0.0, float(origin.vector.dot(candidate.vector))))
-        completes = weight * max(shared, titled) * rest[number] / best
+        completes = weight * max(shared, titled) * rest.get(number, 0.0) / best
         if start.source:
             strengths = {"second_hop": completes}
         else:

@@ -29,11 +29,13 @@ _SPARE = 10  # hits beyond the limit, among which superseded text can find its s
 _LOGIT_RANGE = 20.0  # about the gap between a cross-encoder's best and worst
 
 
-def search(text: str, question: Question, view: View, *, limit: int, spread: bool) -> tuple[list[Ranked], list[str]]:
+def search(
+    text: str, question: Question, view: View, *, limit: int, spread: bool, as_of: datetime | None = None
+) -> tuple[list[Ranked], list[str]]:
     """Returns at least `limit` memories if there are that many, best first, and the steps that found them."""
     asked, background = split_question(text)
     speakers = view.indexes.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
-    query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, view.now)
+    query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, as_of or view.now)
     vector = _embed(query, view)  # before the index is locked
 
     entities = [entity for entity in question.entities if not background or entity.name.lower() in asked.lower()]
@@ -50,7 +52,7 @@ def search(text: str, question: Question, view: View, *, limit: int, spread: boo
     candidates, links, linked = view.indexes.search.use(view.session, gather)
     signals = relevance(query, candidates)
     signals |= surroundings(query, candidates, totals(signals)) | linked
-    signals |= timing(query, candidates, totals(signals), _as_of(query, question, view))
+    signals |= timing(query, candidates, totals(signals), as_of)
     if view.settings.ranking.reranker:
         signals["reranker"] = _reranked(view.settings.ranking.reranker, query, candidates, totals(signals), view)
     return _pick(signals, candidates, links, view, limit + _SPARE), _steps(query, candidates, links)
@@ -60,11 +62,6 @@ def _embed(query: Query, view: View) -> Vectors:
     vectors = load_embedder(view.settings.models).embed([query.paraphrase, *filter(None, [query.background])])
     blend: Vectors = vectors[0] + _BACKGROUND * vectors[1:].sum(axis=0)
     return blend / np.linalg.norm(blend)
-
-
-def _as_of(query: Query, question: Question, view: View) -> datetime | None:
-    start, end = question.period
-    return end if start and end and end < view.now and not query.dates else None
 
 
 def _reranked(model: str, query: Query, candidates: Candidates, scores: Strengths, view: View) -> Strengths:

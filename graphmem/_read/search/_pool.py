@@ -1,13 +1,13 @@
 """Gathers the candidates for one question. The index proposes them, and the ledger admits those that are selected."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import replace
 
 from graphmem._core.selection import Selection
 from graphmem._core.terms import terms_of
 from graphmem._index.search import LanceSearch, prefilter
 from graphmem._models.embedder import Vectors
-from graphmem._read.search._candidates import Candidate, Measure, title_match, title_shares
+from graphmem._read.search._candidates import Candidate, Measure, title_match
 from graphmem._read.search._query import Query
 from graphmem._read.search._timing import REPORTED_WITHIN
 from graphmem._read.search._weights import Strengths, best_first
@@ -40,7 +40,7 @@ class Pool:
     def add_matches(self, limit: int) -> None:
         query, index, count = self._query, self._index, max(_PROPOSED, 2 * limit)
         where = prefilter(self._view.selection, self._view.session)
-        terms = set(query.terms)
+        terms = frozenset(query.terms)
         self.add([*index.nearest(self._vector, where, count), *index.matching(terms, where, count)])
         self.add(best_first(self.titled(terms), _EXTRA))
         # In a wordy question, the other terms can outvote the one that matters.
@@ -54,12 +54,12 @@ class Pool:
         rows = [self.candidates[number].row for number in best_first(scores, _TURNS_WIDENED)]
         self.add(number for row in rows for number in (*row.before, *row.after))
 
-    def titled(self, terms: Set[str]) -> dict[int, float]:
+    def titled(self, terms: frozenset[str]) -> dict[int, float]:
         """The memories whose titles are mostly made of `terms`."""
         lexicon = self._index.lexicon
-        matches = {
-            title: title_match(title_shares(title, lexicon.rarity), terms) for title in lexicon.titles_with(terms)
-        }
+        # Most titles share a single term of several, and are not worth weighing.
+        likely = [title for title in lexicon.titles_with(terms) if 2 * len(title & terms) >= len(title)]
+        matches = {title: title_match(self._measure.title_shares(title), terms) for title in likely}
         good = [title for title, match in matches.items() if match >= _TITLE_MATCH]
         return {number: matches[title] for title in good for number in lexicon.titled(title)[:_PER_TITLE]}
 

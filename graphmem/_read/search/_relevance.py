@@ -7,7 +7,7 @@ from graphmem._read.search._weights import Signals
 
 
 def relevance(query: Query, candidates: Candidates) -> Signals:
-    terms, best = set(query.terms), best_keywords(candidates)
+    terms, best = frozenset(query.terms), best_keywords(candidates)
     pairs = max(1, len(query.terms) - 1)
     texts = {n: f"{c.row.title or ''}\n{c.row.text}".lower() for n, c in candidates.items()} if query.literals else {}
     return {
