@@ -57,7 +57,14 @@ class Vocabulary:
         return self.predicates.get(name) or Predicate(name)
 
     def root(self, name: str) -> str:
-        return self.get(name).parent or name
+        return self._lineage(name)[-1]
 
     def with_narrower(self, name: str) -> tuple[str, ...]:
-        return (name, *(p.name for p in self.predicates.values() if p.parent == name))
+        return (name, *(other for other in self.predicates if name in self._lineage(other)[1:]))
+
+    def _lineage(self, name: str) -> list[str]:
+        """A predicate, and each broader one in turn."""
+        lineage = [name]
+        while (parent := self.get(lineage[-1]).parent) and parent not in lineage:
+            lineage.append(parent)
+        return lineage

@@ -83,6 +83,8 @@ class Client:
 
     def remember_many(self, observations: Iterable[Observation]) -> list[Remembered]:
         """Store any number of observations, in order. If it fails midway, the error says how many are stored."""
+        if not isinstance(observations, Iterable):
+            raise InvalidArgumentError(f"remember_many takes a list, not {type(observations).__name__}. Wrap it in [].")
         results: list[Remembered] = []
         try:
             for batch in batches(map(_to_message, observations)):

@@ -35,7 +35,7 @@ class Ingestion:
         prune: bool,
         progress: Callable[[IngestProgress], None] | None,
     ) -> IngestReport:
-        found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
+        found = discover(paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths])
         self._stored = {
             each.id: each for page in self._caller.pages(pb.ListDocumentsRequest) for each in page.documents
         }

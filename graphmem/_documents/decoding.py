@@ -20,7 +20,7 @@ def decode_text(data: bytes, *, compose: bool = True) -> str:
     """Return the text with plain newlines and, unless told not to, composed accents."""
     encoding = next((name for mark, name in _BOMS if data.startswith(mark)), None) or _unmarked_encoding(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding, "replace" if encoding == "utf-8" else "strict")
     except UnicodeDecodeError as error:
         raise UnreadableFileError(f"not valid {encoding} at byte {error.start}; save it as UTF-8") from None
     text = text.rstrip("\0\x1a")
@@ -36,8 +36,7 @@ def _unmarked_encoding(data: bytes) -> str:
     # Mostly Latin text in UTF-16 has a zero in every other byte.
     if max(even, odd) > len(sample) / 4 and min(even, odd) < len(sample) / 50:
         return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    # A few stray bytes in UTF-8 cost those bytes, not every accent in the file.
+    valid = data.decode("utf-8", "ignore")
+    stray = len(data) - len(valid.encode())
+    return "cp1252" if stray > len(valid) - len(valid.encode("ascii", "ignore")) else "utf-8"

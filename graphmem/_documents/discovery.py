@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmem.errors import NotFoundError
+from graphmem.errors import InvalidArgumentError, NotFoundError
 
 SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".txt", ".text"})
 _NOT_DOCUMENTS = frozenset({"node_modules", "__pycache__", "site-packages"})
@@ -28,7 +28,7 @@ class Discovery:
 def discover(paths: Iterable[str | os.PathLike[str]]) -> Discovery:
     found = Discovery()
     seen: set[Path] = set()
-    for given in map(Path, paths):
+    for given in map(_checked_path, paths):
         root = Path(os.path.abspath(given.expanduser()))  # noqa: PTH100 - a link keeps its own name in citations
         if not root.exists():
             raise NotFoundError(f"There is no file or folder at {given}. Check the path.", "PATH_MISSING")
@@ -49,6 +49,13 @@ def discover(paths: Iterable[str | os.PathLike[str]]) -> Discovery:
 def printable(path: str) -> str:
     """A file's name need not be valid Unicode."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _checked_path(given: object) -> Path:
+    # An unset shell variable must not stand for the whole working folder.
+    if not isinstance(given, str | os.PathLike) or given == "":
+        raise InvalidArgumentError('Give the path of a file or folder. The current folder is ".".')
+    return Path(given)
 
 
 def _walk(root: Path, found: Discovery) -> Iterator[Path]:

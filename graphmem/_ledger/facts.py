@@ -46,7 +46,8 @@ class Facts(Table):
             f"INSERT INTO facts (ns, timeline, {columns}) VALUES ({marks(10)})",
             ((self._ns, timeline, *after[id_][0]) for id_ in changed if id_ in after),
         )
-        self._replace_evidence(before.keys(), {id_: interval for id_, (_, interval) in after.items()})
+        # A fact keeps its id when new settings move it here from another timeline.
+        self._replace_evidence(before.keys() | after.keys(), {id_: interval for id_, (_, interval) in after.items()})
         ends = {id_: (_end(before[id_]), _end(after[id_][0])) for id_ in changed if id_ in before and id_ in after}
         self._feed.note("fact", [id_ for id_ in changed if id_ not in ends or ends[id_][0] != ends[id_][1]])
         return [id_ for id_, (old, new) in ends.items() if new > old]

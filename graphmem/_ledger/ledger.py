@@ -81,6 +81,10 @@ class Ledger:
             noted: str | None = sql.value("SELECT value FROM meta WHERE name = ?", name)
             return noted
 
+    def commits(self) -> int:
+        with self._database.reading() as sql:
+            return int(sql.value("SELECT COALESCE(SUM(seq), 0) FROM namespaces"))
+
     def embedder(self, wanted: str) -> str:
         """The model that made the stored vectors. A store that holds none adopts `wanted`."""
         with self._database.reading() as sql:

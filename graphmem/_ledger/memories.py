@@ -23,7 +23,8 @@ _COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata", "archived
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM memories m WHERE ns = ?"
 _DEPENDENT_TABLES = ("sightings", "labels", "derivations", "requests", "windows", "extractions", "changes")
 _INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text"})
-_SIGHTINGS_KEPT = 64  # each one is folded, so a text seen daily for years must not grow without end
+_SIGHTINGS_KEPT = 64  # each one is folded, so a text seen every minute must not keep them all
+_DAY = 86_400 * 10**6
 
 
 class Memories(Table):
@@ -141,9 +142,10 @@ class Memories(Table):
         self._sql.run("INSERT INTO sightings VALUES (?, ?, ?) ON CONFLICT DO NOTHING", self._ns, number, to_micros(at))
 
     def sightings(self, number: int) -> list[datetime]:
-        """The first, and the latest few."""
+        """The first of each day, and the latest few."""
         times = self._sql.column("SELECT at FROM sightings WHERE ns = ? AND memory = ? ORDER BY at", self._ns, number)
-        return [from_micros(int(at)) for at in times[:1] + times[1:][-_SIGHTINGS_KEPT:]]
+        daily = {at // _DAY: at for at in reversed(times)}
+        return [from_micros(int(at)) for at in sorted({*daily.values(), *times[-_SIGHTINGS_KEPT:]})]
 
     def earlier_request(self, request_id: str) -> tuple[int, str, str] | None:
         """The memory, fingerprint and outcome of the write that had this id."""

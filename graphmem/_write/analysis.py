@@ -15,10 +15,11 @@ from graphmem._models.windows import split_windows
 from graphmem._write.admission import Draft, checked_name, checked_predicate
 from graphmem.errors import GraphmemError, UnavailableError
 from graphmem_extractors._linking import READING_VERSION, stated_votes
-from graphmem_extractors._records import ExtractedClaim, Passage, Reading
+from graphmem_extractors._records import ExtractedClaim, Extractor, Passage, Reading
 
 _log = logging.getLogger("graphmem")
 _UNREAD = Reading((), b"")
+_FAILURES = 3  # in a row; then an extractor is down, and each further try would cost a timeout
 _OVERLAP_FROM = 4  # drafts; for fewer, a second thread costs more than it saves
 
 
@@ -57,14 +58,13 @@ class Analyser:
     def extract(self, drafts: Sequence[Draft]) -> list[tuple[Extraction, tuple[str, ...]]]:
         """Each draft's extraction and warnings. A failing extractor costs facts, never the memory."""
         passages = [draft.record.passage for draft in drafts if draft.claims is None]
-        stated, warnings = self._ask_extra_extractors(passages)
-        found = iter(zip(self._read(passages), stated, strict=True))
+        found = iter(zip(self._read(passages), self._ask_extra_extractors(passages), strict=True))
         results: list[tuple[Extraction, tuple[str, ...]]] = []
         for draft in drafts:
             if draft.claims is not None:
                 results.append((_extraction(_UNREAD, draft.claims, explicit=True), ()))
                 continue
-            reading, claims = next(found)
+            reading, (claims, warnings) = next(found)
             own = (_failed("the parser"),) if reading is _UNREAD else ()
             results.append((_extraction(reading, claims, explicit=False), (*own, *warnings)))
         return results
@@ -80,17 +80,30 @@ class Analyser:
             _log.warning("The parser failed with %s", type(error).__name__)
             return [_UNREAD]
 
-    def _ask_extra_extractors(self, passages: Sequence[Passage]) -> tuple[list[list[ExtractedClaim]], list[str]]:
-        claims: list[list[ExtractedClaim]] = [[] for _ in passages]
-        warnings = []
+    def _ask_extra_extractors(self, passages: Sequence[Passage]) -> list[tuple[list[ExtractedClaim], list[str]]]:
+        """Each passage's claims and warnings."""
+        results: list[tuple[list[ExtractedClaim], list[str]]] = [([], []) for _ in passages]
         for name, extractor in self._extra_extractors.items() if passages else ():
-            try:
-                found = [list(map(_checked, each)) for each in extractor.extract(passages)]
-                claims = [old + new for old, new in zip(claims, found, strict=True)]
-            except Exception as error:  # noqa: BLE001 - a plugin or a network can raise anything
-                _log.warning("The extractor %s failed with %s", name, type(error).__name__)
-                warnings.append(_failed(f"the extractor {name} ({type(error).__name__})"))
-        return claims, warnings
+            for (claims, warnings), found in zip(results, _ask(name, extractor, passages), strict=True):
+                if isinstance(found, str):
+                    warnings.append(found)
+                else:
+                    claims += found
+        return results
+
+
+def _ask(name: str, extractor: Extractor, passages: Sequence[Passage]) -> list[list[ExtractedClaim] | str]:
+    """Each passage's claims, or a warning. A batch that fails is tried again one passage at a time."""
+    try:
+        return [list(map(_checked, each)) for _, each in zip(passages, extractor.extract(passages), strict=True)]
+    except Exception as error:  # noqa: BLE001 - a plugin or a network can raise anything
+        _log.warning("The extractor %s failed with %s", name, type(error).__name__)
+        warning = _failed(f"the extractor {name} ({type(error).__name__})")
+    results: list[list[ExtractedClaim] | str] = []
+    for passage in passages:
+        is_down = len(passages) == 1 or sum(isinstance(each, str) for each in results[-_FAILURES:]) == _FAILURES
+        results += [warning] if is_down else _ask(name, extractor, [passage])
+    return results
 
 
 def _header(record: Record) -> str:

@@ -44,7 +44,8 @@ def original_of(draft: Draft, session: Session) -> Record | None:
     if new.memory.key is None:
         return session.memories.by_fingerprint(new.fingerprint)
     versions = session.memories.versions(new.memory.key)
-    before = [each for each in versions if not draft.is_dated or each.memory.occurred_at <= new.memory.occurred_at]
+    # A repeat with another date is a version of its own, since one that arrives later may fall between the two.
+    before = [each for each in versions if not draft.is_dated or each.memory.occurred_at == new.memory.occurred_at]
     return before[-1] if before and before[-1].fingerprint == new.fingerprint else None
 
 
