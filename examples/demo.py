@@ -1,5 +1,6 @@
 """Ingest a folder, serve it, and ask one question of each strategy over gRPC: `python examples/demo.py [FOLDER]`."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -32,7 +33,8 @@ def main(folder: Path, store: str) -> None:
     dated = ["--occurred-at", "2026-01-05"] if folder == EXAMPLE else []
     run("ingest", str(folder), "--store", store, *dated)
     command = [*GRAPHMEM, "serve", "--store", store, "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    quiet = {**os.environ, "GRAPHMEM_SERVER_LOG_LEVEL": "warning"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet) as server:
         try:
             started = server.stdout.readline() if server.stdout else ""
             if not started:

@@ -21,6 +21,7 @@ from graphmem.errors import (
 )
 from graphmem.types import (
     Answer,
+    AuditEntry,
     Change,
     Claim,
     Context,
@@ -47,11 +48,13 @@ from graphmem.types import (
     Subgraph,
     Thread,
     ThreadInfo,
+    Token,
     When,
 )
 
 __all__ = [
     "Answer",
+    "AuditEntry",
     "CancelledError",
     "Change",
     "Claim",
@@ -89,6 +92,7 @@ __all__ = [
     "Subgraph",
     "Thread",
     "ThreadInfo",
+    "Token",
     "UnauthenticatedError",
     "UnavailableError",
     "When",

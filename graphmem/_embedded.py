@@ -80,7 +80,7 @@ def _hold(folder: Path, settings: Settings) -> _Held:
 
 def _of_the_store(settings: Settings) -> Settings:
     """Leave out the settings that only say how to reach a store."""
-    return replace(settings, store="", namespace="", address=None, server=Settings.server)
+    return replace(settings, store="", namespace="", address=None, token=None, tls=Settings.tls, server=Settings.server)
 
 
 @atexit.register

@@ -62,6 +62,12 @@ class _Admin(_Twin):
     revert = _awaited(admin.Admin.revert)
     export = _awaited(admin.Admin.export)
     restore = _awaited(admin.Admin.restore)
+    purge = _awaited(admin.Admin.purge)
+    doctor = _awaited(admin.Admin.doctor)
+    audit = _iterated(admin.Admin.audit)
+    create_token = _awaited(admin.Admin.create_token)
+    tokens = _awaited(admin.Admin.tokens)
+    revoke_token = _awaited(admin.Admin.revoke_token)
 
 
 class _Threads(_Twin):

@@ -9,6 +9,7 @@ from graphmem import _rendering
 
 __all__ = [
     "Answer",
+    "AuditEntry",
     "Change",
     "Claim",
     "Context",
@@ -35,6 +36,7 @@ __all__ = [
     "Subgraph",
     "Thread",
     "ThreadInfo",
+    "Token",
     "When",
 ]
 
@@ -105,7 +107,7 @@ class Memory:
     namespace: str
     text: str
     kind: str
-    status: str  # active, pending, archived, superseded (an old version of a key) or replaced (old text of a page)
+    status: str  # active, pending, quarantined, archived, superseded (in a key) or replaced (in a page)
     occurred_at: datetime
     recorded_at: datetime
     last_seen_at: datetime
@@ -137,9 +139,10 @@ class Memory:
 @dataclass(frozen=True, kw_only=True)
 class Remembered:
     id: str
-    outcome: str  # stored, duplicate or pending
+    outcome: str  # stored, duplicate, pending or quarantined
     version: int = 1
     warnings: tuple[str, ...] = ()
+    redacted: tuple[str, ...] = ()  # the kind of each secret that was taken out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -277,6 +280,7 @@ class Status:
     format_version: int
     version: str  # of graphmem
     pending: int = 0
+    quarantined: int = 0
     archived: int = 0
     threads: int = 0
     write_mode: str = "open"
@@ -314,6 +318,7 @@ class ThreadInfo:
     id: str
     length: int
     updated_at: datetime | None = None
+    redacted: tuple[str, ...] = ()  # after an append: the kind of each secret that was taken out
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -347,3 +352,23 @@ class Maintenance:
 class Snapshot:
     memories: int
     threads: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Token:
+    id: str
+    name: str
+    grants: tuple[str, ...]  # each "role:prefix"
+    created_at: datetime
+    revoked_at: datetime | None = None
+    secret: str | None = field(default=None, repr=False)  # only when it is made
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditEntry:
+    at: datetime
+    who: str | None  # None without authentication
+    namespace: str  # "*" for a call on the whole store
+    call: str
+    outcome: str  # "ok", or an error's reason
+    ids: tuple[str, ...] = ()  # of the memories that were shown or changed

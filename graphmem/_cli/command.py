@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from graphmem._cli.output import print_json, warn
 from graphmem._client.caller import Caller
 from graphmem._client.client import Client
+from graphmem._client.remote import credentials_from
 from graphmem._core.config import load_settings
 from graphmem._core.namespaces import checked_namespace
 from graphmem._core.settings import LEDGER_FILE
@@ -51,7 +52,11 @@ class Invocation:
             address = holder.address
             warn(f"Going through the server at {address} (process {holder.pid}), which holds {folder}.")
         if address:
-            return connect(address, namespace=settings.namespace, timeout=_TIMEOUT_SECONDS)
+            tls = settings.tls
+            credentials = credentials_from(tls.ca, tls.key, tls.cert) if any(vars(tls).values()) else None
+            return connect(
+                address, namespace=settings.namespace, token=settings.token, tls=credentials, timeout=_TIMEOUT_SECONDS
+            )
         if not self.arguments.creates_store and not (folder / LEDGER_FILE).exists():
             raise NotFoundError(
                 f"There is no store in {folder}. Name one with --store, or run `graphmem ingest` first."

@@ -11,7 +11,9 @@ from graphmem._cli import (
     agent_commands,
     evaluation,
     graph_commands,
+    mcp_command,
     memory_commands,
+    operator_commands,
     store_commands,
     thread_commands,
     upkeep_commands,
@@ -27,6 +29,8 @@ _COMMAND_MODULES = (
     thread_commands,
     upkeep_commands,
     store_commands,
+    operator_commands,
+    mcp_command,
     evaluation,
 )
 

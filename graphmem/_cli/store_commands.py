@@ -1,6 +1,5 @@
 """Commands that run and look after a store."""
 
-import logging
 import signal
 import threading
 
@@ -25,11 +24,12 @@ def status(call: Invocation) -> None:
 def serve(call: Invocation) -> None:
     """Serve the store over gRPC until interrupted."""
     from graphmem._models.warm_up import warm_up
+    from graphmem._server.monitoring import log_as_json
     from graphmem._server.server import Server
 
     if call.arguments.server:
         raise InvalidArgumentError("serve takes --store and --listen, not --server.")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    log_as_json(call.settings.server.log_level)
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())

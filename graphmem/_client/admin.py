@@ -1,13 +1,13 @@
 """`client.admin`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from graphmem._client import snapshot_files
 from graphmem._client.caller import Caller
 from graphmem._client.codec import decode
-from graphmem.types import Maintenance, Reextracted, Snapshot, Status
+from graphmem.types import AuditEntry, Maintenance, Reextracted, Snapshot, Status, Token, When
 from graphmem.v1 import admin_pb2 as pb
 
 
@@ -36,9 +36,12 @@ class Admin:
             warnings=tuple(sorted({warning for page in pages for warning in page.warnings})),
         )
 
-    def set_write_mode(self, mode: str, *, allow_kinds: Sequence[str] = ()) -> None:
-        """In "review", writes are held as pending, except those of `allow_kinds`. In "open", they are stored."""
-        self._caller.call(pb.SetWriteModeRequest, mode=mode, allow_kinds=allow_kinds)
+    def set_write_mode(self, mode: str, *, allow_kinds: Sequence[str] = (), everywhere: bool = False) -> None:
+        """In "open", writes are stored; in "review" held, except for `allow_kinds`; in "paused" refused.
+
+        `everywhere` pauses every namespace or, with "open", returns each to its own mode. `forget` always works.
+        """
+        self._caller.call(pb.SetWriteModeRequest, mode=mode, allow_kinds=allow_kinds, everywhere=everywhere)
 
     def set_size_budget(self, memories: int | None) -> None:
         """Have `maintain` archive the least valuable memories beyond this many. None lifts the budget."""
@@ -59,3 +62,34 @@ class Admin:
     def restore(self, path: str | os.PathLike[str]) -> Snapshot:
         """Load a "jsonl" export into this namespace, which must be empty."""
         return snapshot_files.restore(self._caller, Path(path))
+
+    def purge(self) -> None:
+        """Erase from the disk all that was forgotten, in every namespace."""
+        self._caller.call(pb.PurgeRequest)
+
+    def doctor(self) -> list[str]:
+        """Check the ledger, and this namespace's indexes against it. Returns those that had to be rebuilt."""
+        return list(self._caller.call(pb.DoctorRequest).repaired)
+
+    def audit(
+        self,
+        *,
+        who: str | None = None,
+        memory_id: str | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        everywhere: bool = False,
+    ) -> Iterator[AuditEntry]:
+        """The calls made on this namespace, or on all, oldest first."""
+        options = {"who": who, "memory_id": memory_id, "since": since, "until": until, "everywhere": everywhere}
+        return self._caller.items(pb.ListAuditRequest, "entries", AuditEntry, **options)
+
+    def create_token(self, name: str, *, grants: Sequence[str]) -> Token:
+        """Each grant is like "read:acme/users" or "admin:*". From now on, every call to the server needs a token."""
+        return decode(Token, self._caller.call(pb.CreateTokenRequest, name=name, grants=grants).token)
+
+    def tokens(self) -> list[Token]:
+        return [decode(Token, token) for token in self._caller.call(pb.ListTokensRequest).tokens]
+
+    def revoke_token(self, id: str) -> Token:
+        return decode(Token, self._caller.call(pb.RevokeTokenRequest, id=id).token)

@@ -69,6 +69,8 @@ class RemoteTransport:
                 "UNAVAILABLE": f"Cannot reach a server at {self._address}. Check the address and whether it uses TLS, "
                 "or start one with `graphmem serve`.",
                 "DEADLINE_EXCEEDED": f"{self._address} did not answer in {self._timeout} s. Retry, or raise timeout.",
+                "RESOURCE_EXHAUSTED": f"{self._address} refused: its queue is full (server.queue_length), or the "
+                f"request is over {limits.MESSAGE_BYTES >> 20} MiB. Retry shortly, or send less.",
                 "UNIMPLEMENTED": f"{self._address} does not have this call. Check that it is graphmem, and upgrade it.",
             }.get(status, f"{self._address} answered {status}: {' '.join(str(message).split())}")
         return _ERRORS.get(status, GraphmemError)(message, reason)
@@ -86,7 +88,12 @@ def _credentials(tls: Tls) -> grpc.ChannelCredentials:
         return tls
     if tls is None or isinstance(tls, bool):
         return grpc.ssl_channel_credentials()
+    return credentials_from(tls)
+
+
+def credentials_from(*files: str | os.PathLike[str] | None) -> grpc.ChannelCredentials:
+    """From the PEM files of an authority and, for a client certificate, its key and the certificate."""
     try:
-        return grpc.ssl_channel_credentials(Path(tls).read_bytes())
+        return grpc.ssl_channel_credentials(*(Path(file).expanduser().read_bytes() if file else None for file in files))
     except OSError as error:
-        raise InvalidArgumentError(f"Cannot read the certificate {tls}: {error.strerror}. Check the path.") from None
+        raise InvalidArgumentError(f"Cannot read {error.filename}: {error.strerror}. Check the path.") from None

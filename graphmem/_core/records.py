@@ -12,9 +12,9 @@ from graphmem_extractors._records import ExtractedClaim, Passage, Reading
 
 SEARCHABLE = ("active", "superseded")
 IN_GRAPH = (*SEARCHABLE, "archived", "replaced")
-HELD = ("pending",)  # stored, but in neither search nor the graph
+HELD = ("pending", "quarantined")  # stored, but in neither search nor the graph
 STATUSES = (*IN_GRAPH, *HELD)
-WRITE_MODES = ("open", "review")
+WRITE_MODES = ("open", "review", "paused")
 
 
 @dataclass(frozen=True, kw_only=True)

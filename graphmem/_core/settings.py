@@ -28,8 +28,43 @@ class ModelSettings:
 @dataclass(frozen=True)
 class ServerSettings:
     listen: str = DEFAULT_ADDRESS
-    threads: Count = 16
+    threads: Count = 64
+    queue_length: Annotated[int, 0] = 256
+    calls_per_second: Count = 1_000
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    client_ca: str | None = None
+    metrics_listen: str | None = None
+    log_level: Literal["info", "warning", "error"] = "info"
     grace_seconds: Amount = 10.0
+
+
+@dataclass(frozen=True)
+class TlsSettings:
+    """How the command line trusts a server, and proves itself to one."""
+
+    enabled: bool = False  # implied by any of the others
+    ca: str | None = None
+    cert: str | None = None
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class RedactionSettings:
+    enabled: bool = True
+    emails: bool = False
+    phones: bool = False
+
+
+@dataclass(frozen=True)
+class EncryptionSettings:
+    key: str | None = field(default=None, repr=False)
+    key_file: str | None = None
+
+
+@dataclass(frozen=True)
+class AuditSettings:
+    keep_days: Amount = 365  # 0: for ever
 
 
 @dataclass(frozen=True)
@@ -98,6 +133,11 @@ class Settings:
     store: str = ".graphmem"
     namespace: str = "default"
     address: str | None = None
+    token: str | None = field(default=None, repr=False)
+    tls: TlsSettings = TlsSettings()
+    redaction: RedactionSettings = RedactionSettings()
+    encryption: EncryptionSettings = EncryptionSettings()
+    audit: AuditSettings = AuditSettings()
     models: ModelSettings = ModelSettings()
     server: ServerSettings = ServerSettings()
     indexes: IndexSettings = IndexSettings()

@@ -37,13 +37,15 @@ class Follower(Generic[E]):
     The checksum matters: an engine given a damaged file may crash the process, or quietly return less.
     """
 
-    def __init__(self, folder: Path, engine_type: Callable[[Path], E]) -> None:
+    def __init__(self, folder: Path | None, engine_type: Callable[[Path | None], E]) -> None:
+        """With no folder, the index lives in memory."""
         self._folder = folder
         self._engine_type = engine_type
         self._lock = threading.RLock()  # Kùzu crashes when it is closed during a query
         self._engine: E | None = None
         self._token = ""
         self._seq = 0
+        self._rebuilds = 0  # of files that were there, but could not be trusted
 
     def use(self, session: Session, query: Callable[[E], T]) -> T:
         """Run a query on an index that has every write that `session` sees."""
@@ -69,8 +71,28 @@ class Follower(Generic[E]):
                     "INDEX_FAILED",
                 ) from error
 
+    def verify(self, session: Session, is_right: Callable[[E], bool]) -> bool:
+        """Say whether the index was sound, and rebuild it if not."""
+        with self._lock:
+            rebuilds = self._rebuilds
+            if self.use(session, is_right):
+                return rebuilds == self._rebuilds
+            self.drop()
+            self.use(session, is_right)
+            return False
+
+    def drop(self) -> None:
+        """Neither engine erases what it deletes, so erasing means starting again."""
+        with self._lock:
+            self._discard()
+            if self._folder is not None and self._folder.exists():
+                shutil.rmtree(self._folder)
+
     def close(self) -> None:
         with self._lock:
+            if self._folder is None:
+                self._discard()
+                return
             if self._engine is None:
                 return
             engine, self._engine = self._engine, None
@@ -95,14 +117,18 @@ class Follower(Generic[E]):
         if sealed_at is not None and sealed_at <= session.feed.seq:
             self._seq = sealed_at
             return self._engine_type(self._folder)
-        shutil.rmtree(self._folder, ignore_errors=True)
-        self._folder.mkdir(parents=True)
+        if self._folder is not None:
+            self._rebuilds += self._folder.exists()
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder.mkdir(parents=True)
         self._engine = self._engine_type(self._folder)
         self._engine.load(session)
         self._seq = session.feed.seq
         return self._engine
 
     def _break_seal(self) -> int | None:
+        if self._folder is None:
+            return None
         try:
             seal = json.loads((self._folder / _SEAL).read_text())
             (self._folder / _SEAL).unlink()

@@ -2,11 +2,12 @@
 
 import importlib.util  # noqa: F401 - Kùzu's COPY from Arrow fails unless this was imported
 from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from graphmem._core.graph import Direction, Edge, Period
-from graphmem._core.times import BEGINNING, END, to_micros
+from graphmem._core.times import BEGINNING, END, from_micros, to_micros
 from graphmem._ledger.ledger import Session
 
 _SCHEMA = (
@@ -22,10 +23,10 @@ _LOAD_BATCH = 100_000
 
 
 class KuzuGraph:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None) -> None:
         import kuzu
 
-        self._database = kuzu.Database(str(folder / "graph.kuzu"), **_SIZES)
+        self._database = kuzu.Database(str(folder / "graph.kuzu") if folder else ":memory:", **_SIZES)
         self._connect: Callable[[], Any] = lambda: kuzu.Connection(self._database)
         self._connection = self._connect()
         self._calls = 0
@@ -67,6 +68,11 @@ class KuzuGraph:
             parameters["predicates"] = list(predicates)
         query = f"MATCH (a:Entity){arrow}() WHERE {' AND '.join(conditions)} RETURN f.id"
         return sorted(id_ for (id_,) in self._run(query, **parameters))[:limit]
+
+    def contents(self) -> list[tuple[str, datetime | None]]:
+        """Each fact's id and end, in order."""
+        rows = sorted(self._run("MATCH ()-[f:Fact]->() RETURN f.id, f.valid_to"))
+        return [(id_, None if stop == to_micros(END) else from_micros(stop)) for id_, stop in rows]
 
     def close(self) -> None:
         self._connection.close()

@@ -16,11 +16,11 @@ _COMMITS_FILE = "commits"
 
 
 class Indexes:
-    def __init__(self, store: Path, namespace: str) -> None:
+    def __init__(self, store: Path | None, namespace: str) -> None:
         # The digest keeps `Acme` and `acme` apart on a file system that ignores case.
         folder = f"{namespace.replace('/', '_')[:40]}-{digest(namespace)[:12]}"
-        self.graph = Follower(store / "graph" / folder, KuzuGraph)
-        self.search = Follower(store / "search" / folder, LanceSearch)
+        self.graph = Follower(store and store / "graph" / folder, KuzuGraph)
+        self.search = Follower(store and store / "search" / folder, LanceSearch)
 
     def close(self) -> None:
         self.graph.close()
@@ -28,8 +28,9 @@ class Indexes:
 
 
 class IndexPool:
-    def __init__(self, store: Path, capacity: int) -> None:
+    def __init__(self, store: Path, capacity: int, *, in_memory: bool = False) -> None:
         self._store = store
+        self._in_memory = in_memory
         self._capacity = capacity
         self._lock = threading.Lock()
         self._open: OrderedDict[str, Indexes] = OrderedDict()  # least recently used first
@@ -43,8 +44,7 @@ class IndexPool:
         file = self._store / _COMMITS_FILE
         with suppress(OSError, ValueError):
             if int(file.read_text()) > commits:
-                for name in ("graph", "search"):
-                    shutil.rmtree(self._store / name, ignore_errors=True)
+                remove_indexes(self._store)
         with suppress(OSError):  # a full disk must not keep anyone from reading
             file.write_text(str(commits))
 
@@ -52,7 +52,7 @@ class IndexPool:
     def borrow(self, namespace: str) -> Iterator[Indexes]:
         with self._lock:
             if namespace not in self._open:
-                self._open[namespace] = Indexes(self._store, namespace)
+                self._open[namespace] = Indexes(None if self._in_memory else self._store, namespace)
             self._open.move_to_end(namespace)
             self._users[namespace] += 1
             indexes = self._open[namespace]
@@ -70,3 +70,8 @@ class IndexPool:
         with self._lock:
             while self._open:
                 self._open.popitem()[1].close()
+
+
+def remove_indexes(store: Path) -> None:
+    for name in ("graph", "search"):
+        shutil.rmtree(store / name, ignore_errors=True)

@@ -32,12 +32,14 @@ class Memories(Table):
         super().__init__(sql, ns)
         self._namespace = namespace
         self._feed = feed
+        self.touched: dict[str, None] = {}  # the ids that this transaction wrote, for the audit
 
     def add(self, record: Record) -> Record:
         self._sql.run("UPDATE namespaces SET last_number = last_number + 1 WHERE ns = ?", self._ns)
         record = replace(record, number=self.last_number())
         statement = f"INSERT INTO memories (ns, {', '.join(_COLUMNS)}) VALUES (?, {marks(len(_COLUMNS))})"
         self._sql.run(statement, self._ns, *_to_row(record))
+        self.touched[record.memory.id] = None
         self._label(record)
         self.add_sighting(record.number, record.memory.occurred_at)
         self._sql.among(
@@ -55,7 +57,10 @@ class Memories(Table):
         changed = replace(record, memory=replace(record.memory, **changes), **own)
         pairs = zip(_COLUMNS, _to_row(record), _to_row(changed), strict=True)
         values = {column: new for column, old, new in pairs if old != new}
+        if values.keys() & {"text", "metadata", "tags"}:
+            self._purge_is_due()
         if values:
+            self.touched[record.memory.id] = None
             assignments = ", ".join(f"{column} = ?" for column in values)
             statement = f"UPDATE memories SET {assignments} WHERE ns = ? AND number = ?"
             self._sql.run(statement, *values.values(), self._ns, record.number)
@@ -67,6 +72,11 @@ class Memories(Table):
         return changed
 
     def delete(self, numbers: Collection[int]) -> None:
+        if not numbers:
+            return
+        self._purge_is_due()
+        ids = self._sql.among("SELECT id FROM memories WHERE ns = ? AND number IN (*)", self._ns, values=numbers)
+        self.touched |= {id_: None for (id_,) in ids}
         for table in _DEPENDENT_TABLES:
             self._sql.among(f"DELETE FROM {table} WHERE ns = ? AND memory IN (*)", self._ns, values=numbers)
         self._sql.among("DELETE FROM memories WHERE ns = ? AND number IN (*)", self._ns, values=numbers)
@@ -86,9 +96,10 @@ class Memories(Table):
     def pinned(self) -> list[int]:
         return self._sql.column("SELECT number FROM memories WHERE ns = ? AND pinned = 1", self._ns)
 
-    def foremost(self, selection: Selection, limit: int) -> list[Record]:
+    def foremost(self, selection: Selection, limit: int, *, keyed: bool = False) -> list[Record]:
         """The most important, and of those the latest."""
         where, parameters = condition(selection)
+        where += " AND key IS NOT NULL" if keyed else ""
         statement = f"{_SELECT} AND {where} ORDER BY importance DESC, last_seen_at DESC, number DESC LIMIT ?"
         return list(map(self._to_record, self._sql.rows(statement, self._ns, *parameters, limit)))
 

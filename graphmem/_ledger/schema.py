@@ -14,10 +14,22 @@ _FIRST_TABLES = """
 CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- `seq` counts commits. `token` is random, so that an index is never taken for that of another store.
+-- `purge_due` is the latest commit that deleted text, until a purge has erased it.
 CREATE TABLE namespaces (
     ns INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, token TEXT NOT NULL,
-    seq BIGINT NOT NULL DEFAULT 0, last_number BIGINT NOT NULL DEFAULT 0, policy TEXT NOT NULL DEFAULT '{}'
+    seq BIGINT NOT NULL DEFAULT 0, last_number BIGINT NOT NULL DEFAULT 0, policy TEXT NOT NULL DEFAULT '{}',
+    purge_due BIGINT
 );
+
+CREATE TABLE tokens (
+    id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, grants TEXT NOT NULL,
+    created_at BIGINT NOT NULL, revoked_at BIGINT
+);
+CREATE TABLE audit (
+    number INTEGER PRIMARY KEY, at BIGINT NOT NULL, namespace TEXT NOT NULL, who TEXT, call TEXT NOT NULL,
+    outcome TEXT NOT NULL, ids TEXT NOT NULL
+);
+CREATE INDEX audit_by_time ON audit (at);
 
 -- The latest commit that changed each memory or fact. It holds no content.
 CREATE TABLE feed (

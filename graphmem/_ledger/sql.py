@@ -45,6 +45,9 @@ class Table:
         self._sql = sql
         self._ns = ns
 
+    def _purge_is_due(self) -> None:
+        self._sql.run("UPDATE namespaces SET purge_due = seq WHERE ns = ?", self._ns)
+
 
 def marks(count: int) -> str:
     return ",".join("?" * count)

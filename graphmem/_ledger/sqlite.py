@@ -1,18 +1,33 @@
 """The SQLite file: one writer at a time, and readers that each see a snapshot."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graphmem._ledger import cipher
 from graphmem._ledger.sql import Sql
-from graphmem.errors import DataLossError, FailedPreconditionError, GraphmemError, ResourceExhaustedError
+from graphmem.errors import (
+    DataLossError,
+    FailedPreconditionError,
+    GraphmemError,
+    ResourceExhaustedError,
+    UnavailableError,
+)
 
 
 class SqliteDatabase:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, key: str | None = None) -> None:
+        if key and cipher.is_plain(path):
+            raise FailedPreconditionError(
+                f"A key is set, but {path} is not encrypted. Unset the key, then encrypt it with `graphmem rekey`.",
+                "NOT_ENCRYPTED",
+            )
         self._path = path
+        self._key = key
+        self._driver = cipher.driver(encrypted=bool(key))
         self._write_lock = threading.Lock()
         self._writer: sqlite3.Connection | None = None
         self._idle_readers: list[sqlite3.Connection] = []
@@ -33,16 +48,45 @@ class SqliteDatabase:
 
     @contextmanager
     def writing(self, *, commit: bool = True) -> Iterator[Sql]:
-        with self._write_lock, self._clear_errors():
-            if self._writer is None:
-                self._writer = self._connect_writer()
+        with self._sole_writer() as connection:
             try:
-                self._writer.execute("BEGIN IMMEDIATE")
-                yield Sql(self._writer)
+                connection.execute("BEGIN IMMEDIATE")
+                yield Sql(connection)
                 if commit:
-                    self._writer.commit()
+                    connection.commit()
             finally:
-                self._writer.rollback()
+                connection.rollback()
+
+    def erase_deleted(self) -> None:
+        """Leave no deleted byte in the file or its log. When this returns, no reader has an older snapshot either."""
+        with self._sole_writer() as connection:
+            connection.execute("VACUUM")  # secure_delete misses the copies that rebalancing a tree leaves behind
+            # An open reader blocks this without raising.
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise UnavailableError("A long read kept the purge from finishing. Run it again.", "PURGE_BLOCKED")
+
+    def copy_to(self, target: Path) -> None:
+        """A consistent copy under the same key, while others go on writing."""
+        with self._clear_errors(), closing(self._connect()) as connection:
+            connection.execute("VACUUM INTO ?", (str(target),))
+        _sync(target)
+
+    def rekey(self, new_key: str) -> None:
+        """Write a copy under a new key and swap it in, so that a crash leaves one whole file or the other."""
+        draft = self._path.with_suffix(".rekey")
+        draft.unlink(missing_ok=True)
+        self.erase_deleted()
+        self.close()
+        try:
+            self._driver = cipher.driver(encrypted=True)
+            with self._clear_errors(), closing(self._connect()) as connection:
+                connection.execute(f"ATTACH DATABASE ? AS draft KEY {cipher.key_literal(new_key)}", (str(draft),))
+                connection.execute("SELECT sqlcipher_export('draft')")
+            _sync(draft)
+            draft.replace(self._path)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._key = new_key
 
     def close(self) -> None:
         with self._write_lock:
@@ -51,26 +95,33 @@ class SqliteDatabase:
                     connection.close()
             self._idle_readers, self._writer = [], None
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self._path, isolation_level=None, check_same_thread=False, timeout=30, cached_statements=512
-        )
-        connection.execute("PRAGMA temp_store = MEMORY")
-        return connection
+    @contextmanager
+    def _sole_writer(self) -> Iterator[sqlite3.Connection]:
+        with self._write_lock, self._clear_errors():
+            if self._writer is None:
+                connection = self._connect()
+                connection.execute("PRAGMA journal_mode = WAL")
+                connection.execute("PRAGMA synchronous = FULL")  # an acknowledged write survives a power cut
+                connection.execute("PRAGMA secure_delete = ON")
+                connection.execute("PRAGMA cache_size = -16000")
+                self._writer = connection
+            yield self._writer
 
-    def _connect_writer(self) -> sqlite3.Connection:
-        connection = self._connect()
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = FULL")  # an acknowledged write survives a power cut
-        connection.execute("PRAGMA secure_delete = ON")
-        connection.execute("PRAGMA cache_size = -16000")
+    def _connect(self) -> sqlite3.Connection:
+        connection: sqlite3.Connection = self._driver.connect(
+            str(self._path), isolation_level=None, check_same_thread=False, timeout=30, cached_statements=512
+        )
+        if self._key:
+            connection.execute("PRAGMA cipher_log_level = NONE")  # or a wrong key prints a page of its own
+            connection.execute(f"PRAGMA key = {cipher.key_literal(self._key)}")
+        connection.execute("PRAGMA temp_store = MEMORY")
         return connection
 
     @contextmanager
     def _clear_errors(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except (sqlite3.Error, self._driver.Error) as error:
             if explained := self._explain(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 raise explained from error
             raise
@@ -81,8 +132,22 @@ class SqliteDatabase:
                 "The store's disk is full or failing, so this call stored nothing. Free some space and retry.",
                 "DISK_FULL",
             )
+        if code == sqlite3.SQLITE_NOTADB and self._key:
+            return FailedPreconditionError(
+                f"The key does not open {self._path}. Check encryption.key or encryption.key_file.", "WRONG_KEY"
+            )
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            return DataLossError(f"{self._path} is damaged or is not a ledger. Restore it from a backup.")
+            fix = (
+                "If it is encrypted, set encryption.key_file; if not, restore"
+                if code != sqlite3.SQLITE_CORRUPT
+                else "Restore"
+            )
+            return DataLossError(f"{self._path} is damaged or is not a ledger. {fix} it from a backup.")
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
             return FailedPreconditionError(f"Cannot write to {self._path}. Check its permissions.", "STORE_UNWRITABLE")
         return None
+
+
+def _sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

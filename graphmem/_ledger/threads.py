@@ -48,10 +48,12 @@ class Threads(Table):
         return sorted(self._sql.rows(statement, self._ns, thread, request_id))
 
     def delete(self, id_: str) -> None:
+        self._purge_is_due()
         self._sql.run("DELETE FROM events WHERE ns = ? AND thread = ?", self._ns, id_)
         self._sql.run("DELETE FROM threads WHERE ns = ? AND id = ?", self._ns, id_)
 
     def clear(self) -> None:
+        self._purge_is_due()
         self._sql.run("DELETE FROM events WHERE ns = ?", self._ns)
         self._sql.run("DELETE FROM threads WHERE ns = ?", self._ns)
 

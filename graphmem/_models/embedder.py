@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem._models.hashing import HashingEmbedder
 from graphmem.errors import FailedPreconditionError
@@ -86,6 +87,7 @@ class OnnxEmbedder:
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         vectors: dict[int, Vectors] = {}
         while len(vectors) < len(order):
+            stop_if_unwanted()
             size = max(1, _BATCH_TOKENS // len(rows[order[len(vectors)]]))
             batch = order[len(vectors) : len(vectors) + size]
             vectors.update(zip(batch, self._run([rows[index] for index in batch]), strict=True))

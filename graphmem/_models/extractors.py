@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING
 
+from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import ExtractionSettings, Settings
 from graphmem._models.parser_model import locate_parser_model
 from graphmem.errors import InvalidArgumentError
@@ -24,6 +25,7 @@ def read_passages(passages: Sequence[Passage], settings: Settings) -> list[Readi
     readings: list[Reading] = []
     for start in range(0, len(passages), _PASSAGES_PER_TURN):
         with _reading:
+            stop_if_unwanted()
             readings += _reader(settings).read(passages[start : start + _PASSAGES_PER_TURN])
     return readings
 

@@ -32,7 +32,7 @@ def recall(view: View, text: str, *, limit: int, strategy: str, as_of: datetime 
     ranked = evidence_for(outcome.answers, view, limit) if outcome else []
     steps = list(outcome.steps) if outcome else []
     if strategy != "graph" and not view.is_empty:
-        found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid")
+        found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
         ranked, steps = _with_evidence(found, ranked), steps + searched
     hits = _hits(demote_superseded(ranked, question, view)[:limit], text, view, explain=explain)
     return _result(Plan(strategy=strategy, why=why, steps=tuple(steps)), question, outcome, hits, view)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from graphmem._core.graph import Direction, Edge, Period
 from graphmem._core.records import IN_GRAPH
+from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._core.settings import Settings
 from graphmem._index.pool import Indexes
@@ -41,6 +42,7 @@ class View:
         period: Period,
         limit: int,
     ) -> list[Edge]:
+        stop_if_unwanted()
         if self.is_empty:
             return []
         ids = self.indexes.graph.use(self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit))

@@ -1,7 +1,10 @@
 """Serves a store over gRPC, with health and reflection."""
 
+import logging
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, nullcontext
 from typing import Any
 
 import grpc
@@ -11,13 +14,20 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from graphmem._client.remote import split_address
-from graphmem._client.transport import REASON_TRAILER, SERVICES
+from graphmem._client.transport import METHODS, REASON_TRAILER, SERVICES
 from graphmem._core import limits
+from graphmem._core.access import RULES
 from graphmem._core.settings import Settings
 from graphmem._embedded import EmbeddedTransport
+from graphmem._server.authentication import authenticate, check_exposure, is_loopback, server_credentials
+from graphmem._server.monitoring import Monitor
 from graphmem._server.schedule import Schedule
+from graphmem._server.throttle import Throttle
 from graphmem.errors import FailedPreconditionError, GraphmemError
 
+_log = logging.getLogger("graphmem")
+_SMALL_BATCH = 16
+_DETAIL_CHARS = 600  # a longer message could overflow the trailers that a client accepts
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server silently binds the same port
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
@@ -33,16 +43,23 @@ class Server:
         self._grace_seconds = settings.server.grace_seconds
         self._embedded = EmbeddedTransport(settings.store, settings)
         self._health = health.HealthServicer()
-        try:
+        self._throttle = Throttle(settings.server)
+        with ExitStack() as undo:
+            undo.callback(self._embedded.close)
+            credentials = server_credentials(settings.server)
+            check_exposure(host, settings.server, self._embedded.service.store.ledger)
             _check_free(host, port)
-            self._grpc = grpc.server(ThreadPoolExecutor(settings.server.threads), options=_OPTIONS)
+            self.monitor = Monitor(settings.server.metrics_listen)
+            undo.callback(self.monitor.stop)
+            threads, most = settings.server.threads, settings.server.threads + settings.server.queue_length
+            self._grpc = grpc.server(ThreadPoolExecutor(threads), options=_OPTIONS, maximum_concurrent_rpcs=most)
             self._add_services()
-            self.address = f"{_WILDCARDS.get(host, host)}:{self._bind(host, port)}"
+            self.address = f"{_WILDCARDS.get(host, host)}:{self._bind(host, port, credentials)}"
             self._grpc.start()
-        except BaseException:
-            self._embedded.close()
-            raise
-        self._schedule = Schedule(self._embedded.service, settings.maintenance.every_hours)
+            undo.callback(Schedule(self._embedded.service, settings.maintenance.every_hours).stop)
+            self._closing = undo.pop_all()
+        if credentials is None and not is_loopback(host):
+            _log.warning("Tokens and text cross the network in the clear. Set server.tls_cert and server.tls_key.")
         self._embedded.lock.announce(self.address)
 
     def stop(self) -> None:
@@ -50,8 +67,7 @@ class Server:
         self._health.enter_graceful_shutdown()
         self._embedded.lock.announce(None)
         self._grpc.stop(self._grace_seconds).wait()
-        self._schedule.stop()
-        self._embedded.close()
+        self._closing.close()
 
     def _add_services(self) -> None:
         for service in SERVICES:
@@ -69,19 +85,35 @@ class Server:
         names = [*(service.full_name for service in SERVICES), health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._grpc)
 
-    def _bind(self, host: str, port: int) -> int:
+    def _bind(self, host: str, port: int, credentials: grpc.ServerCredentials | None) -> int:
+        address = f"{host}:{port}"
         try:
-            return self._grpc.add_insecure_port(f"{host}:{port}")
+            return (
+                self._grpc.add_secure_port(address, credentials)
+                if credentials
+                else self._grpc.add_insecure_port(address)
+            )
         except RuntimeError:
             raise _cannot_listen(host, port, "it could not be bound") from None
 
     def _handle(self, request: Message, context: Any) -> Message:
+        service, name = self._embedded.service, METHODS[request.DESCRIPTOR.full_name].name
+        started, who, outcome = time.perf_counter(), None, "ok"
         try:
-            return self._embedded.service.handle(request)
+            principal = authenticate(service.store.ledger, context)
+            who = principal.name
+            if principal.id:
+                self._throttle.charge(principal.id)
+            is_bulk = RULES[name].is_bulk or len(getattr(request, "observations", ())) > _SMALL_BATCH
+            with self._throttle.bulk_turn(context.is_active) if is_bulk else nullcontext():
+                return service.handle(request, principal, context.is_active)
         except GraphmemError as error:
+            outcome = error.reason
             context.set_trailing_metadata([(REASON_TRAILER, error.reason)])
-            context.abort(grpc.StatusCode[error._status], str(error))
+            context.abort(grpc.StatusCode[error._status], str(error)[:_DETAIL_CHARS])
             raise
+        finally:
+            self.monitor.record(name, who, outcome, time.perf_counter() - started)
 
 
 def _check_free(host: str, port: int) -> None:

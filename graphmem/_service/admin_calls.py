@@ -19,6 +19,8 @@ from graphmem.v1 import admin_pb2 as pb
 @handler
 def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
     call.store.usage.flush()
+    with call.store.ledger.whole() as store:
+        is_paused = store.is_paused()
     with call.view() as view:
         counters, policy = view.session.upkeep.counters(), view.session.upkeep.policy()
         reports, recalls = counters["helped"] + counters["failed"], counters["recalls"]
@@ -34,7 +36,8 @@ def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
             pending=view.session.memories.count(Selection(statuses=("pending",))),
             archived=view.session.memories.count(Selection(statuses=("archived",))),
             threads=view.session.threads.count(),
-            write_mode=policy.write_mode,
+            write_mode="paused" if is_paused else policy.write_mode,
+            quarantined=view.session.memories.count(Selection(statuses=("quarantined",))),
             size_budget=policy.size_budget,
             recalls=recalls,
             helpful_share=counters["helped"] / reports if reports else None,
@@ -47,7 +50,11 @@ def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
 @handler
 def list_namespaces(call: Call, request: pb.ListNamespacesRequest) -> pb.ListNamespacesResponse:
     (after,) = key_in(request.page_token, "")
-    page = call.store.ledger.namespaces(after, PAGE_ITEMS)
+    page: list[str] = []
+    # The token names the last one shown, so it never gives away one that the caller may not read.
+    while len(page) < PAGE_ITEMS and (names := call.store.ledger.namespaces(after, PAGE_ITEMS - len(page))):
+        page += [name for name in names if call.principal.may("read", name)]
+        after = names[-1]
     token = page_token(page[-1]) if len(page) == PAGE_ITEMS else ""
     return pb.ListNamespacesResponse(namespaces=page, next_page_token=token)
 
@@ -64,7 +71,13 @@ def reextract(call: Call, request: pb.ReextractRequest) -> pb.ReextractResponse:
 def set_write_mode(call: Call, request: pb.SetWriteModeRequest) -> pb.SetWriteModeResponse:
     if request.mode not in WRITE_MODES:
         raise InvalidArgumentError(f"mode must be one of {', '.join(WRITE_MODES)}.")
-    _change_policy(call, write_mode=request.mode, allow_kinds=tuple(request.allow_kinds))
+    if not request.everywhere:
+        _change_policy(call, write_mode=request.mode, allow_kinds=tuple(request.allow_kinds))
+    elif request.mode == "review":
+        raise InvalidArgumentError("Review is set for one namespace at a time. Leave out everywhere.")
+    else:
+        with call.store.ledger.whole(write=True) as store:
+            store.set_paused(request.mode == "paused")
     return pb.SetWriteModeResponse()
 
 
@@ -80,6 +93,8 @@ def set_size_budget(call: Call, request: pb.SetSizeBudgetRequest) -> pb.SetSizeB
 def maintain(call: Call, request: pb.MaintainRequest) -> pb.MaintainResponse:
     call.store.usage.flush()
     result = maintenance.maintain(call.store.writer, call.namespace, dry_run=request.dry_run)
+    if not request.dry_run:
+        call.store.purge(only_if_due=True)
     return encode(pb.MaintainResponse, maintenance=result)
 
 

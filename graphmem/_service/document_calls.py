@@ -11,7 +11,10 @@ from graphmem.v1 import memory_pb2 as pb
 @handler
 def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
     documents = [decode(IncomingDocument, document) for document in request.documents]
-    return pb.PutDocumentsResponse(warnings=call.store.writer.put_documents(call.namespace, documents))
+    warnings = call.store.writer.put_documents(call.namespace, documents)
+    for document, kinds in zip(documents, call.redacted, strict=True):
+        warnings += [f"Redacted from {document.source}: {', '.join(kinds)}."] if kinds else []
+    return pb.PutDocumentsResponse(warnings=warnings)
 
 
 @handler

@@ -11,6 +11,7 @@ from graphmem._read import browse, merges, recall
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import corrections
+from graphmem._write.review import refuse_unreviewed
 from graphmem.v1 import graph_pb2 as pb
 
 _DEFAULT_HOPS = 3
@@ -64,6 +65,7 @@ def list_entities(call: Call, request: pb.ListEntitiesRequest) -> pb.ListEntitie
 @handler
 def alias(call: Call, request: pb.AliasRequest) -> pb.AliasResponse:
     with call.revising() as revision:
+        refuse_unreviewed(revision.session, "correction", "A correction")
         corrections.set_alias(revision, request.name, field(request, "of"))
     return pb.AliasResponse()
 
@@ -71,6 +73,7 @@ def alias(call: Call, request: pb.AliasRequest) -> pb.AliasResponse:
 @handler
 def retract(call: Call, request: pb.RetractRequest) -> pb.RetractResponse:
     with call.revising() as revision:
+        refuse_unreviewed(revision.session, "correction", "A correction")
         facts = corrections.retract(revision, request.subject, request.predicate, request.object, undo=request.undo)
     return encode(pb.RetractResponse, facts=facts)
 

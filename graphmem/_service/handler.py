@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
+from graphmem._core.access import Principal
 from graphmem._read.view import View
 from graphmem._service.store import Store
 from graphmem._write.revision import Revision
@@ -17,6 +18,8 @@ from graphmem._write.revision import Revision
 class Call:
     store: Store
     namespace: str
+    principal: Principal
+    redacted: list[list[str]]  # the kinds of secret taken out of each item of a batch, or of the whole request
 
     def view(self) -> AbstractContextManager[View]:
         return self.store.view(self.namespace)

@@ -23,7 +23,8 @@ def remember(call: Call, request: pb.RememberRequest) -> pb.RememberResponse:
         else replace(decode(Observation, each), claims=None)
         for each in request.observations
     ]
-    return encode(pb.RememberResponse, results=call.store.writer.remember(call.namespace, observations))
+    stored = zip(call.store.writer.remember(call.namespace, observations), call.redacted, strict=True)
+    return encode(pb.RememberResponse, results=[replace(result, redacted=tuple(kinds)) for result, kinds in stored])
 
 
 @handler
@@ -86,6 +87,7 @@ def feedback(call: Call, request: pb.FeedbackRequest) -> pb.FeedbackResponse:
 def review_memory(call: Call, request: pb.ReviewRequest) -> pb.ReviewResponse:
     if not request.HasField("approve"):
         raise InvalidArgumentError("Set approve to true, or to false to delete the memory.")
+    reviewer = call.principal.name or field(request, "reviewer")
     with call.revising() as revision:
-        memory = review.decide(revision, request.id, request.approve, field(request, "reviewer"), call.store.clock())
+        memory = review.decide(revision, request.id, request.approve, reviewer, call.store.clock())
     return encode(pb.ReviewResponse, memory=memory)

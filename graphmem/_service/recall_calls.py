@@ -16,6 +16,7 @@ from graphmem._read.skills import find_skills
 from graphmem._read.spanning import joined, on_common_scale
 from graphmem._read.view import View
 from graphmem._service.handler import Call, handler
+from graphmem._service.usage import Use
 from graphmem.types import Filter, Hit
 from graphmem.v1 import memory_pb2 as pb
 
@@ -62,7 +63,7 @@ def context(call: Call, request: pb.GetContextRequest) -> pb.GetContextResponse:
         if not view.is_empty:
             stale = sum(is_stale(memory, view.settings, view.now) for memory in block.memories)
             ids = [memory.id for memory in block.memories]
-            call.store.usage.note_recall(call.namespace, ids, view.now, tokens=block.tokens, stale_hits=stale)
+            call.store.usage.add(Use(call.namespace, ids, view.now, block.tokens, stale))
     return encode(pb.GetContextResponse, block)
 
 
@@ -74,4 +75,4 @@ def _note(call: Call, namespace: str, hits: Sequence[Hit]) -> None:
     tokens = sum(count_tokens(hit.snippet) for hit in hits)
     stale = sum(hit.stale or hit.superseded for hit in hits)
     ids = [hit.memory.id for hit in hits]
-    call.store.usage.note_recall(namespace, ids, call.store.clock(), tokens=tokens, stale_hits=stale)
+    call.store.usage.add(Use(namespace, ids, call.store.clock(), tokens, stale))

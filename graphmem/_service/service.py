@@ -1,25 +1,32 @@
-"""What every call goes through on its way to its handler."""
+"""What every call goes through on its way to its handler: validate, authorise, redact, audit."""
 
 import logging
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from google.protobuf.message import Message
 
+from graphmem._client.transport import METHODS
+from graphmem._core.access import EVERYWHERE, OWNER, RULES, Principal, Rule
 from graphmem._core.namespaces import checked_namespace
+from graphmem._core.scope import Scope, scoped
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
     document_calls,
     graph_calls,
     memory_calls,
     recall_calls,
+    security_calls,
     thread_calls,
 )
+from graphmem._service.audit_log import memory_ids_in
 from graphmem._service.handler import HANDLERS, Call
+from graphmem._service.redacting import Redactor
 from graphmem._service.store import Store
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
+from graphmem.types import AuditEntry
 
 _log = logging.getLogger("graphmem")
 
@@ -27,24 +34,29 @@ _log = logging.getLogger("graphmem")
 class Service:
     def __init__(self, store: Store) -> None:
         self.store = store
+        self._redactor = Redactor(store.settings.redaction)
         self._idle = threading.Condition()
         self._running = 0
         self._is_closed = False
 
-    def handle(self, request: Message) -> Message:
+    def handle(
+        self, request: Message, principal: Principal = OWNER, is_wanted: Callable[[], bool] = lambda: True
+    ) -> Message:
         _refuse_unknown_fields(request)
-        call = Call(self.store, checked_namespace(getattr(request, "namespace", "") or "default"))
-        with self._in_flight():
+        name = METHODS[request.DESCRIPTOR.full_name].name
+        rule, namespace = RULES[name], checked_namespace(getattr(request, "namespace", "") or "default")
+        reach = EVERYWHERE if rule.is_store_wide or getattr(request, "everywhere", False) else namespace
+        scope = Scope(name, self.store.clock(), principal.name, is_wanted, rule.stops_when_paused, rule.role != "read")
+        with self._in_flight(), scoped(scope):
             try:
-                return HANDLERS[request.DESCRIPTOR.full_name](call, request)
-            except GraphmemError:
+                _authorise(request, principal, rule, reach)
+                response = self._run(request, rule, namespace, principal)
+            except GraphmemError as error:
+                self._audit(scope, reach, error.reason, ())
                 raise
-            except Exception as error:
-                # The exception's own message may quote stored text, so only its type and place are told.
-                _log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-                raise GraphmemError(
-                    f"graphmem failed with {type(error).__name__}, which is a bug. Please report it with the log."
-                ) from error
+            if not scope.is_audited:
+                self._audit(scope, reach, "ok", tuple(dict.fromkeys(memory_ids_in(response))))
+            return response
 
     def close(self) -> None:
         """Let the calls in flight finish, and refuse new ones."""
@@ -52,6 +64,27 @@ class Service:
             self._is_closed = True
             self._idle.wait_for(lambda: not self._running)
         self.store.close()
+
+    def _run(self, request: Message, rule: Rule, namespace: str, principal: Principal) -> Message:
+        try:
+            if rule.stops_when_paused:
+                self.store.ledger.refuse_if_paused(namespace)  # the commit checks again; this spares the models
+            call = Call(self.store, namespace, principal, self._redactor.clean(request))
+            return HANDLERS[request.DESCRIPTOR.full_name](call, request)
+        except GraphmemError:
+            raise
+        except Exception as error:
+            # The exception's own message may quote stored text, so only its type and place are told.
+            _log.error("%s in\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            raise GraphmemError(
+                f"graphmem failed with {type(error).__name__}, which is a bug. Please report it with the log."
+            ) from error
+
+    def _audit(self, scope: Scope, namespace: str, outcome: str, ids: tuple[str, ...]) -> None:
+        at = scope.at or self.store.clock()
+        self.store.audit.add(
+            AuditEntry(at=at, who=scope.who, call=scope.call, namespace=namespace, outcome=outcome, ids=ids)
+        )
 
     @contextmanager
     def _in_flight(self) -> Iterator[None]:
@@ -65,6 +98,14 @@ class Service:
             with self._idle:
                 self._running -= 1
                 self._idle.notify_all()
+
+
+def _authorise(request: Message, principal: Principal, rule: Rule, reach: str) -> None:
+    # ListNamespaces names none, and shows each caller only its own.
+    if reach == EVERYWHERE or hasattr(request, "namespace"):
+        principal.require(rule.role, reach)
+    for other in getattr(request, "namespaces", ()):
+        principal.require("read", checked_namespace(other))
 
 
 def _refuse_unknown_fields(request: Message) -> None:

@@ -1,7 +1,7 @@
 """ThreadService."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from graphmem._client.codec import decode, encode, field
@@ -27,7 +27,7 @@ def append_events(call: Call, request: pb.AppendEventsRequest) -> pb.AppendEvent
     conditions = field(request, "if_length"), field(request, "request_id")
     with call.revising() as revision:
         state = threads.append(revision.session, request.thread, events, *conditions, call.store.clock())
-    return encode(pb.AppendEventsResponse, thread=_info(state))
+    return encode(pb.AppendEventsResponse, thread=replace(_info(state), redacted=tuple(call.redacted[0])))
 
 
 @handler

@@ -9,7 +9,9 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 from graphmem._core import limits
+from graphmem._core.injection import injection_reason
 from graphmem._core.records import Record, digest
+from graphmem._core.scope import current_scope
 from graphmem._core.times import checked_time
 from graphmem._documents.chunking import Chunk
 from graphmem._write.kinds import Kinds
@@ -35,6 +37,7 @@ class Draft:
     is_dated: bool = True
     if_version: int | None = None
     request_id: str | None = None
+    suspicion: str | None = None  # why it is quarantined
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +61,7 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
         source=given.source or None,
         speaker=given.speaker or None,
         thread=given.thread or None,
-        author=given.author or None,
+        author=current_scope().who or given.author or None,
         run=given.run or None,
         pinned=given.pinned,
         tags=tuple(dict.fromkeys(given.tags)),
@@ -68,6 +71,9 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
         expires_at=checked_time(given.expires_at, "expires_at") or (None if given.pinned else kinds.expiry(kind, now)),
         derived_from=tuple(dict.fromkeys(given.derived_from)),
     )
+    reason = _suspicion(memory, given.claims or ())
+    if reason:
+        memory = replace(memory, status="quarantined")
     claims = None if given.claims is None else _admit_claims(given.claims, given.text)
     fingerprint = digest(
         (memory.text.strip(), memory.kind, memory.key, memory.title, memory.source, memory.speaker, memory.thread),
@@ -75,7 +81,7 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
         claims and [asdict(claim) for claim in claims],
     )
     record = Record(memory=memory, fingerprint=fingerprint)
-    return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None)
+    return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None, reason)
 
 
 def admit_document(document: IncomingDocument, namespace: str, now: datetime) -> list[Draft]:
@@ -122,6 +128,7 @@ def _new_memory(text: str, kind: str, namespace: str, occurred_at: datetime, now
         text=text,
         kind=kind,
         status="active",
+        author=current_scope().who,
         occurred_at=occurred_at,
         last_seen_at=occurred_at,
         recorded_at=now,
@@ -136,6 +143,16 @@ def check_text(text: str) -> None:
     limits.at_most(
         len(text.encode()), limits.TEXT_BYTES, "The text's size in bytes", "Split it, or ingest it as a file."
     )
+
+
+def _suspicion(memory: Memory, claims: Sequence[Claim]) -> str | None:
+    """Every field that can reach a prompt is screened."""
+    if memory.trust == "trusted":
+        return None
+    fields = [memory.text, memory.title, memory.source, memory.speaker, *memory.tags]
+    fields += [part for claim in claims for part in (claim.subject, claim.predicate, claim.object)]
+    fields += [json.dumps(memory.metadata, ensure_ascii=False)] if memory.metadata else []
+    return injection_reason("\n".join(filter(None, fields)))
 
 
 def _check_observation(given: Observation) -> None:

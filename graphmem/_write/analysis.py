@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import islice
 
 from graphmem._core.records import Analysis, Extraction, Record, Window
@@ -34,7 +35,7 @@ class Analyser:
             windows, extracted = self.embed(records), self.extract(drafts)
         else:
             with ThreadPoolExecutor(1) as pool:  # the embedder releases the GIL
-                embedding = pool.submit(self.embed, records)
+                embedding = pool.submit(copy_context().run, self.embed, records)
                 extracted = self.extract(drafts)
                 windows = embedding.result()
         return [Analysis(each, *extraction) for each, extraction in zip(windows, extracted, strict=True)]
@@ -47,6 +48,8 @@ class Analyser:
             split = [split_windows(record.memory.text, _header(record), embedder) for record in records]
             texts = [text for each in split for text in each]
             vectors = embedder.embed(texts).astype("<f4")
+        except GraphmemError:
+            raise
         except Exception as error:
             raise UnavailableError(
                 f"The embedder failed ({type(error).__name__}), so nothing in this batch was stored. Retry it.",

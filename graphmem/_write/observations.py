@@ -16,7 +16,7 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
     memories, key = revision.session.memories, draft.record.memory.key
     if earlier := _earlier_result(draft, revision.session):
         return earlier
-    if revision.session.upkeep.policy().holds(draft.record.memory.kind):
+    if not draft.suspicion and revision.session.upkeep.policy().holds(draft.record.memory.kind):
         draft = replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, status="pending")))
     record = next_version(draft, memories.versions(key)) if key else draft.record
     if len(memories.by_ids(record.memory.derived_from)) < len(record.memory.derived_from):
@@ -29,6 +29,7 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
         record, outcome, warnings = revision.add(record, analysis), "stored", analysis.warnings
     if record.memory.status in HELD:
         outcome = record.memory.status
+        warnings += (f"Quarantined for review: {draft.suspicion}.",) if draft.suspicion else ()
     if key:
         order_versions(revision, key)
     if draft.request_id:

@@ -87,7 +87,8 @@ def _memory(given: dict[str, Any], namespace: str) -> _Restored:
     stated = tuple(ExtractedClaim(**with_times(claim)) for claim in given.pop("claims"))
     explicit = given.pop("explicit")
     own = {each.name: given.pop(each.name) for each in fields(Record) if each.name in given}
-    memory = Memory(namespace=namespace, **{n: tuple(v) if isinstance(v, list) else v for n, v in given.items()})
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    memory = Memory(namespace=namespace, **given)
     check_text(memory.text)
     STATUSES.index(memory.status)
     for at in (*seen, *(value for value in vars(memory).values() if isinstance(value, datetime))):

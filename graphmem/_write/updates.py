@@ -93,6 +93,10 @@ def _changes(record: Record, wanted: Update, writer: Writer) -> dict[str, Any]:
     kept = ("text", "kind", "key", "title", "source", "speaker", "thread", "tags", "metadata", "trust", "derived_from")
     whole = Observation(**{**{name: getattr(memory, name) for name in kept}, **given})
     admitted = admit(whole, memory.namespace, now, writer.kinds).record
+    if admitted.memory.status in HELD and given.keys() & {"text", "tags", "metadata"}:
+        raise FailedPreconditionError(
+            "This edit of untrusted text would be quarantined. Use `remember`.", "QUARANTINED"
+        )
     changes = {name: getattr(admitted.memory, name) for name in given}
     if "text" in changes:
         changes["fingerprint"] = admitted.fingerprint

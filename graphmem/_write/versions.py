@@ -6,7 +6,7 @@ from itertools import zip_longest
 from graphmem._core.records import SEARCHABLE, Record
 from graphmem._write.admission import Draft
 from graphmem._write.revision import Revision
-from graphmem.errors import ConflictError
+from graphmem.errors import ConflictError, FailedPreconditionError
 
 
 def next_version(draft: Draft, versions: list[Record]) -> Record:
@@ -19,6 +19,9 @@ def next_version(draft: Draft, versions: list[Record]) -> Record:
             f"The key is at version {max(accepted)}, not {draft.if_version}. Read it again, and retry.",
             "VERSION_MISMATCH",
         )
+    is_new = draft.record.memory.status == "active" and not draft.record.number  # and so has had no review
+    if is_new and draft.record.memory.trust != "trusted" and any(each.memory.trust == "trusted" for each in versions):
+        raise FailedPreconditionError("Untrusted text cannot replace a trusted key. Use another key.", "KEY_TRUSTED")
     memory = replace(draft.record.memory, version=max((each.memory.version for each in versions), default=0) + 1)
     if current and not draft.is_dated and memory.occurred_at < current.occurred_at:
         # "Now" was read before the lock, and the write that commits last must be the current one.

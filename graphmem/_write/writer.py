@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from graphmem._core import limits
 from graphmem._core.records import IN_GRAPH, Analysis
+from graphmem._core.scope import scoped
 from graphmem._core.selection import Selection
 from graphmem._core.settings import Settings
 from graphmem._ledger.ledger import Ledger
@@ -86,7 +87,7 @@ class Writer:
         with self.ledger.read(namespace) as session:
             if not session.memories.expired(self.clock()):
                 return
-        with self.revising(namespace) as revision:
+        with scoped(None), self.revising(namespace) as revision:
             for record in revision.session.memories.expired(self.clock()):
                 revision.change(record, status="archived", archived_because="expired")
             revision.finish()

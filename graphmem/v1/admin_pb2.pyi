@@ -13,7 +13,7 @@ class StatusRequest(_message.Message):
     def __init__(self, namespace: _Optional[str] = ...) -> None: ...
 
 class StatusResponse(_message.Message):
-    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version", "pending", "archived", "threads", "write_mode", "size_budget", "recalls", "helpful_share", "stale_hits", "tokens_per_recall", "repeats")
+    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version", "pending", "archived", "threads", "write_mode", "size_budget", "recalls", "helpful_share", "stale_hits", "tokens_per_recall", "repeats", "quarantined")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
@@ -32,6 +32,7 @@ class StatusResponse(_message.Message):
     STALE_HITS_FIELD_NUMBER: _ClassVar[int]
     TOKENS_PER_RECALL_FIELD_NUMBER: _ClassVar[int]
     REPEATS_FIELD_NUMBER: _ClassVar[int]
+    QUARANTINED_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     memories: int
     documents: int
@@ -50,7 +51,8 @@ class StatusResponse(_message.Message):
     stale_hits: int
     tokens_per_recall: float
     repeats: int
-    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ..., pending: _Optional[int] = ..., archived: _Optional[int] = ..., threads: _Optional[int] = ..., write_mode: _Optional[str] = ..., size_budget: _Optional[int] = ..., recalls: _Optional[int] = ..., helpful_share: _Optional[float] = ..., stale_hits: _Optional[int] = ..., tokens_per_recall: _Optional[float] = ..., repeats: _Optional[int] = ...) -> None: ...
+    quarantined: int
+    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ..., pending: _Optional[int] = ..., archived: _Optional[int] = ..., threads: _Optional[int] = ..., write_mode: _Optional[str] = ..., size_budget: _Optional[int] = ..., recalls: _Optional[int] = ..., helpful_share: _Optional[float] = ..., stale_hits: _Optional[int] = ..., tokens_per_recall: _Optional[float] = ..., repeats: _Optional[int] = ..., quarantined: _Optional[int] = ...) -> None: ...
 
 class ListNamespacesRequest(_message.Message):
     __slots__ = ("page_token",)
@@ -85,14 +87,16 @@ class ReextractResponse(_message.Message):
     def __init__(self, memories: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class SetWriteModeRequest(_message.Message):
-    __slots__ = ("namespace", "mode", "allow_kinds")
+    __slots__ = ("namespace", "mode", "allow_kinds", "everywhere")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     MODE_FIELD_NUMBER: _ClassVar[int]
     ALLOW_KINDS_FIELD_NUMBER: _ClassVar[int]
+    EVERYWHERE_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     mode: str
     allow_kinds: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, namespace: _Optional[str] = ..., mode: _Optional[str] = ..., allow_kinds: _Optional[_Iterable[str]] = ...) -> None: ...
+    everywhere: bool
+    def __init__(self, namespace: _Optional[str] = ..., mode: _Optional[str] = ..., allow_kinds: _Optional[_Iterable[str]] = ..., everywhere: bool = ...) -> None: ...
 
 class SetWriteModeResponse(_message.Message):
     __slots__ = ()
@@ -187,3 +191,119 @@ class RestoreRequest(_message.Message):
 class RestoreResponse(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class PurgeRequest(_message.Message):
+    __slots__ = ("namespace",)
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    def __init__(self, namespace: _Optional[str] = ...) -> None: ...
+
+class PurgeResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class DoctorRequest(_message.Message):
+    __slots__ = ("namespace",)
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    def __init__(self, namespace: _Optional[str] = ...) -> None: ...
+
+class DoctorResponse(_message.Message):
+    __slots__ = ("repaired",)
+    REPAIRED_FIELD_NUMBER: _ClassVar[int]
+    repaired: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, repaired: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class AuditEntry(_message.Message):
+    __slots__ = ("at", "who", "namespace", "call", "outcome", "ids")
+    AT_FIELD_NUMBER: _ClassVar[int]
+    WHO_FIELD_NUMBER: _ClassVar[int]
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    CALL_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    at: _timestamp_pb2.Timestamp
+    who: str
+    namespace: str
+    call: str
+    outcome: str
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., who: _Optional[str] = ..., namespace: _Optional[str] = ..., call: _Optional[str] = ..., outcome: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ListAuditRequest(_message.Message):
+    __slots__ = ("namespace", "who", "memory_id", "since", "until", "everywhere", "page_token")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    WHO_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    EVERYWHERE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    who: str
+    memory_id: str
+    since: _timestamp_pb2.Timestamp
+    until: _timestamp_pb2.Timestamp
+    everywhere: bool
+    page_token: str
+    def __init__(self, namespace: _Optional[str] = ..., who: _Optional[str] = ..., memory_id: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., everywhere: bool = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListAuditResponse(_message.Message):
+    __slots__ = ("entries", "next_page_token")
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    entries: _containers.RepeatedCompositeFieldContainer[AuditEntry]
+    next_page_token: str
+    def __init__(self, entries: _Optional[_Iterable[_Union[AuditEntry, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class Token(_message.Message):
+    __slots__ = ("id", "name", "grants", "created_at", "revoked_at", "secret")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    GRANTS_FIELD_NUMBER: _ClassVar[int]
+    CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+    REVOKED_AT_FIELD_NUMBER: _ClassVar[int]
+    SECRET_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    name: str
+    grants: _containers.RepeatedScalarFieldContainer[str]
+    created_at: _timestamp_pb2.Timestamp
+    revoked_at: _timestamp_pb2.Timestamp
+    secret: str
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., grants: _Optional[_Iterable[str]] = ..., created_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., revoked_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., secret: _Optional[str] = ...) -> None: ...
+
+class CreateTokenRequest(_message.Message):
+    __slots__ = ("name", "grants")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    GRANTS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    grants: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., grants: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class CreateTokenResponse(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: Token
+    def __init__(self, token: _Optional[_Union[Token, _Mapping]] = ...) -> None: ...
+
+class ListTokensRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListTokensResponse(_message.Message):
+    __slots__ = ("tokens",)
+    TOKENS_FIELD_NUMBER: _ClassVar[int]
+    tokens: _containers.RepeatedCompositeFieldContainer[Token]
+    def __init__(self, tokens: _Optional[_Iterable[_Union[Token, _Mapping]]] = ...) -> None: ...
+
+class RevokeTokenRequest(_message.Message):
+    __slots__ = ("id",)
+    ID_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    def __init__(self, id: _Optional[str] = ...) -> None: ...
+
+class RevokeTokenResponse(_message.Message):
+    __slots__ = ("token",)
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    token: Token
+    def __init__(self, token: _Optional[_Union[Token, _Mapping]] = ...) -> None: ...

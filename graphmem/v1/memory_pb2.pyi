@@ -72,16 +72,18 @@ class Observation(_message.Message):
     def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ...) -> None: ...
 
 class Remembered(_message.Message):
-    __slots__ = ("id", "outcome", "version", "warnings")
+    __slots__ = ("id", "outcome", "version", "warnings", "redacted")
     ID_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    REDACTED_FIELD_NUMBER: _ClassVar[int]
     id: str
     outcome: str
     version: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., outcome: _Optional[str] = ..., version: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    redacted: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., outcome: _Optional[str] = ..., version: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., redacted: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RememberRequest(_message.Message):
     __slots__ = ("namespace", "observations")

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from graphmem.v1 import memory_pb2 as graphmem_dot_v1_dot_memory__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18graphmem/v1/thread.proto\x12\x0bgraphmem.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18graphmem/v1/memory.proto\"\xcb\x01\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x11\n\x04role\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04name\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x15\n\x08metadata\x18\x05 \x01(\tH\x02\x88\x01\x01\x12&\n\x02\x61t\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\x08position\x18\x07 \x01(\x03H\x03\x88\x01\x01\x42\x07\n\x05_roleB\x07\n\x05_nameB\x0b\n\t_metadataB\x0b\n\t_position\"X\n\nThreadInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06length\x18\x02 \x01(\x03\x12.\n\nupdated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x8c\x01\n\x06Thread\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06length\x18\x02 \x01(\x03\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.graphmem.v1.Event\x12\x14\n\x07summary\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07scratch\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\n\n\x08_summaryB\n\n\x08_scratch\"\xaa\x01\n\x13\x41ppendEventsRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.graphmem.v1.Event\x12\x16\n\tif_length\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x17\n\nrequest_id\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\x0c\n\n_if_lengthB\r\n\x0b_request_id\"?\n\x14\x41ppendEventsResponse\x12\'\n\x06thread\x18\x01 \x01(\x0b\x32\x17.graphmem.v1.ThreadInfo\"]\n\x11ReadThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x11\n\toriginals\x18\x03 \x01(\x08\x12\x12\n\npage_token\x18\x04 \x01(\t\"R\n\x12ReadThreadResponse\x12#\n\x06thread\x18\x01 \x01(\x0b\x32\x13.graphmem.v1.Thread\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x12ListThreadsRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"X\n\x13ListThreadsResponse\x12(\n\x07threads\x18\x01 \x03(\x0b\x32\x17.graphmem.v1.ThreadInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"O\n\x13\x44\x65leteThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x15\n\rwith_memories\x18\x03 \x01(\x08\"\x16\n\x14\x44\x65leteThreadResponse\"\x9d\x01\n\x14\x43ompactThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x11\n\x04keep\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07summary\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x16\n\tif_length\x18\x05 \x01(\x03H\x02\x88\x01\x01\x42\x07\n\x05_keepB\n\n\x08_summaryB\x0c\n\n_if_length\"\x17\n\x15\x43ompactThreadResponse\"9\n\x14ReflectThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\"O\n\x15ReflectThreadResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.graphmem.v1.Remembered\x12\x0c\n\x04more\x18\x02 \x01(\x08\"X\n\x11SetScratchRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x14\n\x07scratch\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_scratch\"\x14\n\x12SetScratchResponse2\xd9\x04\n\rThreadService\x12S\n\x0c\x41ppendEvents\x12 .graphmem.v1.AppendEventsRequest\x1a!.graphmem.v1.AppendEventsResponse\x12M\n\nReadThread\x12\x1e.graphmem.v1.ReadThreadRequest\x1a\x1f.graphmem.v1.ReadThreadResponse\x12P\n\x0bListThreads\x12\x1f.graphmem.v1.ListThreadsRequest\x1a .graphmem.v1.ListThreadsResponse\x12S\n\x0c\x44\x65leteThread\x12 .graphmem.v1.DeleteThreadRequest\x1a!.graphmem.v1.DeleteThreadResponse\x12V\n\rCompactThread\x12!.graphmem.v1.CompactThreadRequest\x1a\".graphmem.v1.CompactThreadResponse\x12V\n\rReflectThread\x12!.graphmem.v1.ReflectThreadRequest\x1a\".graphmem.v1.ReflectThreadResponse\x12M\n\nSetScratch\x12\x1e.graphmem.v1.SetScratchRequest\x1a\x1f.graphmem.v1.SetScratchResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18graphmem/v1/thread.proto\x12\x0bgraphmem.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18graphmem/v1/memory.proto\"\xcb\x01\n\x05\x45vent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x11\n\x04role\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04name\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x15\n\x08metadata\x18\x05 \x01(\tH\x02\x88\x01\x01\x12&\n\x02\x61t\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\x08position\x18\x07 \x01(\x03H\x03\x88\x01\x01\x42\x07\n\x05_roleB\x07\n\x05_nameB\x0b\n\t_metadataB\x0b\n\t_position\"j\n\nThreadInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06length\x18\x02 \x01(\x03\x12.\n\nupdated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08redacted\x18\x04 \x03(\t\"\x8c\x01\n\x06Thread\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06length\x18\x02 \x01(\x03\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.graphmem.v1.Event\x12\x14\n\x07summary\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07scratch\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\n\n\x08_summaryB\n\n\x08_scratch\"\xaa\x01\n\x13\x41ppendEventsRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.graphmem.v1.Event\x12\x16\n\tif_length\x18\x04 \x01(\x03H\x00\x88\x01\x01\x12\x17\n\nrequest_id\x18\x05 \x01(\tH\x01\x88\x01\x01\x42\x0c\n\n_if_lengthB\r\n\x0b_request_id\"?\n\x14\x41ppendEventsResponse\x12\'\n\x06thread\x18\x01 \x01(\x0b\x32\x17.graphmem.v1.ThreadInfo\"]\n\x11ReadThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x11\n\toriginals\x18\x03 \x01(\x08\x12\x12\n\npage_token\x18\x04 \x01(\t\"R\n\x12ReadThreadResponse\x12#\n\x06thread\x18\x01 \x01(\x0b\x32\x13.graphmem.v1.Thread\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x12ListThreadsRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"X\n\x13ListThreadsResponse\x12(\n\x07threads\x18\x01 \x03(\x0b\x32\x17.graphmem.v1.ThreadInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"O\n\x13\x44\x65leteThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x15\n\rwith_memories\x18\x03 \x01(\x08\"\x16\n\x14\x44\x65leteThreadResponse\"\x9d\x01\n\x14\x43ompactThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x11\n\x04keep\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x14\n\x07summary\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x16\n\tif_length\x18\x05 \x01(\x03H\x02\x88\x01\x01\x42\x07\n\x05_keepB\n\n\x08_summaryB\x0c\n\n_if_length\"\x17\n\x15\x43ompactThreadResponse\"9\n\x14ReflectThreadRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\"O\n\x15ReflectThreadResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.graphmem.v1.Remembered\x12\x0c\n\x04more\x18\x02 \x01(\x08\"X\n\x11SetScratchRequest\x12\x11\n\tnamespace\x18\x01 \x01(\t\x12\x0e\n\x06thread\x18\x02 \x01(\t\x12\x14\n\x07scratch\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_scratch\"\x14\n\x12SetScratchResponse2\xd9\x04\n\rThreadService\x12S\n\x0c\x41ppendEvents\x12 .graphmem.v1.AppendEventsRequest\x1a!.graphmem.v1.AppendEventsResponse\x12M\n\nReadThread\x12\x1e.graphmem.v1.ReadThreadRequest\x1a\x1f.graphmem.v1.ReadThreadResponse\x12P\n\x0bListThreads\x12\x1f.graphmem.v1.ListThreadsRequest\x1a .graphmem.v1.ListThreadsResponse\x12S\n\x0c\x44\x65leteThread\x12 .graphmem.v1.DeleteThreadRequest\x1a!.graphmem.v1.DeleteThreadResponse\x12V\n\rCompactThread\x12!.graphmem.v1.CompactThreadRequest\x1a\".graphmem.v1.CompactThreadResponse\x12V\n\rReflectThread\x12!.graphmem.v1.ReflectThreadRequest\x1a\".graphmem.v1.ReflectThreadResponse\x12M\n\nSetScratch\x12\x1e.graphmem.v1.SetScratchRequest\x1a\x1f.graphmem.v1.SetScratchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,37 +36,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EVENT']._serialized_start=101
   _globals['_EVENT']._serialized_end=304
   _globals['_THREADINFO']._serialized_start=306
-  _globals['_THREADINFO']._serialized_end=394
-  _globals['_THREAD']._serialized_start=397
-  _globals['_THREAD']._serialized_end=537
-  _globals['_APPENDEVENTSREQUEST']._serialized_start=540
-  _globals['_APPENDEVENTSREQUEST']._serialized_end=710
-  _globals['_APPENDEVENTSRESPONSE']._serialized_start=712
-  _globals['_APPENDEVENTSRESPONSE']._serialized_end=775
-  _globals['_READTHREADREQUEST']._serialized_start=777
-  _globals['_READTHREADREQUEST']._serialized_end=870
-  _globals['_READTHREADRESPONSE']._serialized_start=872
-  _globals['_READTHREADRESPONSE']._serialized_end=954
-  _globals['_LISTTHREADSREQUEST']._serialized_start=956
-  _globals['_LISTTHREADSREQUEST']._serialized_end=1015
-  _globals['_LISTTHREADSRESPONSE']._serialized_start=1017
-  _globals['_LISTTHREADSRESPONSE']._serialized_end=1105
-  _globals['_DELETETHREADREQUEST']._serialized_start=1107
-  _globals['_DELETETHREADREQUEST']._serialized_end=1186
-  _globals['_DELETETHREADRESPONSE']._serialized_start=1188
-  _globals['_DELETETHREADRESPONSE']._serialized_end=1210
-  _globals['_COMPACTTHREADREQUEST']._serialized_start=1213
-  _globals['_COMPACTTHREADREQUEST']._serialized_end=1370
-  _globals['_COMPACTTHREADRESPONSE']._serialized_start=1372
-  _globals['_COMPACTTHREADRESPONSE']._serialized_end=1395
-  _globals['_REFLECTTHREADREQUEST']._serialized_start=1397
-  _globals['_REFLECTTHREADREQUEST']._serialized_end=1454
-  _globals['_REFLECTTHREADRESPONSE']._serialized_start=1456
-  _globals['_REFLECTTHREADRESPONSE']._serialized_end=1535
-  _globals['_SETSCRATCHREQUEST']._serialized_start=1537
-  _globals['_SETSCRATCHREQUEST']._serialized_end=1625
-  _globals['_SETSCRATCHRESPONSE']._serialized_start=1627
-  _globals['_SETSCRATCHRESPONSE']._serialized_end=1647
-  _globals['_THREADSERVICE']._serialized_start=1650
-  _globals['_THREADSERVICE']._serialized_end=2251
+  _globals['_THREADINFO']._serialized_end=412
+  _globals['_THREAD']._serialized_start=415
+  _globals['_THREAD']._serialized_end=555
+  _globals['_APPENDEVENTSREQUEST']._serialized_start=558
+  _globals['_APPENDEVENTSREQUEST']._serialized_end=728
+  _globals['_APPENDEVENTSRESPONSE']._serialized_start=730
+  _globals['_APPENDEVENTSRESPONSE']._serialized_end=793
+  _globals['_READTHREADREQUEST']._serialized_start=795
+  _globals['_READTHREADREQUEST']._serialized_end=888
+  _globals['_READTHREADRESPONSE']._serialized_start=890
+  _globals['_READTHREADRESPONSE']._serialized_end=972
+  _globals['_LISTTHREADSREQUEST']._serialized_start=974
+  _globals['_LISTTHREADSREQUEST']._serialized_end=1033
+  _globals['_LISTTHREADSRESPONSE']._serialized_start=1035
+  _globals['_LISTTHREADSRESPONSE']._serialized_end=1123
+  _globals['_DELETETHREADREQUEST']._serialized_start=1125
+  _globals['_DELETETHREADREQUEST']._serialized_end=1204
+  _globals['_DELETETHREADRESPONSE']._serialized_start=1206
+  _globals['_DELETETHREADRESPONSE']._serialized_end=1228
+  _globals['_COMPACTTHREADREQUEST']._serialized_start=1231
+  _globals['_COMPACTTHREADREQUEST']._serialized_end=1388
+  _globals['_COMPACTTHREADRESPONSE']._serialized_start=1390
+  _globals['_COMPACTTHREADRESPONSE']._serialized_end=1413
+  _globals['_REFLECTTHREADREQUEST']._serialized_start=1415
+  _globals['_REFLECTTHREADREQUEST']._serialized_end=1472
+  _globals['_REFLECTTHREADRESPONSE']._serialized_start=1474
+  _globals['_REFLECTTHREADRESPONSE']._serialized_end=1553
+  _globals['_SETSCRATCHREQUEST']._serialized_start=1555
+  _globals['_SETSCRATCHREQUEST']._serialized_end=1643
+  _globals['_SETSCRATCHRESPONSE']._serialized_start=1645
+  _globals['_SETSCRATCHRESPONSE']._serialized_end=1665
+  _globals['_THREADSERVICE']._serialized_start=1668
+  _globals['_THREADSERVICE']._serialized_end=2269
 # @@protoc_insertion_point(module_scope)

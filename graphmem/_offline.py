@@ -1,0 +1,79 @@
+"""Work on a store's files, which no call can do: back it up, change its key, change its embedder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from graphmem._core.records import STATUSES
+from graphmem._core.selection import Selection
+from graphmem._core.settings import LEDGER_FILE, EncryptionSettings, Settings
+from graphmem._index.pool import remove_indexes
+from graphmem._ledger.cipher import read_key
+from graphmem._ledger.ledger import Ledger
+from graphmem._ledger.sqlite import SqliteDatabase
+from graphmem._lock import StoreLock
+from graphmem._models.embedder import embedder_name
+from graphmem._write.analysis import Analyser
+from graphmem.errors import FailedPreconditionError, NotFoundError
+
+_PAGE = 256
+
+
+def back_up(settings: Settings, target: Path) -> None:
+    """The copy is a store. This takes no lock, so it runs beside a server."""
+    source = _ledger_of(settings)
+    draft = target.with_name(f".{target.name}.partial")
+    if target.exists():
+        raise FailedPreconditionError(f"{target} already exists. Name a new folder for the backup.")
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700, parents=True)
+        with closing(SqliteDatabase(source, read_key(settings.encryption))) as database:
+            database.copy_to(draft / LEDGER_FILE)
+        draft.rename(target)
+    except OSError as error:
+        raise FailedPreconditionError(f"Cannot write {target}: {error.strerror}. Choose another folder.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def rekey(settings: Settings, new_key_file: str) -> None:
+    """Encrypt a plain store, or move an encrypted one to a new key."""
+    new_key = read_key(EncryptionSettings(key_file=new_key_file)) or ""
+    with _held(settings) as path, closing(SqliteDatabase(path, read_key(settings.encryption))) as database:
+        remove_indexes(path.parent)  # they are in the clear
+        database.rekey(new_key)
+
+
+def reembed(settings: Settings) -> int:
+    """Embed everything with the configured model, in one transaction. Returns the number of memories."""
+    analyser, count = Analyser(settings), 0
+    with _held(settings) as path, closing(Ledger(path, read_key(settings.encryption))) as ledger:
+        with ledger.whole(write=True) as store:
+            for session in store.sessions():
+                after = 0
+                while records := session.memories.page(Selection(statuses=STATUSES), after, _PAGE):
+                    for record, windows in zip(records, analyser.embed(records), strict=True):
+                        session.analyses.put_windows(record.number, windows)
+                    after, count = records[-1].number, count + len(records)
+            store.set_embedder(embedder_name(settings.models))
+        remove_indexes(path.parent)
+    return count
+
+
+@contextmanager
+def _held(settings: Settings) -> Iterator[Path]:
+    path = _ledger_of(settings)
+    lock = StoreLock(path.parent)
+    try:
+        yield path
+    finally:
+        lock.release()
+
+
+def _ledger_of(settings: Settings) -> Path:
+    path = Path(settings.store).expanduser() / LEDGER_FILE
+    if not path.exists():
+        raise NotFoundError(f"There is no store in {path.parent}. Name one with --store.")
+    return path

@@ -1,0 +1,70 @@
+"""Finds out who is calling."""
+
+import ipaddress
+import socket
+from pathlib import Path
+from typing import Any
+
+import grpc
+
+from graphmem._core.access import OWNER, Principal
+from graphmem._core.settings import ServerSettings
+from graphmem._ledger.ledger import Ledger
+from graphmem.errors import FailedPreconditionError, InvalidArgumentError, UnauthenticatedError
+
+
+def authenticate(ledger: Ledger, context: Any) -> Principal:
+    """Once a store has had a token, every call needs one. It is looked up each time, so revoking works at once."""
+    scheme, _, secret = str(dict(context.invocation_metadata()).get("authorization", "")).partition(" ")
+    with ledger.whole() as store:
+        if scheme.lower() == "bearer" and (token := store.tokens.holder(secret.strip())):
+            return Principal(token.name, token.grants, token.id)
+        if scheme or store.tokens.any_ever():
+            problem = "The token is unknown or revoked." if scheme else "This server needs a token."
+            raise UnauthenticatedError(f"{problem} Pass one from `graphmem tokens create` as token= or GRAPHMEM_TOKEN.")
+    names = context.auth_context().get("x509_common_name")
+    return Principal(names[0].decode(errors="replace"), OWNER.grants) if names else OWNER
+
+
+def check_exposure(host: str, settings: ServerSettings, ledger: Ledger) -> None:
+    with ledger.whole() as store:
+        if is_loopback(host) or settings.client_ca or store.tokens.any_ever():
+            return
+    raise FailedPreconditionError(
+        f"Refusing to listen on {host} without authentication. Run `graphmem tokens create` first, "
+        "or set server.client_ca.",
+        "AUTHENTICATION_REQUIRED",
+    )
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return all(
+            ipaddress.ip_address(found[4][0]).is_loopback for found in socket.getaddrinfo(host.strip("[]"), None)
+        )
+    except (OSError, ValueError):
+        return False
+
+
+def server_credentials(settings: ServerSettings) -> grpc.ServerCredentials | None:
+    if not (settings.tls_cert or settings.tls_key or settings.client_ca):
+        return None
+    if not (settings.tls_cert and settings.tls_key):
+        raise InvalidArgumentError("TLS needs both server.tls_cert and server.tls_key. Set them.", "BAD_SETTING")
+    import ssl
+
+    try:
+        # gRPC would only log a bad file, and then fail to bind.
+        checker = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        checker.load_cert_chain(settings.tls_cert, settings.tls_key, password=b"")
+        if settings.client_ca:
+            checker.load_verify_locations(settings.client_ca)
+    except OSError as error:
+        raise InvalidArgumentError(
+            f"Cannot use server.tls_cert, tls_key or client_ca ({error.strerror}). They must be PEM files, with a key "
+            "that matches and has no passphrase.",
+            "BAD_SETTING",
+        ) from None
+    pair = Path(settings.tls_key).read_bytes(), Path(settings.tls_cert).read_bytes()
+    authority = Path(settings.client_ca).read_bytes() if settings.client_ca else None
+    return grpc.ssl_server_credentials([pair], authority, require_client_auth=authority is not None)

@@ -1,0 +1,58 @@
+"""Takes secrets out of a request before any handler sees it, so that none is embedded, logged or stored."""
+
+import json
+from typing import Any
+
+from google.protobuf.message import Message
+
+from graphmem._core.redaction import redact, redact_json
+from graphmem._core.settings import RedactionSettings
+
+# These are looked up by equality. Redacting them would make two keys one, or widen a Forget.
+_IDENTIFIERS = frozenset(
+    {"namespace", "namespaces", "id", "ids", "key", "thread", "request_id", "page_token", "digest", "derived_from"}
+    | {"filter", "document", "fingerprint", "grants", "who", "author", "reviewer"}
+)
+_JSON_FIELDS = frozenset({"metadata", "scratch"})
+
+
+class Redactor:
+    def __init__(self, settings: RedactionSettings) -> None:
+        self._is_on = settings.enabled
+        self._options = {"emails": settings.emails, "phones": settings.phones}
+
+    def clean(self, request: Message) -> list[list[str]]:
+        """Returns the kinds removed: from each item of a batch, or else from the whole request."""
+        items = next((getattr(request, n) for n in ("observations", "documents") if hasattr(request, n)), [request])
+        return [self._message(item) if self._is_on else [] for item in items]
+
+    def _message(self, message: Message) -> list[str]:
+        removed: list[str] = []
+        for descriptor, value in message.ListFields():
+            name = descriptor.name
+            if name in _IDENTIFIERS or isinstance(value, int | float):
+                continue
+            if isinstance(value, str):
+                setattr(message, name, self._text(name, value, removed))
+            elif isinstance(value, Message):
+                removed += self._message(value)
+            elif descriptor.message_type:
+                removed += [kind for item in value for kind in self._message(item)]
+            else:
+                value[:] = [self._text(name, item, removed) for item in value]
+        return removed
+
+    def _text(self, field: str, text: str, removed: list[str]) -> str:
+        if field not in (*_JSON_FIELDS, "lines"):
+            text, kinds = redact(text, **self._options)
+            removed += kinds
+            return text
+        try:
+            value = json.loads(text)
+            # A snapshot's line has identifiers of its own.
+            kept: dict[str, Any] = {n: v for n, v in value.items() if n in _IDENTIFIERS} if field == "lines" else {}
+            value, kinds = redact_json(value, **self._options)
+        except (ValueError, AttributeError, RecursionError):
+            return "[]"  # not an object, so the handler refuses it
+        removed += kinds
+        return json.dumps({**value, **kept} if kept else value) if kinds else text
