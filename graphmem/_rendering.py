@@ -6,8 +6,11 @@ from typing import Any
 
 from graphmem.errors import InvalidArgumentError
 
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069\ufffe\uffff\U000e0000-\U000e007f]")
+# Some tokenisers read the full-width and small brackets as plain ones.
+_ESCAPES = str.maketrans(
+    {"&": "&amp;"} | dict.fromkeys("<\uff1c\ufe64", "&lt;") | dict.fromkeys(">\uff1e\ufe65", "&gt;")
+)
+_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff\U000e0000-\U000e007f]")
 
 
 def element(tag: str, text: str, /, **attributes: object) -> str:
@@ -23,17 +26,16 @@ def opening(tag: str, /, **attributes: object) -> str:
     return f"<{tag}" + "".join(f' {name}="{value}"' for name, value in quoted.items()) + ">"
 
 
-def event_element(event: Any, text: str | None = None) -> str:
-    """`text` stands in for the event's own, where that is too long."""
+def event_text(event: Any) -> str:
     data = json.dumps(event.metadata, ensure_ascii=False, separators=(",", ":")) if event.metadata else ""
-    whole = " ".join(filter(None, [event.text, data]))
-    return element(event.type, whole if text is None else text, role=event.role, name=event.name)
+    return " ".join(filter(None, [event.text, data]))
 
 
 def render_thread(thread: Any, format: str) -> str:
     if format == "xml":
         summary = [element("summary", thread.summary)] if thread.summary else []
-        return "\n".join([opening("thread", id=thread.id), *summary, *map(event_element, thread.events), "</thread>"])
+        lines = [element(e.type, event_text(e), role=e.role, name=e.name) for e in thread.events]
+        return "\n".join([opening("thread", id=thread.id), *summary, *lines, "</thread>"])
     if format == "json":
         events = [{name: value for name, value in vars(e).items() if value not in (None, {})} for e in thread.events]
         whole = {"id": thread.id, "summary": thread.summary, "events": events}

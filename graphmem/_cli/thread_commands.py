@@ -25,6 +25,7 @@ def register(commands: Commands) -> None:
     parsers["read"].add_argument("--originals", action="store_true", help="every event, in place of a summary")
     parsers["compact"].add_argument("--keep", type=int, default=10, metavar="N")
     parsers["compact"].add_argument("--summary", metavar="TEXT")
+    parsers["compact"].add_argument("--if-length", type=int, metavar="N")
     parsers["scratch"].add_argument("values", nargs="?", type=json_object, metavar="JSON", help="values to merge in")
     parsers["delete"].add_argument("--with-memories", action="store_true", help="also what was reflected from it")
 
@@ -49,8 +50,9 @@ def read(call: Invocation) -> None:
 
 def compact(call: Invocation) -> None:
     """Put a summary in place of a thread's old events."""
+    given = call.arguments
     thread = call.client.threads.compact(
-        call.arguments.thread, keep=call.arguments.keep, summary=call.arguments.summary
+        given.thread, keep=given.keep, summary=given.summary, if_length=given.if_length
     )
     call.show(thread, lambda thread: say(thread.render()))
 

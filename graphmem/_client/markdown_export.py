@@ -1,5 +1,6 @@
 """Memory as one Markdown page. The same content always gives the same bytes, so a diff shows only what changed."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -22,7 +23,10 @@ def _section(memory: Memory) -> Iterator[str]:
     names = ("key", "title", "source", "speaker", "thread", "author")
     details = [f"{name} {_code(value)}" for name in names if (value := getattr(memory, name))]
     details += [f"tag {_code(tag)}" for tag in memory.tags]
-    details += [word for word in ("pinned" if memory.pinned else "", memory.status) if word not in ("", "active")]
+    if memory.metadata:
+        details.append(f"metadata {_code(json.dumps(memory.metadata, ensure_ascii=False, sort_keys=True))}")
+    marks = ("pinned" if memory.pinned else "", memory.status, memory.trust)
+    details += [word for word in marks if word not in ("", "active", "trusted")]
     if details:
         yield from (", ".join(details), "")
     fence = _ticks(memory.text, least=3)

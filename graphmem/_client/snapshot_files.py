@@ -6,12 +6,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
 from graphmem._client.markdown_export import markdown_lines
+from graphmem._core.snapshot_format import VERSION, too_new
 from graphmem._documents.decoding import UnreadableFileError, decode_text
-from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
+from graphmem.errors import ConflictError, FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
 from graphmem.types import Fact, Memory, Snapshot
 from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2
 
@@ -23,16 +25,20 @@ def export(caller: Caller, path: Path, format: str) -> Snapshot:
         return Snapshot(memories=len(memories), threads=0)
     if format != "jsonl":
         raise InvalidArgumentError('format must be "jsonl" or "markdown".')
-    counts: Counter[str] = Counter()
+    outline = _Outline()
+
+    def checked(line: str) -> str:
+        if outline.add(json.loads(line)):  # better no file than one that cannot be restored
+            raise ConflictError("A thread was deleted while it was being exported. Export again.", "EXPORT_DISTURBED")
+        return line
 
     def lines() -> Iterator[str]:
         for page in caller.pages(admin_pb2.ExportRequest):
-            counts.update(json.loads(line)["type"] for line in page.lines)
-            yield from page.lines
-        yield json.dumps({"type": "end", "lines": counts.total()})
+            yield from map(checked, page.lines)
+        yield checked(json.dumps({"type": "end", "lines": outline.counts.total()}))
 
     _write(path, lines())
-    return Snapshot(memories=counts["memory"], threads=counts["thread"])
+    return Snapshot(memories=outline.counts["memory"], threads=outline.counts["thread"])
 
 
 def restore(caller: Caller, path: Path) -> Snapshot:
@@ -56,9 +62,13 @@ def restore(caller: Caller, path: Path) -> Snapshot:
 def _write(path: Path, lines: Iterable[str]) -> None:
     """An export that fails leaves the previous one in place."""
     try:
+        path = Path(os.path.realpath(path))  # replace what a link points to, not the link
+        if path.exists() and not path.is_file():
+            raise FailedPreconditionError(f"Cannot write {path}: it is not a regular file. Choose another path.")
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export") as scratch:
             draft = Path(scratch, "snapshot")
-            with open(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w", encoding="utf-8", newline="\n") as file:
+            draft.touch(0o600)
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
                 file.writelines(f"{line}\n" for line in lines)
                 file.flush()
                 os.fsync(file.fileno())
@@ -74,17 +84,50 @@ def _read(path: Path) -> tuple[list[str], Counter[str]]:
         raise NotFoundError(f"Cannot read {path}: {error.strerror}. Check the path.", "PATH_MISSING") from None
     except UnreadableFileError as error:
         raise _not_a_snapshot(path, str(error)) from None
-    types = []
+    outline = _Outline()
     for number, line in enumerate(lines, 1):
         try:
-            types.append(str(json.loads(line)["type"]))
-        except (ValueError, TypeError, KeyError):
-            raise _not_a_snapshot(path, f"line {number} is not one of its JSON objects") from None
-    if types[:1] != ["header"]:
-        raise _not_a_snapshot(path, "it has no header")
-    if types[-1] != "end" or json.loads(lines[-1]).get("lines") != len(lines) - 1:
-        raise _not_a_snapshot(path, "its closing line is missing or counts other lines, so it was cut short or edited")
-    return lines[:-1], Counter(types)
+            fault = outline.add(json.loads(line))
+        except (ValueError, TypeError, KeyError, RecursionError):
+            fault = "is not one of its JSON objects"
+        if fault:
+            raise _not_a_snapshot(path, f"line {number} {fault}")
+    if not outline.is_closed:
+        raise _not_a_snapshot(path, "its closing line is missing, so it was cut short")
+    return lines[:-1], outline.counts
+
+
+class _Outline:
+    """Checks what spans lines. The server sees a batch at a time, so it would find a fault after storing a part."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.is_closed = False
+        self._ids: set[tuple[str, object]] = set()
+        self._events: Counter[str] = Counter()  # of each thread whose own line is still to come
+
+    def add(self, fields: dict[str, Any]) -> str | None:
+        """Returns what is wrong with the next line."""
+        type_, before = fields["type"], self.counts.total()
+        self.counts[type_] += 1
+        if (type_ == "header") != (before == 0) or self.is_closed:
+            return "is out of place: the header comes first, and the closing line last"
+        if type_ == "header" and fields["version"] > VERSION:
+            raise too_new(fields["version"])  # the rest may mean something else
+        if type_ in ("memory", "thread"):
+            if (type_, fields["id"]) in self._ids:
+                return "repeats an id"
+            self._ids.add((type_, fields["id"]))
+        if type_ == "event":
+            self._events[fields["thread"]] += 1
+            if fields["event"]["position"] != self._events[fields["thread"]] - 1:
+                return "is an event out of order"
+        if type_ == "thread" and fields["length"] != self._events.pop(fields["id"], 0):
+            return "is a thread whose length is not that of its events"
+        self.is_closed = type_ == "end"
+        if self.is_closed and (fields["lines"] != before or self._events):
+            return "closes it with lines missing or added"
+        return None
 
 
 def _not_a_snapshot(path: Path, why: str) -> GraphmemError:

@@ -24,7 +24,7 @@ class Threads:
         if_length: int | None = None,
         request_id: str | None = None,
     ) -> ThreadInfo:
-        """Add events, all or none; a string is a message. `if_length` raises `ConflictError` if another writer came first."""
+        """Add events, all or none; a string is a message. Raises `ConflictError` unless the length is `if_length`."""
         several = events if isinstance(events, Iterable) and not isinstance(events, str | Mapping) else [events]
         listed = [Event(event) if isinstance(event, str) else event for event in several]
         options = {"thread": thread, "events": listed, "if_length": if_length, "request_id": request_id}

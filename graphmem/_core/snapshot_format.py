@@ -1,11 +1,23 @@
 """The lines of a snapshot. docs/snapshots.md describes them. A later version must go on reading these."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, is_dataclass
 from datetime import datetime
-from typing import Any
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from graphmem.errors import FailedPreconditionError
 
 VERSION = 1
+
+
+def too_new(version: object) -> FailedPreconditionError:
+    return FailedPreconditionError(
+        f"This snapshot has version {version}, and this graphmem reads up to {VERSION}. Upgrade graphmem.",
+        "SNAPSHOT_TOO_NEW",
+    )
 
 
 def to_line(type_: str, /, **fields: object) -> str:
@@ -17,6 +29,29 @@ def with_times(fields: dict[str, Any]) -> dict[str, Any]:
     return {
         name: datetime.fromisoformat(value) if value and _is_time(name) else value for name, value in fields.items()
     }
+
+
+def check_types(*instances: object) -> None:
+    """Raises `TypeError` for a dataclass that was built from a line with, say, a word in place of a number."""
+    for instance in instances:
+        for name, hint in _hints(type(instance)).items():
+            if not _conforms(getattr(instance, name), hint):
+                raise TypeError(name)
+
+
+_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
+
+
+def _conforms(value: Any, hint: Any) -> bool:
+    if isinstance(hint, UnionType):
+        return any(_conforms(value, each) for each in get_args(hint))
+    if get_origin(hint) is tuple:
+        return isinstance(value, tuple | list) and all(_conforms(each, get_args(hint)[0]) for each in value)
+    if hint in (int, float):
+        return isinstance(value, int | hint) and abs(value) < 2**63  # which NaN is not
+    if isinstance(value, datetime) and value.tzinfo is None:
+        return False
+    return isinstance(value, get_origin(hint) or hint)
 
 
 def _is_time(name: str) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from graphmem._core.terms import terms_of
 
-_BREAK = re.compile(r"(?<=[.!?])\s+(?=\S)|\n+")
+_NOT_AN_ABBREVIATION = r"(?<!\b[DM][rs]\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)"
+_BREAK = re.compile(rf"(?<=[.!?]){_NOT_AN_ABBREVIATION}\s+|\n|(?<=[\u3002\uff01\uff1f])")
 _SENTENCE_CHARS = 300
 _CANDIDATES = 2_000
 
@@ -21,7 +22,8 @@ def summarise(texts: Sequence[tuple[str | None, str]], limit: int) -> str:
     lines = lines[:: len(lines) // _CANDIDATES + 1]
     terms = [set(terms_of(sentence)) for _, sentence in lines]
     uncovered = Counter(term for each in terms for term in each)
-    remaining, chosen = set(range(len(lines))), []
+    remaining = set(range(len(lines)))
+    chosen: list[int] = []
 
     def gain(index: int) -> float:
         return float(sum(uncovered[term] for term in terms[index]) / (4 + len(terms[index])) ** 0.5)

@@ -1,41 +1,32 @@
 """Decides what maintenance should do. It is pure, so a dry run shows exactly what a real one would."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
 
-from graphmem._core.ageing import DECAYED_BELOW, retention
+from graphmem._core.ageing import has_decayed, retention
+from graphmem._core.graph import Edge
 from graphmem._core.records import Record
 from graphmem._core.settings import Settings
-from graphmem._core.terms import terms_of
+from graphmem._core.wording import gist_of, have_same_names
 
-_SAME_MEANING = 0.9  # cosine; it only narrows, and the guards below decide
 _SAME_TOPIC = 0.5
 _CLUSTER_SIZES = range(5, 51)
 _COMPARED_AT_ONCE = 2_000
+_OF_TASTE = ("prefers", "dislikes")  # their objects are phrases, such as "aisle seats", not names
 _PROMOTION = 0.2  # of importance
-_FILLER = frozenset(
-    terms_of("really actually still indeed basically please well oh ok okay yes fyi btw note again too")
-)
-_NEGATION = r"no|not|never|none|nobody|nothing|neither|nor|without|cannot|\w+n['’]t"
-# Search ignores these as stop words, but each can turn a sentence's meaning round.
-_TURNING = (
-    "before|after|from|to|into|out|over|up|if|or|but|all|any|some|was|were|will|would|should|could|he|she|i|we|you"
-)
-_DISTINGUISHING = re.compile(rf"[-+<>$€£]?\d+(?:[.,:]\d+)*%?|\b(?i:{_NEGATION}|{_TURNING})\b|(?<=[\w,] )[A-Z][\w-]*")
 
 
 @dataclass(frozen=True)
 class Candidate:
     record: Record
     vector: bytes
-    entities: frozenset[str]
-    facts: frozenset[str]
+    entities: frozenset[str]  # the keys of those that it mentions
+    facts: tuple[Edge, ...]  # that it is evidence for, now or in the past
     holds_a_fact: bool  # it is evidence for something that is still true
     is_summarised: bool
 
@@ -74,23 +65,20 @@ def plan_tidying(candidates: Sequence[Candidate], budget: int | None, settings: 
         if each.record.memory.expires_at and each.record.memory.expires_at <= now:
             archive("expire", each, "expired")
     seen = {each.record.number: each.record.memory.sightings for each in candidates}
-    for loser, winner in _near_duplicates([each for each in free() if not each.record.memory.key]):
+    for loser, winner in _near_duplicates([each for each in free() if not each.record.memory.key], worth):
         archive("merge", loser, "merged", winner.record.memory.id)
         seen[winner.record.number] += seen[loser.record.number]
     for each in free():
         memory = each.record.memory
-        is_needed = each.holds_a_fact or (memory.key is not None and memory.status == "active")
-        if (
-            settings.kind(memory.kind).decays
-            and not is_needed
-            and worth(each) < min(DECAYED_BELOW, memory.importance / 2 + 1e-9)
-        ):
+        # Archiving takes a memory out of the graph, so one that states a fact would take history with it.
+        may_decay = settings.kind(memory.kind).decays and not each.facts and not _is_current(each)
+        if may_decay and has_decayed(each.record, own.half_life_days, now):
             archive("decay", each, "decayed")
-        elif memory.kind == "episodic" and seen[each.record.number] >= own.promote_after_sightings:
+        elif seen[each.record.number] >= own.promote_after_sightings and _may_be_promoted(each, settings):
             changes = {"kind": "semantic", "importance": min(1.0, memory.importance + _PROMOTION)}
             plan.steps.append(Step("promote", each.record, changes))
     excess = 0 if budget is None else len(candidates) - len(gone) - budget
-    for each in sorted(free(), key=lambda each: (each.holds_a_fact, worth(each), each.record.number))[: max(0, excess)]:
+    for each in sorted(free(), key=lambda each: (_is_current(each), worth(each), each.record.number))[: max(0, excess)]:
         archive("trim", each, "over_budget")
     # What has just left recall is summarised too: the summary is then the way back to it.
     cutoff = now - timedelta(days=min(own.summarise_after_days, 100_000))
@@ -100,25 +88,45 @@ def plan_tidying(candidates: Sequence[Candidate], budget: int | None, settings: 
     return plan
 
 
-def _near_duplicates(candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
-    """Pairs of (repeat, original). Similarity cannot see a changed name, number or negation, so it never decides alone."""
+def _is_current(each: Candidate) -> bool:
+    return each.holds_a_fact or (each.record.memory.key is not None and each.record.memory.status == "active")
+
+
+def _may_be_promoted(each: Candidate, settings: Settings) -> bool:
+    """Repeating itself must not get untrusted text into the start-up block, or any text past a schema."""
+    memory = each.record.memory
+    return memory.kind == "episodic" and memory.trust == "trusted" and not settings.kind("semantic").schema
+
+
+def _near_duplicates(
+    candidates: Sequence[Candidate], worth: Callable[[Candidate], float]
+) -> Iterator[tuple[Candidate, Candidate]]:
+    """Pairs of (repeat, the one kept). Similarity cannot see a changed name, number or negation, so it has no say."""
     groups = defaultdict(list)
     for each in candidates:
         memory = each.record.memory
-        context = (
-            memory.kind,
-            memory.speaker,
-            memory.thread,
-            memory.trust,
-            memory.title,
-            memory.source,
-            memory.expires_at,
-        )
-        words = tuple(term for term in terms_of(memory.text) if term not in _FILLER)
-        marks = tuple(mark.casefold() for mark in _DISTINGUISHING.findall(memory.text))
-        groups[context, frozenset(each.record.labels), each.entities, each.facts, words, marks].append(each)
-    for first, *rest in (sorted(g, key=lambda c: -c.record.memory.importance) for g in groups.values() if len(g) > 1):
-        yield from ((each, first) for each in rest if _vector(each) @ _vector(first) >= _SAME_MEANING)
+        thread = memory.thread if memory.kind == "episodic" else None  # the rest outlive the talk that they came up in
+        origin = memory.speaker, thread, memory.trust, memory.title, memory.source, memory.derived_from
+        standing = memory.kind, memory.expires_at, frozenset(each.record.labels), _in_graph(each)
+        if gist := gist_of(memory.text):
+            groups[origin, standing, gist].append(each)
+    for group in groups.values():
+        # The first to state a fact dates it. Otherwise keep the one that will last longest, or both might go.
+        group.sort(key=lambda each: each.record.memory.occurred_at.timestamp() if each.facts else -worth(each))
+        kept: list[Candidate] = []
+        for each in group:
+            text = each.record.memory.text
+            if original := next((one for one in kept if have_same_names(one.record.memory.text, text)), None):
+                yield each, original
+            else:
+                kept.append(each)
+
+
+def _in_graph(each: Candidate) -> Hashable:
+    """The graph knows names that have no capital: `orders` is not `order`."""
+    phrases = {edge.object.key: gist_of(edge.object.name) for edge in each.facts if edge.predicate in _OF_TASTE}
+    facts = ((e.subject.key, e.predicate, phrases.get(e.object.key, e.fact_id), e.valid_to) for e in each.facts)
+    return each.entities.difference(phrases), frozenset(facts)
 
 
 def _may_be_summarised(each: Candidate, cutoff: datetime) -> bool:

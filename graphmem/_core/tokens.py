@@ -8,12 +8,14 @@ from bisect import bisect_right
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,3}[a-z]?(?<![A-Z][a-z]{4})|[A-Z]{1,2}|\d{1,2}|[^ ]| (?= )", re.ASCII)
 # Ids, hashes and keys split far more finely than words do.
 _OPAQUE = re.compile(r"\b(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{8,}\b")
+# Tokenisers learn mostly from English, and split at spellings that are rare in it.
+_UN_ENGLISH = re.compile(r"[jqz]|k(?=[a-df-hj-rt-z])|aa|ii|uu|(?<=[a-z]{3})[aiou]\b")
 
 
 def count_tokens(text: str) -> int:
     plain = _OPAQUE.sub(lambda match: "." * len(match[0]), text)
     further_bytes = len(text.encode()) - len(text)  # outside ASCII, a tokeniser may spend a token on each byte
-    return len(_TOKEN.findall(plain)) + further_bytes
+    return len(_TOKEN.findall(plain)) + len(_UN_ENGLISH.findall(plain)) + further_bytes
 
 
 def clipped(text: str, tokens: int) -> str:

@@ -9,13 +9,14 @@ from graphmem._read.view import View
 from graphmem.types import Hit
 
 # Quoted text, identifiers and numbers: what changes from one time that a task is done to the next.
-_PARTICULAR = re.compile(r"`[^`]*`|\"[^\"]*\"|\S*(?:\w[-_./:@]\w|\d|[a-z][A-Z])\S*")
+_QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"")
+_PARTICULAR = re.compile(r"\w[-_./:@]\w|\d|[a-z][A-Z]")
 _SHAPE_SHARE = 0.6  # of the score; the rest prefers a procedure that names the very same things
 
 
 def find_skills(view: View, task: str, limit: int) -> list[Hit]:
     view = replace(view, selection=Selection(equal={"kind": "procedure"}))
-    shape = " ".join(_PARTICULAR.sub(" ", task).split()) or task
+    shape = " ".join(word for word in _QUOTED.sub(" ", task).split() if not _PARTICULAR.search(word)) or task
     readings = {task: 1.0} if shape == task else {task: 1 - _SHAPE_SHARE, shape: _SHAPE_SHARE}
     hits: dict[str, Hit] = {}
     for text, share in readings.items():

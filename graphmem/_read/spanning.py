@@ -13,7 +13,7 @@ _LEADERS = 3
 
 
 def on_common_scale(result: Recall, query: str, view: View) -> Recall:
-    """Scores are relative to a namespace's best hit, so scale that hit to what all share: its cosine to the question."""
+    """Scores are relative to a namespace's best hit, so scale that to what all share: its cosine to the question."""
     if not result.hits or result.hits[0].score <= 0:
         return result
     best = 1.0  # evidence for an answer

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from graphmem._core.records import STATUSES, Record
+from graphmem._core.records import SEARCHABLE, STATUSES, Record
 from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._core.summary import summarise
 from graphmem._core.tidying import Candidate, Step, plan_tidying
@@ -24,7 +24,8 @@ def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
     now = writer.clock()
     with writer.ledger.read(namespace) as session:
         plan = plan_tidying(list(_candidates(session, now)), session.upkeep.policy().size_budget, writer.settings, now)
-    summaries = [_summary_of(cluster, writer, now) for cluster in plan.clusters[:_SUMMARIES_PER_RUN]]
+    clusters = plan.clusters[:_SUMMARIES_PER_RUN]
+    summaries = [_summary_of(cluster, writer, now) for cluster in clusters]
     if dry_run or not (plan.steps or summaries):
         planned = [Change(action=s.action, memory_id=s.record.memory.id, related=s.related) for s in plan.steps]
         planned += [Change(action="summarise", memory_id=None, related=d.record.memory.derived_from) for d in summaries]
@@ -33,10 +34,11 @@ def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
     with writer.revising(namespace) as revision:
         session = revision.session
         applied = list(_apply(plan.steps, revision))
-        for draft, analysis in zip(summaries, analyses, strict=True):
-            sources = draft.record.memory.derived_from
-            if len(session.memories.by_ids(sources)) == len(sources):  # none was forgotten meanwhile
-                applied.append(Applied(revision.add(draft.record, analysis).number, "summarise", sources, {}, {}))
+        for cluster, draft, analysis in zip(clusters, summaries, analyses, strict=True):
+            # Another run may have got there first.
+            if _are_unedited(cluster, session) and not session.memories.by_fingerprint(draft.record.fingerprint):
+                number = revision.add(draft.record, analysis).number
+                applied.append(Applied(number, "summarise", draft.record.memory.derived_from, {}, {}))
         run_id = f"run-{session.feed.seq:010}"  # so that they sort in order
         session.upkeep.add_run(run_id, now, applied)
         revision.finish()
@@ -52,6 +54,10 @@ def revert(revision: Revision, run_id: str | None, now: datetime) -> Maintenance
     undone = []
     for change in reversed(applied):
         record = session.memories.by_numbers([change.memory])[change.memory]
+        if change.action == "summarise" and (
+            record.memory.pinned or len(session.memories.with_derived([record.number])) > 1
+        ):
+            continue  # deleting it would delete what someone has built on it
         # Whoever changed it since knew better.
         if all(getattr(record.memory, name) == value for name, value in change.after.items()):
             before = dict(change.before)
@@ -60,7 +66,7 @@ def revert(revision: Revision, run_id: str | None, now: datetime) -> Maintenance
             revision.change(record, **before)
             undone.append(change)
     changes = _described(undone[::-1], session)
-    revision.delete(session.memories.with_derived([change.memory for change in undone if change.action == "summarise"]))
+    revision.delete([change.memory for change in undone if change.action == "summarise"])
     revision.finish()
     return Maintenance(run_id=run_id, at=now, changes=changes)
 
@@ -71,15 +77,19 @@ def _candidates(session: Session, now: datetime) -> Iterator[Candidate]:
     after = 0
     while records := session.memories.page(EVERYTHING_SEARCHABLE, after, _PAGE):
         numbers = [record.number for record in records]
-        windows, entities = session.analyses.windows(numbers), session.entities.mentioned_in(numbers)
-        stated = session.facts.stated_by(numbers)
-        edges = session.facts.edges({id_ for ids in stated.values() for id_ in ids})
-        holding = {edge.fact_id for edge in edges if edge.valid_to is None or edge.valid_to > now}
+        windows, stated = session.analyses.windows(numbers), session.facts.stated_by(numbers)
+        edges = {e.fact_id: e for e in session.facts.edges({id_ for ids in stated.values() for id_ in ids})}
+        entities = session.entities.mentioned_in(numbers)
         for record in records:
-            facts = frozenset(stated.get(record.number, ()))
-            mentioned = frozenset(entities.get(record.number, ()))
-            vector = windows[record.number][0].vector
-            yield Candidate(record, vector, mentioned, facts, bool(facts & holding), record.memory.id in summarised)
+            facts = tuple(edges[id_] for id_ in stated.get(record.number, ()))
+            yield Candidate(
+                record=record,
+                vector=windows[record.number][0].vector,
+                entities=frozenset(entities.get(record.number, ())),
+                facts=facts,
+                holds_a_fact=any(edge.valid_to is None or edge.valid_to > now for edge in facts),
+                is_summarised=record.memory.id in summarised,
+            )
         after = numbers[-1]
 
 
@@ -96,13 +106,19 @@ def _summary_of(cluster: Sequence[Record], writer: Writer, now: datetime) -> Dra
     return admit(summary, memories[0].namespace, now, writer.kinds)
 
 
+def _are_unedited(records: Sequence[Record], session: Session) -> bool:
+    """A summary must not repeat what was forgotten or corrected while it was being written."""
+    stored = session.memories.by_numbers([record.number for record in records])
+    return all(r.number in stored and stored[r.number].memory.text == r.memory.text for r in records)
+
+
 def _apply(steps: Sequence[Step], revision: Revision) -> Iterator[Applied]:
     memories = revision.session.memories
     current = memories.by_numbers({step.record.number for step in steps})
     for step in steps:
-        is_merged_into_nothing = bool(step.related) and not memories.by_ids(step.related)
+        kept = [each for each in memories.by_ids(step.related) if each.memory.status in SEARCHABLE]
         # One that was written to since the plan was made is left for the next run.
-        if current.get(step.record.number) == step.record and not is_merged_into_nothing:
+        if current.get(step.record.number) == step.record and len(kept) == len(step.related):
             record = memories.by_numbers([step.record.number])[step.record.number]
             before = {name: getattr(record.memory, name) for name in step.changes}
             revision.change(record, **step.changes)

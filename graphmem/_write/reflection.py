@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 
-from graphmem._core.records import Extraction
+from graphmem._core.records import Extraction, digest
 from graphmem._core.summary import sentences_of
 from graphmem._ledger.ledger import Session
 from graphmem._write.admission import Draft, admit
 from graphmem._write.threads import existing_thread
 from graphmem._write.writer import Writer
+from graphmem.errors import InvalidArgumentError
 from graphmem.types import Event, Observation, Remembered
 from graphmem_extractors._linking import link, settle
 from graphmem_extractors._records import Name
@@ -31,6 +33,8 @@ _PATTERNS = {kind: re.compile(cue, re.IGNORECASE) for kind, cue in _CUES.items()
 _UNSETTLED = re.compile(
     r"\?\W*$|\b(?:maybe|perhaps|might|not sure|what if|(?:haven't|have not|not yet) decided)\b", re.I
 )
+_CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_REQUEST = re.compile(r"[,;] (?:and |so |but )?(?:can|could|would|will) you\b.*", re.I)  # "I'm Noor, can you help?"
 
 
 def reflect(writer: Writer, namespace: str, thread: str) -> tuple[list[Remembered], bool]:
@@ -40,7 +44,7 @@ def reflect(writer: Writer, namespace: str, thread: str) -> tuple[list[Remembere
         events = session.threads.events(thread, state.reflected, _EVENTS_PER_CALL)
     candidates = list(_candidates(events, thread))
     now = writer.clock()
-    drafts = [_placed(admit(observation, namespace, now, writer.kinds), event) for observation, _, event in candidates]
+    drafts = [_admitted(observation, event, namespace, now, writer) for observation, _, event in candidates]
     # A sentence with no cue is still durable if it states a fact.
     unsure = [draft for draft, (_, is_cued, _) in zip(drafts, candidates, strict=True) if not is_cued]
     extractions = [extraction for extraction, _ in writer.analyser.extract(unsure)]
@@ -58,22 +62,34 @@ def reflect(writer: Writer, namespace: str, thread: str) -> tuple[list[Remembere
 
 def _candidates(events: Sequence[Event], thread: str) -> Iterator[tuple[Observation, bool, Event]]:
     for event in events:
-        if event.type != "message" or event.role in ("system", "tool"):
+        role = (event.role or "").casefold()
+        if event.type != "message" or role in ("system", "developer", "tool", "function"):
             continue
-        for sentence in sentences_of(event.text):
+        for place, whole in enumerate(sentences_of(_CODE.sub("\n", event.text))):
+            sentence = _REQUEST.sub(".", whole)
             if len(sentence) > _SENTENCE_CHARS or _UNSETTLED.search(sentence):
                 continue
             kind = next((kind for kind, cue in _PATTERNS.items() if cue.search(sentence.replace("’", "'"))), None)
             # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.
-            if event.role != "assistant" or kind == "decision":
-                who = event.name or event.role
+            if role not in ("assistant", "ai") or kind == "decision":
                 observation = Observation(
-                    sentence, kind=kind or "semantic", speaker=who, thread=thread, occurred_at=event.at
+                    sentence,
+                    kind=kind or "semantic",
+                    speaker=event.name or event.role,
+                    thread=thread,
+                    occurred_at=event.at,
+                    # A call that is repeated after a crash, or races another, must not count as a sighting.
+                    request_id=digest("reflect", thread, event, place, sentence),
                 )
                 yield observation, kind is not None, event
 
 
-def _placed(draft: Draft, event: Event) -> Draft:
+def _admitted(observation: Observation, event: Event, namespace: str, now: datetime, writer: Writer) -> Draft:
+    try:
+        writer.kinds.check_state(observation.kind or "", {})
+    except InvalidArgumentError:  # a sentence has no state to satisfy its kind's schema with
+        observation = replace(observation, kind="episodic")
+    draft = admit(observation, namespace, now, writer.kinds)
     return replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, event=event.position)))
 
 
