@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from graphmem._core.graph import Direction, Directory, Edge, GraphView, Period
 from graphmem._read.planner._describe import describe_hop, describe_period, names
+from graphmem._read.planner._paraphrase import paraphrase_up_to
 from graphmem._read.planner._query import Hop, Kind, PathQuery, Route
-from graphmem._read.planner._selection import Crossing, by_predicate, by_time, of_kind, predicates_to_fetch
+from graphmem._read.planner._selection import Crossing, by_predicate, by_time, of_hop_kind, of_kind, predicates_to_fetch
 from graphmem_extractors._records import Referent
-from graphmem_extractors._vocabulary import Vocabulary
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
 
 # A walk may pass far more entities than it answers with, as from a thousand services to their ten owners.
 _LEAST_REACH = 5000
 _EDGES_PER_ENTITY = 4
+_LEAF_TYPES = frozenset({"datastore", "topic", "external"})
 _DEEPEST = 100  # look-ups in one closure
 
 
@@ -80,8 +82,7 @@ def _why_empty(query: PathQuery, route: Route, dead_end: int | None) -> str:
         return f"{known}, but no such path to {names(query.targets)} is recorded{when}."
     if dead_end is None:
         return f"{known}, but no other entity fits the question{when}."
-    where = "for what it leads to" if dead_end else "for it"
-    return f"{known}, but the graph has no {describe_hop(hop)} {where}{when}."
+    return f"{known}, but the graph does not record {paraphrase_up_to(route, dead_end)}."
 
 
 @dataclass
@@ -122,10 +123,21 @@ class _Walk:
                 hop = replace(hop, when="during")
         else:
             self.truncated = True
-        kept = {entity.key for entity in of_kind([trails[0].entity for trails in reached.values()], hop.kind)}
+        kept = self._fitting([trails[0].entity for trails in reached.values()], hop)
         if hop.within and kept:
             kept &= next((set(met) for route in hop.within if (met := self.follow(route, set()))), set())
         return {key: sorted(trails, key=lambda t: len(t.path)) for key, trails in reached.items() if key in kept}
+
+    def _fitting(self, entities: Sequence[Referent], hop: Hop) -> set[str]:
+        """The keys of those of the hop's kind. An untyped entity that has dependencies is no store and no vendor."""
+        fitting = of_hop_kind(entities, hop)
+        kept = {entity.key for entity in fitting}
+        untyped = {entity.key: entity for entity in fitting if entity.type == UNKNOWN_TYPE}
+        if len(untyped) > 1 and hop.kind and not hop.kind.loose and hop.kind.types <= _LEAF_TYPES:
+            outwards = replace(hop, direction="out")
+            dependencies = self._fetch(untyped, self.vocabulary.with_narrower("depends_on"), outwards, hop.period)
+            return kept - {crossing.near.key for crossing in dependencies} or kept
+        return kept
 
     def _advance(self, frontier: _Trails, hop: Hop, reached: _Trails, start: _Trails) -> _Trails:
         """Adds to `reached` what lies one edge beyond `frontier`, and returns the part of that which is new."""
@@ -152,7 +164,7 @@ class _Walk:
             return crossings
         moment = self._change(frontier, hop, crossings) if hop.pivots else hop.period.start
         if not hop.transitive:  # "the previous database" is the last of the databases, not the last of everything
-            kept = set(of_kind([crossing.far for crossing in crossings], hop.kind))
+            kept = set(of_hop_kind([crossing.far for crossing in crossings], hop))
             crossings = [crossing for crossing in crossings if crossing.far in kept]
         return by_time(crossings, hop, moment) if moment else []
 
@@ -161,7 +173,7 @@ class _Walk:
         pivots = {pivot.key for pivot in hop.pivots}
         if edges := [c.edge for c in crossings if c.far.key in pivots]:
             latest = max(edges, key=lambda edge: edge.valid_from)
-            return latest.valid_from if hop.when == "before" else latest.valid_to
+            return latest.valid_from if hop.when != "after" else latest.valid_to
         any_way = self._fetch(frontier, None, replace(hop, direction="both"), Period())
         return max((c.edge.valid_from for c in any_way if c.far.key in pivots), default=None)
 

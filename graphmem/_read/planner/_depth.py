@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem._read.planner._links import Link
 from graphmem._read.planner._terms import (
@@ -11,12 +12,13 @@ from graphmem._read.planner._terms import (
     means,
     only,
 )
+from graphmem._read.planner._words_grammar import FAR, LIMITING
 
 
 def with_depth(links: Sequence[Link], elsewhere: Terms) -> list[Link]:
     """Applies a "directly" or "all the way down" that stands apart from its verb, and settles those that clash."""
     depths = {term.value for term in only(elsewhere, Tag.DEPTH)}
-    if _goes_on(elsewhere):
+    if _goes_on(elsewhere) or _reaches_far(elsewhere):
         depths.add("indirect")
     spread = []
     for link in links:
@@ -35,3 +37,12 @@ def _goes_on(terms: Terms) -> bool:
         (i for i, t in enumerate(terms) if t.text.lower() in ("including", "counting", "plus", "and")), len(terms)
     )
     return any(means(term, "depends_on", "calls") for term in terms[at:]) and not has(terms[at:], Tag.NAME, Tag.SPEAKER)
+
+
+def _reaches_far(terms: Terms) -> bool:
+    """Whether `terms` say something like "even at a distance" or "first-hand or by way of others"."""
+    words = {word for term in terms for word in term.text.lower().split()}
+    if has(terms, Tag.NAME) or not LIMITING.isdisjoint(words):
+        return False
+    has_alternative = any(a.value == "direct" and b.text == "or" for a, b in pairwise(terms))
+    return has_alternative or (not FAR.isdisjoint(words) and not any(term.value == "direct" for term in terms))

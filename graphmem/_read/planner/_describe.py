@@ -1,10 +1,10 @@
-"""Puts queries and hops into words, for `--explain`."""
+"""Puts hops and periods into words, for the steps of `--explain`."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 
 from graphmem._core.graph import Period
-from graphmem._read.planner._query import Hop, PathQuery
+from graphmem._read.planner._query import Hop
 from graphmem_extractors._records import Referent
 
 _WHEN = {
@@ -15,22 +15,13 @@ _WHEN = {
 }
 
 
-def describe_query(query: PathQuery) -> str:
-    if query.listing:
-        return f"every {' or '.join(sorted(query.listing.types))}"
-    route = query.routes[0]
-    hops = ", then ".join(describe_hop(hop) for hop in route.hops)
-    goal = f"a path to {names(query.targets)}" if query.targets else "what is reached"
-    return f"{goal} from {names(route.starts)} by {hops}"
-
-
 def describe_hop(hop: Hop) -> str:
     facts = f"{' or '.join(hop.predicates)} facts" if hop.predicates else "any facts"
     words = [{"out": f"outgoing {facts}", "in": f"incoming {facts}", "both": facts}[hop.direction]]
     if hop.when in _WHEN:
         words.append(_WHEN[hop.when])
     if hop.pivots:
-        words.append(f"from {hop.when} {names(hop.pivots)}")
+        words.append(f"from {'after' if hop.when == 'after' else 'before'} {names(hop.pivots)}")
     if hop.transitive:
         words.append("at any depth")
     if hop.kind and not hop.kind.loose:

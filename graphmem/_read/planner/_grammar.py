@@ -28,6 +28,7 @@ from graphmem._read.planner._terms import (
     tag_at,
     without,
 )
+from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE
 
 
 @dataclass
@@ -91,11 +92,10 @@ def _is_apposition(name: Term, left: Terms, right: Terms) -> bool:
     if not has(left[:-1], *NOMINALS):
         return False
     own_verbs = len(only(right, Tag.VERB)) - any(term.value == "do" for term in left)
-    return (
-        own_verbs <= 0
-        and tag_at(left, len(left) - 2) is not Tag.ASK
-        and any(e.type in kind.types for e in name.entities)
-    )
+    # Extraction often takes one kind of system for another.
+    types = kind.types | SYSTEM_TYPES | {UNKNOWN_TYPE} if kind.types <= SYSTEM_TYPES else kind.types
+    fits = bool(kind.types) and any(entity.type in types for entity in name.entities)
+    return own_verbs <= 0 and tag_at(left, len(left) - 2) is not Tag.ASK and fits
 
 
 def _next_link(left: list[Term], right: list[Term]) -> Link:
@@ -145,6 +145,8 @@ def _take_noun(left: list[Term]) -> list[Term]:
 
 def _opens_noun_phrase(before: Terms) -> bool:
     rest = without(before[-2:], Tag.WORD)
+    if [term.tag for term in before[-2:]] == [Tag.HEAD, Tag.AND]:
+        return True
     return bool(rest) and (rest[-1].tag is Tag.ARTICLE or rest[-1].text.lower() in ("which", "what"))
 
 

@@ -1,4 +1,4 @@
-"""Rewrites the turns of phrase that do not nest, such as hand-overs, into ones that the grammar reads."""
+"""Rewrites the turns of phrase that do not nest, such as "whose job is X", into ones that the grammar reads."""
 
 from dataclasses import replace
 
@@ -19,12 +19,14 @@ from graphmem._read.planner._terms import (
     tag_at,
     without,
 )
-from graphmem._read.planner._words_relations import MATTERS, STORING
+from graphmem._read.planner._words_relations import CHARGES, DUTIES, MATTERS, STORING
 
 _FLOWS = ("reads_from", "writes_to", "publishes_to", "consumes_from")
 _OWNED = Term(Tag.VERB, "owned", senses=(Sense("owns"),), tense="past")
 _OWNS = replace(_OWNED, tense="")
+_LIVES_IN = Term(Tag.VERB, "call home", senses=(Sense("runs_on"), Sense("member_of"), Sense("lives_in")))
 _ANYTHING = Term(Tag.ASK, "what", kind=Kind(loose=True))
+_WHO = Term(Tag.ASK, "who", kind=Kind(frozenset({"team", "person"}), loose=True))
 _SAME = Term(Tag.SAME, "same")
 _PEOPLE = ("team", "person")
 _SUBJECTS = (Tag.NAME, Tag.PRONOUN)
@@ -34,8 +36,10 @@ def simplified(clause: Clause) -> Clause:
     for rewrite in (
         _command,
         _split_verb,
+        _having_a_tie,
         _data_flow,
         _roll_call,
+        _where_duty_lies,
         _stranded_role,
         _as_role,
         _contact,
@@ -45,13 +49,16 @@ def simplified(clause: Clause) -> Clause:
         _whose,
     ):
         clause = replace(clause, terms=rewrite(clause.terms))
-    return _hand_over(clause)
+    return clause
 
 
 def _split_verb(terms: Terms) -> Terms:
-    """Joins "take X down" and "take X over", and reads "move ... from" as looking back."""
+    """Joins "take X down", "take X over" and "call X home"."""
     words = [term.text.lower() for term in terms]
     for i, word in enumerate(words):
+        if word in ("call", "calls") and "home" in words[i : i + 4]:
+            home = words.index("home", i)
+            return [*terms[:i], _LIVES_IN, *terms[i + 1 : home], *terms[home + 1 :]]
         if word in ("take", "takes", "took", "taking", "bring", "brings", "knock", "knocks"):
             for j in range(i + 2, min(i + 5, len(terms))):
                 if words[j] in ("down", "out", "offline"):
@@ -62,6 +69,20 @@ def _split_verb(terms: Terms) -> Terms:
                     continue
                 return [*terms[:i], verb, *terms[i + 1 : j], *terms[j + 1 :]]
     return terms
+
+
+def _having_a_tie(terms: Terms) -> Terms:
+    """Reads "has a direct link to" and "has a hard dependency on" as "depends on"."""
+    start = next((i for i, term in enumerate(terms) if term.value == "vague"), len(terms))
+    at = start + 1
+    while tag_at(terms, at) in (Tag.ARTICLE, Tag.DEPTH, Tag.WORD, Tag.FILLER):
+        at += 1
+    if tag_at(terms, at + 1) is not Tag.PREPOSITION or len(only(terms, Tag.NAME)) > 1:
+        return terms
+    if terms[at].tag is not Tag.CONNECTION and terms[at].senses != (Sense("depends_on", False),):
+        return terms
+    verb = replace(terms[start], senses=(Sense("depends_on"),), value="")
+    return [*terms[:start], *only(terms[start:at], Tag.DEPTH), verb, *terms[at + 2 :]]
 
 
 def _command(terms: Terms) -> Terms:
@@ -101,6 +122,15 @@ def _roll_call(terms: Terms) -> Terms:
     return terms
 
 
+def _where_duty_lies(terms: Terms) -> Terms:
+    """Reads "where does ownership of X sit" as "who owns X"."""
+    duties = [term for term in only(terms, Tag.ROLE) if term.text.lower().startswith(DUTIES)]
+    if terms[0].text.lower() != "where" or not duties or len(named := only(terms, *_SUBJECTS)) != 1:
+        return terms
+    owns = replace(_OWNS, tense="past") if any(term.tense == "past" for term in terms) else _OWNS
+    return [_WHO, owns, *named, *only(terms, Tag.TIME, Tag.DATE)]
+
+
 def _stranded_role(terms: Terms) -> Terms:
     """In "what is Elm the owner of" and "of what is Elm the owner", the noun does a verb's work."""
     words = without(terms, Tag.FILLER, Tag.TIME, Tag.DEPTH)
@@ -119,6 +149,7 @@ def _contact(terms: Terms) -> Terms:
     if verb == len(terms) or not asks_for_people or has(terms[speaker:verb], Tag.NAME):
         return terms
     reaches = terms[verb].senses[0].predicate in ("depends_on", "calls")
+    reaches |= terms[verb].text.split()[1:2] in (["it"], ["them"])  # "who do I send it to"
     return [*terms[:verb], _OWNS, *terms[verb + 1 :]] if reaches else terms
 
 
@@ -155,6 +186,11 @@ def _having(terms: Terms) -> Terms:
     for i, term in enumerate(terms):
         if term.text == "have" and [tag_at(terms, j) for j in (i - 1, i + 1)] == [Tag.NAME, Tag.HEAD]:
             return [*terms[:i], Term(Tag.POSSESSIVE), *terms[i + 1 :]]
+        following = [t.tag for t in terms[i + 1 : i + 4]]
+        is_placing = term.tag is Tag.VERB and means(term, "runs_on") and tag_at(terms, i - 1) is Tag.NAME
+        if is_placing and following == [Tag.PRONOUN, Tag.POSSESSIVE, Tag.HEAD]:  # "where does Elm run its jobs"
+            runs = replace(term, senses=(Sense("runs_on"),), value="")
+            return [*terms[:i], *terms[i + 2 : i + 4], runs, *terms[i + 4 :]]
     return terms
 
 
@@ -178,37 +214,13 @@ def _sharing(terms: Terms) -> Terms:
 
 def _whose(terms: Terms) -> Terms:
     """Reads "whose services call X" as "who owns services that call X", and "whose job is X" as "who owns X"."""
-    if not terms or terms[0].text.lower() != "whose" or tag_at(terms, 1) not in (Tag.HEAD, Tag.ROLE, Tag.WORD):
+    if len(terms) < 2 or terms[0].text.lower() != "whose":
         return terms
     owns = replace(_OWNED, tense="past" if any(term.tense == "past" for term in terms[2:3]) else "")
     who = replace(terms[0], text="who")
-    if tag_at(terms, 2) is Tag.AUXILIARY and not has(terms, Tag.VERB, Tag.PREPOSITION):
-        return (
-            [who, owns, *terms[3:]] if terms[1].tag is not Tag.WORD or terms[1].text in ("baby", "problem") else terms
-        )
+    if tag_at(terms, 2) is Tag.AUXILIARY and not has(terms[2:], Tag.VERB, Tag.PREPOSITION, Tag.FAILURE):
+        is_charge = terms[1].tag in (Tag.HEAD, Tag.ROLE) or terms[1].text in CHARGES
+        return [who, owns, *terms[3:]] if is_charge else terms
+    if terms[1].tag is Tag.WORD and tag_at(terms, 2) is Tag.VERB and means(terms[2], "depends_on", "calls", *_FLOWS):
+        return [who, owns, Term(Tag.HEAD, kind=Kind(loose=True)), *terms[2:]]  # only a system can do that
     return [who, owns, *terms[1:]] if terms[1].tag is Tag.HEAD else terms
-
-
-def _hand_over(clause: Clause) -> Clause:
-    """Reads "who did Elm take X over from" as "who owned X before Elm", and "who took it from Elm" as "after Elm"."""
-    terms = clause.terms
-    at = next((i for i, term in enumerate(terms) if term.value in ("receive", "give")), None)
-    if at is None or not has(terms, Tag.ASK):
-        return clause
-    opening = only(terms[: index_of(terms, Tag.VERB, Tag.AUXILIARY)], *NOMINALS)
-    parties = [term for term in terms if any(entity.type in _PEOPLE for entity in term.entities)]
-    things = [term for term in only(terms, *_SUBJECTS) if term not in parties]
-    if len(things) != 1 or len(parties) > 1:
-        return clause
-    asks_for_subject = not has(terms[:at], *_SUBJECTS)
-    asks_for_giver = (terms[at].value == "give") == asks_for_subject
-    if not asks_for_subject and not parties:  # "who was X handed over to", or "from"
-        asks_for_giver = any(term.text.lower() == "from" for term in terms)
-    dates = only(terms, Tag.DATE)
-    if asks_for_giver:
-        sequence = [Term(Tag.SEQUENCE, "before", "before"), *parties, *dates]
-    else:
-        sequence = [Term(Tag.SEQUENCE, "after", "after"), *parties] if parties else []
-    ends = [replace(d, period=d.period._replace(start=None)) for d in dates if d.period and not asks_for_giver]
-    rewritten = [*opening, _OWNED, things[0], *ends]
-    return replace(clause, terms=rewritten, sequence=sequence or clause.sequence)

@@ -36,6 +36,13 @@ def _built_in() -> Lexicon:
     return _table(_built_in_entries())
 
 
+@cache
+def other_activities() -> frozenset[str]:
+    """Every form of the verbs that are never guessed at."""
+    verbs = _phrases(relations.OTHER_ACTIVITIES)
+    return frozenset(form[0] for phrase in verbs for form, _ in _verb(phrase, Term(Tag.WORD)))
+
+
 def _table(entries: _Entries) -> Lexicon:
     table: dict[Phrase, tuple[Term, ...]] = {}
     for phrase, term in entries:

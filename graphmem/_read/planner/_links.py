@@ -47,6 +47,8 @@ def verb_link(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: Te
             *(sense.flipped() for sense in senses),
             *(senses if verbs[0].senses[0].predicate == "runs_on" else ()),
         ]
+    if verbs[0].value == "contact" and verbs[0].tense == "past" and not has(around, Tag.AUXILIARY):
+        raise not_recorded(verbs[0])  # "who asked for X"
     if verbs[0].value == "contact" or not anchor_is_subject:
         senses = [sense.flipped() for sense in senses]
     head = noun_link(noun)
@@ -112,6 +114,8 @@ def _kind(noun: Terms) -> Kind | None:
     plural = any(kind.plural for kind in kinds)
     strict = [kind for kind in kinds if not kind.loose]
     if len(strict) > 1 and has(noun, Tag.AND):
+        if [term.tag for term in noun[-3:]] == [Tag.AND, Tag.WORD, Tag.HEAD] and strict[-1].types == {"service"}:
+            strict.pop()  # "vendors or hosted services" are more of the same, not every service
         return Kind(frozenset().union(*(kind.types for kind in strict)), plural=True)
     # Of "external services" and "database servers", the first word says more of one and the last of the other.
     best = [kind for kind in strict if kind.types != {"service"}] or strict or [kind for kind in kinds if kind.types]

@@ -47,6 +47,8 @@ def with_outage_resolved(clause: Clause) -> list[Term]:
     if not has(before, *_SUBJECTS):  # the "stand to" of "what do we stand to lose"
         verbal = index_of(before, Tag.AUXILIARY)
         before = [*before[:verbal], *without(before[verbal:], Tag.WORD)]
+        if [term.tag for term in before[-2:]] in ([Tag.AUXILIARY, Tag.HEAD], [Tag.AUXILIARY, Tag.ROLE]):
+            before = before[:-1] if before[-2].value != "be" else before  # "what would staff lose"
     if tag is Tag.VERB and tag_at(after, 0) is Tag.HEAD and terms[at].tense == "past":  # "the affected services"
         return [*before, after[0], effect, *after[1:]]
     return [*before, effect, *after]
@@ -108,6 +110,10 @@ def _with_implied_effect(terms: Terms, clause: Clause) -> list[Term]:
     own_failure = has(terms, Tag.FAILURE)
     if tag_at(terms, 0) is Tag.FAILURE and not has(terms, Tag.ASK):
         raise UnreadableError("it is an instruction")
+    for before, term, after in zip(terms, terms[1:], terms[2:], strict=False):
+        is_deed = term.value == "cause" and term.tense == "past" and after.tag in (Tag.NAME, Tag.ARTICLE)
+        if is_deed and before.tag in NOMINALS:
+            raise UnreadableError("it asks what happened, not what depends on what")
     terms = without_failures(terms)
     if any(means(term, WARN) for term in terms):
         return [replace(term, value="troubled") if means(term, WARN) else term for term in terms]

@@ -1,6 +1,7 @@
 """Builds the path query for one clause."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
@@ -8,13 +9,16 @@ from typing import NamedTuple
 from graphmem._read.planner._clauses import Clause
 from graphmem._read.planner._depth import with_depth
 from graphmem._read.planner._grammar import parse
+from graphmem._read.planner._guessing import with_guessed_verb
+from graphmem._read.planner._handovers import with_change_resolved
 from graphmem._read.planner._idioms import simplified
 from graphmem._read.planner._links import Link
 from graphmem._read.planner._outage import with_outage_resolved, without_failures
 from graphmem._read.planner._pairs import between_two, is_yes_or_no
-from graphmem._read.planner._query import PathQuery, Route
+from graphmem._read.planner._query import Kind, PathQuery, Route
 from graphmem._read.planner._routes import Reading, readings
 from graphmem._read.planner._terms import (
+    GUESSES,
     IMPACT,
     NOMINALS,
     Tag,
@@ -48,12 +52,17 @@ def plan(clause: Clause, vocabulary: Vocabulary, present: datetime) -> PathQuery
     """Raises UnreadableError when the clause does not ask for a set of entities."""
     if foreign := only(clause.terms, Tag.FOREIGN):
         raise not_recorded(foreign[0])
-    query = _query(simplified(clause), vocabulary, present)
+    query = _query(with_change_resolved(simplified(clause)), vocabulary, present)
     # Of people and places almost anything may be asked, so there every word has to be understood.
     unknown = only([*clause.terms, *(clause.asides if clause.conditional else ())], Tag.WORD)
-    if unknown and any(start.type in _EVERYDAY_TYPES for route in query.routes for start in route.starts):
+    if unknown and not query.guessed and any(_is_everyday(route) for route in query.routes[:1]):
         raise not_recorded(unknown[0])
     return query
+
+
+def _is_everyday(route: Route) -> bool:
+    """What has dependents is a system, whatever type it was given."""
+    return any(start.type in _EVERYDAY_TYPES for start in route.starts) and "depends_on" not in route.hops[0].predicates
 
 
 def _query(clause: Clause, vocabulary: Vocabulary, present: datetime) -> PathQuery:
@@ -62,6 +71,17 @@ def _query(clause: Clause, vocabulary: Vocabulary, present: datetime) -> PathQue
         raise UnreadableError("it asks what is not so, and the graph records only what is")
     if has(terms, Tag.HOW, Tag.CONNECTION) or (not has(terms, Tag.ASK) and is_yes_or_no(terms)):
         return between_two(terms, clause, vocabulary, present)
+    if succession := only(terms, Tag.SUCCESSION):
+        raise not_recorded(succession[0])
+    dated = bool(clause.sequence) or has([*clause.terms, *clause.asides], Tag.DATE, Tag.TIME)
+    if not any(means(term, IMPACT) for term in terms) and (glossed := with_guessed_verb(terms, dated=dated)):
+        with suppress(UnreadableError):
+            guess = next(term.text for term in glossed if term.value in GUESSES)
+            return replace(_open_query(glossed, clause, vocabulary, present), guessed=guess)
+    return _open_query(terms, clause, vocabulary, present)
+
+
+def _open_query(terms: Terms, clause: Clause, vocabulary: Vocabulary, present: datetime) -> PathQuery:
     excluded = tuple(entity for term in clause.excepted for entity in term.entities)
     options: list[tuple[int, tuple[Route, ...]]] = []
     refusal = UnreadableError("it names nothing to start from")
@@ -110,9 +130,16 @@ def _anchored(terms: Terms, clause: Clause) -> Iterator[tuple[list[Term], _Subje
             without(side, Tag.PRONOUN, Tag.POSSESSIVE) for side in (terms[: effect + 1], terms[effect + 1 :])
         )
     else:
+        at = _speaking_team(terms, clause) if at == len(terms) else at
         before, after = list(terms[:at]), list(terms[at + 1 :])
     for subject in _subjects(clause):
         yield [*before, subject.name, *after], subject
+
+
+def _speaking_team(terms: Terms, clause: Clause) -> int:
+    """Where the "we" of "I have joined Elm. What do we own?" is, or else the length."""
+    types = {entity.type for part in clause.context for term in part for entity in term.entities}
+    return next((i for i, term in enumerate(terms) if term.text.lower() == "we" and types == {"team"}), len(terms))
 
 
 def _subjects(clause: Clause) -> Iterator[_Subject]:
@@ -137,7 +164,10 @@ def _description(part: Terms, anchor: int) -> tuple[Link, ...]:
     except UnreadableError:
         return ()
     read = part[opening : len(part) - len(chain.unread)]
-    return tuple(chain.links) if all(link.kind for link in chain.links) and not has(read, Tag.WORD) else ()
+    # In "X is changing its API" and "X's API is slow", the API is X's own and no other service.
+    is_own = any(not link.senses and link.kind == Kind(frozenset({"service"})) for link in chain.links)
+    is_clear = all(link.kind for link in chain.links) and not has(read, Tag.WORD) and not is_own
+    return tuple(chain.links) if is_clear else ()
 
 
 def _routes(

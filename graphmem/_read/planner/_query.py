@@ -10,7 +10,7 @@ from graphmem_extractors._records import Referent
 OUTAGE_PREDICATES = ("depends_on", "runs_on")
 
 # Which of an entity's facts a hop takes, relative to its period.
-When = Literal["during", "lately", "previous", "former", "first", "upcoming", "before", "after"]
+When = Literal["during", "lately", "previous", "former", "first", "upcoming", "before", "after", "replaced"]
 
 
 class Kind(NamedTuple):
@@ -53,6 +53,7 @@ class PathQuery:
     targets: tuple[Referent, ...] = ()  # for a yes-or-no question, the only answers that count
     excluded: tuple[Referent, ...] = ()
     listing: Kind | None = None  # in place of routes: every entity of a kind
+    guessed: str = ""  # unlisted words whose meaning was taken from the kinds on either side
 
 
 def impact_query(start: Referent, period: Period) -> PathQuery:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from graphmem._core.graph import Period
 from graphmem._read.planner._links import Link
 from graphmem._read.planner._query import OUTAGE_PREDICATES, Hop, Kind
-from graphmem._read.planner._terms import EXPOSURE, IMPACT, PEERS, WARN, Sense, UnreadableError
+from graphmem._read.planner._terms import EXPOSURE, GUESSES, IMPACT, PEERS, WARN, Sense, UnreadableError
 from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import ENTITY_TYPES, SYSTEM_TYPES, Vocabulary
 
@@ -91,6 +91,8 @@ def _extended(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
         link = replace(link, senses=())
     if ("contact" in link.marks or Sense(WARN, False) in link.senses) and not (link.kind and link.kind.types):
         return []  # "what should I tell them"
+    if link.senses and not link.marks.isdisjoint(GUESSES):
+        return _guessed_verb(reading, link, vocabulary)
     options = _spoken(reading, link, vocabulary) if link.senses else []
     if not link.senses or ("preposition" in link.marks and all(option.doubts > reading.doubts for option in options)):
         options = [*_unspoken(reading, link, vocabulary), *options]
@@ -193,6 +195,8 @@ def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
         return [*_bridged(reading, kind, vocabulary, link.marks), reading._replace(doubts=reading.doubts + 1)]
     asks_who = kind.loose and "person" in kind.types and "preposition" not in link.marks
     asks_whereabouts = kind.loose and "place" in kind.types and reading.types and reading.types <= _TEAM | _PERSON
+    if asks_who and reading.steps and "role" in reading.steps[-1].marks:
+        return [reading]  # "who are X's clients"
     if not kind.types or asks_who or asks_whereabouts:
         return []
     return _bridged(reading, kind, vocabulary, link.marks)
@@ -204,6 +208,27 @@ def _guessed(reading: Reading, link: Link, kind: Kind, vocabulary: Vocabulary) -
     if not (reading.types and kind.types and reading.types | kind.types <= technical):
         return []
     return _bridged(reading, kind, vocabulary, link.marks)
+
+
+def _guessed_verb(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
+    """The only relation that there can be between the two kinds. Between systems, word order gives its direction."""
+    kind = link.kind or Kind(loose=True)
+    if not kind.types and (link.kind is None or not link.kind.plural) and "leaning" not in link.marks:
+        return []  # "what does X log"
+    wanted = kind.types or SYSTEM_TYPES
+    if reading.types == _PERSON:
+        return _bridged(reading, kind, vocabulary, link.marks) if wanted == _TEAM else []
+    if wanted <= SYSTEM_TYPES and _overlap(reading.types, SYSTEM_TYPES | _ORGANISATION):
+        senses = link.senses
+        if reading.types and reading.types <= _STORES | {"external"} and wanted == _SERVICE:
+            senses = (Sense("depends_on", False),)  # whoever the subject is, a store depends on no service
+        elif reading.types == _SERVICE and wanted <= _STORES | {"external"}:
+            senses = (Sense("depends_on"),)
+        found = [_filtered(_along(reading, senses, link.marks, vocabulary), kind)]
+        return found if reading.types else [*found, *_bridged(reading, kind, vocabulary, link.marks)]
+    if "place" in wanted or not (wanted <= SYSTEM_TYPES | _HOST or wanted & (_TEAM | _PERSON)):
+        return []
+    return _bridged(reading, kind if kind.types else kind._replace(types=wanted), vocabulary, link.marks)
 
 
 def _bridged(

@@ -18,10 +18,19 @@ _KIN = {
     "publishes_to": "writes_to",
 }
 _OBJECT_TYPES = {
-    "reads_from": {"datastore", "topic"},
-    "writes_to": {"datastore", "topic"},
+    "reads_from": SYSTEM_TYPES,
+    "writes_to": {"datastore", "topic", "external"},
     "publishes_to": {"topic"},
     "consumes_from": {"topic"},
+}
+# What a hop usually reaches, and the other types that it may really reach. Any further type is a mistake.
+_IMPLIED = {
+    ("owns", "in"): ("team", ("person",)),
+    ("runs_on", "out"): ("host", ()),
+    ("member_of", "out"): ("team", ()),
+    ("member_of", "in"): ("person", ("team",)),
+    ("depends_on", "in"): ("service", ("datastore", "topic", "team", "person")),
+    ("runs_on", "in"): ("service", ("datastore", "topic")),
 }
 # The old and the new side of one change are often reported a few days apart.
 _SAME_CHANGE = timedelta(days=7)
@@ -46,19 +55,17 @@ def _is_built_in(predicate: str) -> bool:
 
 
 def by_predicate(crossings: Sequence[Crossing], hop: Hop) -> Sequence[Crossing]:
-    """For "writes to": the writes, and the plain dependencies that nothing shows to be of another kind."""
-    if not hop.predicates or not all(_is_built_in(predicate) for predicate in hop.predicates):
-        return crossings
-    wanted = {*hop.predicates, *(_KIN[p] for p in hop.predicates if p in _KIN)}
+    """For "writes to": the writes, and the dependencies that nothing shows to go the other way."""
+    if not hop.predicates or not all(predicate in _KIN for predicate in hop.predicates):
+        return crossings  # people say "calls" of any dependency
+    wanted = {*hop.predicates, *(_KIN[p] for p in hop.predicates)}
     exact = [c for c in crossings if c.edge.predicate in wanted]
-    detailed = {(c.near.key, c.far.key) for c in crossings if c.edge.predicate != "depends_on"}
-    plain = [c for c in crossings if (c.near.key, c.far.key) not in detailed]
-    if "calls" in hop.predicates:
-        return [*exact, *plain] if hop.direction == "out" and exact else crossings
-    types = {entity_type for p in hop.predicates for entity_type in _OBJECT_TYPES[p]}
-    likely = [c for c in plain if c.edge.object.type in types]
-    if hop.direction == "in" or (hop.kind and not hop.kind.loose):
+    flowing = {(c.near.key, c.far.key) for c in crossings if c.edge.predicate in _KIN}
+    plain = [c for c in crossings if (c.near.key, c.far.key) not in flowing]
+    if hop.direction == "in" or (hop.kind and not hop.kind.loose) or wanted == set(_KIN):
         return [*exact, *plain]
+    types = {UNKNOWN_TYPE, *(entity_type for p in hop.predicates for entity_type in _OBJECT_TYPES[p])}
+    likely = [c for c in plain if c.edge.object.type in types and c.edge.predicate == "depends_on"]
     return [*exact, *likely] or plain
 
 
@@ -87,10 +94,12 @@ def _picked(history: Sequence[Crossing], hop: Hop, moment: datetime) -> list[Cro
             return _earliest(history)
         case "upcoming":
             return [c for c in history if c.edge.valid_from > moment]
-        case "before":
+        case "before" | "replaced":
             others = [c for c in history if c.far not in hop.pivots and c.edge.valid_from < moment]
             held = [c for c in others if c.edge.valid_to is None or c.edge.valid_to >= moment]
             replaced = [c for c in held if c.edge.valid_to and c.edge.valid_to <= moment + _SAME_CHANGE]
+            if hop.when == "replaced":
+                return [c for c in replaced if c.far.key not in staying]
             asks_for_one = hop.kind is not None and bool(hop.kind.types) and not hop.kind.plural
             return (replaced if asks_for_one and replaced else held) or previous
         case _:
@@ -117,3 +126,15 @@ def of_kind(entities: Sequence[Referent], kind: Kind | None) -> Sequence[Referen
         return [*fitting, *untyped] or [entity for entity in entities if entity.type in SYSTEM_TYPES]
     named = [entity for entity in entities if kind.hint and kind.hint in entity.name.lower()]
     return named or fitting or untyped
+
+
+def of_hop_kind(entities: Sequence[Referent], hop: Hop) -> Sequence[Referent]:
+    """Like `of_kind`, but the facts outrank a recorded type: whatever something runs on is a host."""
+    kind = hop.kind
+    if kind is None or kind.loose or hop.keeps_start or not hop.predicates:
+        return of_kind(entities, kind)
+    predicate = "depends_on" if _is_built_in(hop.predicates[0]) else hop.predicates[0]
+    implied, others = _IMPLIED.get((predicate, hop.direction), ("", ()))
+    if implied not in kind.types:
+        return of_kind(entities, kind)
+    return [e for e in entities if e.type in kind.types or e.type not in others] or of_kind(entities, kind)

@@ -104,7 +104,7 @@ def _phrase_at(tokens: Sequence[Token], start: int, barriers: set[int], lexicon:
             if has(best[1][-1] if best[1] else (), Tag.VERB):
                 adverbs.append(adverb)
                 continue
-        elif words and word.endswith("ly"):
+        elif words and word.endswith("ly") and not word.endswith("ply"):
             continue
         words = longer
     return best

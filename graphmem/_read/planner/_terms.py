@@ -15,6 +15,9 @@ EXPOSURE = "<exposure>"  # what it fails with
 WARN = "<warn>"  # who owns what fails with it
 PEERS = "<peers>"  # who shares a team with it
 
+# The values of a verb that stands in for unknown words. The second is for those that say "rests on" in some way.
+GUESSES = frozenset({"guessed", "leaning"})
+
 
 class Tag(Enum):
     NAME = auto()  # an entity, or with no `entities` something that only looks like one
@@ -38,6 +41,7 @@ class Tag(Enum):
     DEPTH = auto()  # directly, ultimately
     TIME = auto()  # now, previously
     SEQUENCE = auto()  # before, after
+    SUCCESSION = auto()  # preceded, successor
     DATE = auto()
     HOW = auto()
     CONNECTION = auto()

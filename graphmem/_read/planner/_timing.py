@@ -60,6 +60,8 @@ def timing_of(clause: Clause, anchor: Sequence[Referent], present: datetime) -> 
         return timing
     pivots = tuple(entity for term in clause.sequence for entity in term.entities if entity not in anchor)
     is_before = clause.sequence[0].value == "before"
+    if clause.sequence[0].tag is Tag.SUCCESSION:
+        return Timing(present, sequence="replaced" if is_before else "after", pivots=clause.sequence[1].entities)
     if pivots and (is_before or clause.sequence[0].text.lower() == "after"):
         return timing._replace(sequence="before" if is_before else "after", pivots=pivots, period=None)
     if is_before and (event := named_period(clause.sequence, present)) and event.start:

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from graphmem._core.graph import Directory, Period
 from graphmem._read.planner._clauses import Clause, questions
-from graphmem._read.planner._describe import describe_query
 from graphmem._read.planner._lexicon import lexicon_for
+from graphmem._read.planner._paraphrase import paraphrase
 from graphmem._read.planner._planning import plan
 from graphmem._read.planner._query import PathQuery
 from graphmem._read.planner._tagging import tag
@@ -57,7 +57,8 @@ def understand(
             unknown = tuple(dict.fromkeys((*missing, *unnamed)))
             reason = f"It asks about “{missing[0]}”, which is not an entity in the graph."
             return replace(read, unknown=unknown, suggestions=tuple(near), reason=reason)
-        return replace(read, query=query, reason=f"It asks for {describe_query(query)}.")
+        guess = f" That is a guess at what “{query.guessed}” means." if query.guessed else ""
+        return replace(read, query=query, reason=f"It asks {paraphrase(query, now)}.{guess}")
     return replace(read, reason=f"The graph cannot answer this: {refusals[0]}.") if refusals else read
 
 
@@ -89,13 +90,15 @@ def _is_modifier(terms: Terms, i: int) -> bool:
 
 def _last_words(terms: Terms) -> slice | None:
     """The last run of unknown words, with any plain name among them: the "billing gateway" of "who owns the ..."."""
-    end = max((i + 1 for i, term in enumerate(terms) if term.tag is Tag.WORD), default=0)
-    if not end:
-        return None
-    start = end - 1
-    while tag_at(terms, start - 1) in (Tag.WORD, Tag.NAME):
-        start -= 1
-    return slice(start, end + (tag_at(terms, end) is Tag.NAME))
+    runs = []
+    for end in range(1, len(terms) + 1):
+        if terms[end - 1].tag is Tag.WORD and tag_at(terms, end) is not Tag.WORD:
+            start = end - 1
+            while tag_at(terms, start - 1) in (Tag.WORD, Tag.NAME):
+                start -= 1
+            runs.append(slice(start, end + (tag_at(terms, end) is Tag.NAME)))
+    definite = [run for run in runs if run.start and terms[run.start - 1].text.lower() == "the"]
+    return (definite or runs)[-1] if runs else None
 
 
 def _with_stand_ins(clause: Clause) -> Clause:
