@@ -14,7 +14,7 @@ from graphmem._documents.discovery import discover
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Forgotten, IngestProgress, IngestReport, Memory
 
-_TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "run", "trust", "request_id")
+_TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "trust", "request_id")
 _REMEMBER_OPTIONS = (
     *_TEXT_OPTIONS,
     "tags",
@@ -39,6 +39,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("text", metavar="TEXT", help="or - to read standard input")
     for name in _TEXT_OPTIONS:
         parser.add_argument(f"--{name.replace('_', '-')}")
+    parser.add_argument("--run", dest="agent_run", metavar="RUN")
     add_label_flags(parser)
     parser.add_argument("--importance", type=float, metavar="0..1")
     parser.add_argument("--occurred-at", metavar="DATE", help="ISO 8601, in UTC unless it has an offset")
@@ -87,7 +88,7 @@ def ingest(call: Invocation) -> int:
 def remember(call: Invocation) -> None:
     """Store one text, and the facts in it."""
     options = {name: getattr(call.arguments, name) for name in _REMEMBER_OPTIONS}
-    result = call.client.remember(text_or_input(call.arguments.text), **options)
+    result = call.client.remember(text_or_input(call.arguments.text), run=call.arguments.agent_run, **options)
     for warning in result.warnings:
         warn(warning)
     call.show(result, lambda result: say(f"{result.outcome} {result.id}"))

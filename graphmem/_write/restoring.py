@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from graphmem._core.records import STATUSES, WRITE_MODES, Analysis, Policy, Record, ThreadState
 from graphmem._core.selection import Selection
-from graphmem._core.snapshot_format import VERSION, with_times
+from graphmem._core.snapshot_format import VERSION, check_types, too_new, with_times
 from graphmem._core.times import checked_time
 from graphmem._ledger.corrections import Alias, Retraction
 from graphmem._write.admission import Draft, check_text, checked_name, checked_predicate
@@ -62,11 +62,9 @@ def _parse(line: str, namespace: str) -> _Load | _Restored:
 
 def _header(given: dict[str, Any]) -> _Load:
     if given["version"] > VERSION:
-        raise FailedPreconditionError(
-            f"This snapshot has version {given['version']}, and this graphmem reads up to {VERSION}. Upgrade graphmem.",
-            "SNAPSHOT_TOO_NEW",
-        )
+        raise too_new(given["version"])
     policy, counters = Policy(**given["policy"]), {str(name): int(n) for name, n in given["counters"].items()}
+    check_types(policy)
     WRITE_MODES.index(policy.write_mode)
 
     def load(revision: Revision) -> None:
@@ -89,11 +87,13 @@ def _memory(given: dict[str, Any], namespace: str) -> _Restored:
     own = {each.name: given.pop(each.name) for each in fields(Record) if each.name in given}
     given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
     memory = Memory(namespace=namespace, **given)
+    record = Record(memory=memory, **own)
+    check_types(record, memory, *stated)
     check_text(memory.text)
     STATUSES.index(memory.status)
     for at in (*seen, *(value for value in vars(memory).values() if isinstance(value, datetime))):
         checked_time(at, "A snapshot's time")
-    return _Restored(Draft(Record(memory=memory, **own), stated if explicit else None), stated, seen)
+    return _Restored(Draft(record, stated if explicit else None), stated, seen)
 
 
 def _load_memory(revision: Revision, restored: _Restored, analysis: Analysis) -> None:
@@ -139,12 +139,14 @@ def _retraction(given: dict[str, Any]) -> _Load:
 def _event(given: dict[str, Any]) -> _Load:
     thread, values = checked_thread(given["thread"]), with_times(given["event"])
     event = admit_event(Event(**values), int(values["position"]), values["at"])
+    check_types(event)
     return lambda revision: revision.session.threads.add_events(thread, [event])
 
 
 def _thread(given: dict[str, Any]) -> _Load:
     state = ThreadState(**given)
-    state = replace(state, id=checked_thread(state.id), length=int(state.length))
+    check_types(state)
+    checked_thread(state.id)
     return lambda revision: revision.session.threads.put(state)
 
 
