@@ -17,6 +17,8 @@ from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.layout import outline
 from graphmem_extractors._text.masking import masked_words, settle_openers
 from graphmem_extractors._text.outline import Heading, Item, Part, Sentence, Token, pack
+from graphmem_extractors._text.register import Register, register_of
+from graphmem_extractors._text.retagging import retagged
 from graphmem_extractors._vocabulary import Vocabulary
 
 # Names are found by shape and typed by use, and lemmas come straight from the tables, so the rest is dead weight.
@@ -44,7 +46,8 @@ class Reader:
         # A memory zone frees the words that the parser's vocabulary would otherwise keep for ever.
         with self._nlp.memory_zone():
             for part, doc in zip(parts, self._nlp.pipe(docs, batch_size=_BATCH), strict=True):
-                part.tokens[:] = [self._annotated(token, seen) for token, seen in zip(part.tokens, doc, strict=True)]
+                tagged = [_tagged(token, seen) for token, seen in zip(part.tokens, doc, strict=True)]
+                part.tokens[:] = map(self._with_lemma, retagged(tagged, self._dictionary))
         return [
             Reading(cast_votes(passage, items, self._dictionary.knows, self._vocabulary), pack(_pruned(items)))
             for passage, items in zip(passages, outlines, strict=True)
@@ -56,32 +59,43 @@ class Reader:
         for item in items:
             if isinstance(item, Sentence):
                 named.update(token.text for part in item.parts for token in part.tokens if token.shape == "proper")
-        return [self._prepare_sentence(item, named, passage) if isinstance(item, Sentence) else item for item in items]
-
-    def _prepare_sentence(self, sentence: Sentence, named: set[str], passage: Passage) -> Sentence:
-        parts = [
-            part._replace(tokens=settle_openers(part.tokens, self._dictionary.knows, named)) for part in sentence.parts
+        in_full = _is_read_in_full(passage)
+        return [
+            self._prepare_sentence(item, named, passage, in_full) if isinstance(item, Sentence) else item
+            for item in items
         ]
-        return sentence._replace(parts=parts, parsed=self._may_state_a_fact(parts, passage))
 
-    def _may_state_a_fact(self, parts: list[Part], passage: Passage) -> bool:
+    def _prepare_sentence(self, sentence: Sentence, named: set[str], passage: Passage, in_full: bool) -> Sentence:
+        parts = [part._replace(tokens=settle_openers(part.tokens, self._dictionary, named)) for part in sentence.parts]
+        return sentence._replace(parts=parts, parsed=self._may_state_a_fact(parts, passage, in_full=in_full))
+
+    def _may_state_a_fact(self, parts: list[Part], passage: Passage, *, in_full: bool) -> bool:
         tokens = [token for part in parts for token in part.tokens]
         if len(tokens) < 2 or not any(re.match("[a-z]", token.text) for token in tokens):
             return False
         shapes = {token.shape for token in tokens} - {""}
         said = {token.text.lower() for token in tokens}
-        if shapes & {"identifier", "code"} or said & self._own_cues:
+        if in_full or shapes & {"identifier", "code"} or said & self._own_cues:
             return True
         if shapes and (passage.headings or (len(passage.text) <= _SHORT_NOTE and not passage.title)):
             return True
         has_subject = shapes or said & TYPE_NOUNS.keys() or (passage.speaker and said & {"i", "my"})
         return bool(said & CLAIM_CUES) and bool(has_subject or passage.headings or not passage.title)
 
-    def _annotated(self, token: Token, seen: Any) -> Token:
-        tag = _STAND_IN_TAGS.get(seen.text.lower(), seen.tag_) if seen.text != token.text else seen.tag_
-        tag = "NNP" if token.shape else tag
-        lemma = "" if token.shape else self._dictionary.lemma(token.word, tag)
-        return token._replace(lemma=lemma, tag=tag, dep=seen.dep_, head=seen.head.i)
+    def _with_lemma(self, token: Token) -> Token:
+        return token if token.shape else token._replace(lemma=self._dictionary.lemma(token.word, token.tag))
+
+
+def _is_read_in_full(passage: Passage) -> bool:
+    """In a description or a short note, even "It copies them from the archive" can state a fact."""
+    if passage.headings:
+        return register_of(passage) is Register.DESCRIPTION
+    return not passage.title and not passage.speaker and len(passage.text) <= _SHORT_NOTE
+
+
+def _tagged(token: Token, seen: Any) -> Token:
+    tag = _STAND_IN_TAGS.get(seen.text.lower(), seen.tag_) if seen.text != token.text else seen.tag_
+    return token._replace(tag="NNP" if token.shape else tag, dep=seen.dep_, head=seen.head.i)
 
 
 def _pruned(items: list[Item]) -> list[Item]:

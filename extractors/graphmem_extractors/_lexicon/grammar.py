@@ -25,6 +25,7 @@ FUNCTION_WORDS = (
     todo wip etc e.g i.e vs aka n/a w.e.f am pm
 """)
 )
+SUBORDINATORS = words("although though because since until when whenever while once if unless before after whether")
 CALENDAR = words("""
     january february march april may june july august september october november december jan feb mar apr jun jul aug
     sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri
@@ -67,7 +68,8 @@ INTENDING = words("go agree decide schedule set slate be have")
 RETRACTIONS = words("""
     rejected refused declined vetoed shelved postponed abandoned undecided unconfirmed untrue eventually someday
     hopefully tbd tbc red_herring not_true not_the_case decided_against some_day one_day not_yet not_decided no_decision
-    nothing_decided not_approved called_off on_hold never_happened was_wrong is_wrong false_alarm
+    nothing_decided not_approved called_off on_hold never_happened was_wrong is_wrong false_alarm no_such
+    nothing_was_agreed nothing_agreed
 """)
 MODALS = words("would could might may should must ought 'd")
 FUTURE = words("will shall 'll wo")
@@ -75,7 +77,7 @@ CONDITIONS = words("if unless whether assuming suppose")
 NEGATIONS = words("not n't never neither nor")
 NOBODY = words("nobody nothing none no-one neither no")
 FORMERLY = words("formerly previously originally historically once initially")
-STOPPING = words("stop cease quit discontinue finish")
+STOPPING = words("stop cease quit discontinue finish give_up leave_off")
 NOW = words("now since today again henceforth nowadays back instead")
 ALSO = words("also too additionally additional addition well both second replica copy standby extra top")
 # A clause about cover for a while says nothing of ownership or membership.

@@ -10,7 +10,7 @@ TYPE_NOUNS = labelled(
         tool website web console wrapper sidecar monolith pipeline cronjob lambda loader importer exporter generator
         renderer router collector dispatcher orchestrator planner validator handler indexer notifier bff relay ingest
         sync consumer producer publisher listener poller script module facade shim suite desktop hub facility model
-        utility controller resolver
+        utility controller resolver software broker bridge
     """,
     datastore="""
         database db datastore store cache bucket warehouse dwh lake datalake lakehouse index archive schema pg kv
@@ -20,9 +20,10 @@ TYPE_NOUNS = labelled(
     topic="topic queue stream bus events exchange channel mq dlq feed",
     host="""
         host cluster server machine box node vm rack datacenter datacentre centre center dc region site pool mainframe
-        k8s colo hall appliance hypervisor lpar farm estate
+        k8s colo hall appliance hypervisor lpar farm estate data_centre data_center server_room machine_room
+        computer_room comms_room virtual_machine
     """,
-    external="vendor provider supplier saas third-party partner processor-vendor bureau aggregator",
+    external="vendor provider supplier saas third-party partner bureau aggregator intermediary",
     team="team squad tribe guild crew group department unit division folks desk",
     person="""
         engineer developer dev manager lead analyst designer architect scientist director intern contractor colleague
@@ -33,12 +34,13 @@ TYPE_NOUNS = labelled(
     incident="incident outage",
     alert="alert alarm",
 )
+COMPOUND_NOUNS = frozenset(noun for noun in TYPE_NOUNS if " " in noun)
 # In a name, these say little: "Lane Manager" and "price-feed" are as likely to be services.
 WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
     server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident outage
     directory file vault library register ledger repository registry journal model hub facility capital index archive
-    officer developer engineer hire starter
+    officer developer engineer hire starter bridge broker
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
 GENERIC_NOUNS = words("""
@@ -48,7 +50,14 @@ GENERIC_NOUNS = words("""
 TYPE_PREFIXES = words("svc db topic queue mq host cluster vm node dc k8s job app api rack bucket cache")
 DOMAINS = words("com org net io uk dev internal local gov")
 SPELT_OUT = {"db": "database", "pg": "database", "svc": "service", "api": "service", "q": "queue"}
-CLIPPED = {"operations": "ops", "experience": "x", "infrastructure": "infra", "engineering": "eng", "platform": "plat"}
+CLIPPED = {
+    "applications": "apps",
+    "operations": "ops",
+    "experience": "x",
+    "infrastructure": "infra",
+    "engineering": "eng",
+    "platform": "plat",
+}
 HOST_PARTS = words("prod production staging stage east west north south central eu us ap k8s eks gke aks dc az vm srv")
 TEAM_ENDINGS = words("engineering operations ops infrastructure infra experience reliability security squad team")
 EXTERNAL_ADJECTIVES = words("third-party external outside saas hosted")
@@ -60,10 +69,15 @@ ASPECT_NOUNS = words("""
 # "The Atlas nodes" or "Atlas events" are Atlas's, and say nothing of what it is.
 PARTS = words("node box machine replica consumer producer publisher events schema index alert outage incident sync ui")
 PLAIN_MODIFIERS = words("the this that these those our same whole entire new old said aforementioned")
+# After "Ana's", these mean her team.
+FOLLOWERS = words("people lot gang staff engineer bunch side")
 # What a page's title may add to the name of its topic.
 PAGE_NOUNS = words("overview runbook notes guide readme docs documentation handbook page description charter profile")
+STORES = words("db database store")  # writers use one for another
 STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue register registry vault journal")
-VAGUE_WORDS = words("thing one part piece bit way place reason problem cause exception default answer first last next")
+VAGUE_WORDS = words("""
+    thing one part piece bit way place reason problem cause exception default answer first last next authority
+""")
 # An "image server" or a "search box" is a program, not a machine.
 SERVED = words("image search api auth game tile mail licence license config token proxy streaming chat")
 NAMING_NOUNS = words("service database api queue cache topic")  # "the billing service" is as good as a name
@@ -76,7 +90,8 @@ SECTION_NOUNS = words("""
 """)
 HUMAN_NOUNS = words("""
     people person user customer engineer developer operator staff somebody someone anyone everyone you colleague team
-    folk support nobody author reader human
+    folk support nobody author reader human doctor nurse clerk driver teacher student passenger guest visitor player
+    manager analyst editor agent cashier technician officer buyer seller member
 """)
 
 # Products that systems are built from. A bare "Postgres" is a datastore only where a text plainly depends on it.

@@ -40,7 +40,7 @@ LINK_NOUNS = words("""
     dependency dep interface upload export feed sync call integration connection read write link access subscription
     lookup query use
 """)
-FILLING = words("replenish feed fill populate load refresh build derive replicate sync source")
+FILLING = words("replenish feed fill populate load refresh build derive replicate sync source copy mirror")
 RECEIVING = words("receive accept")
 REQUEST_NOUNS = words("request call traffic query connection")
 # Sharing a sentence through one of these is no dependency.
@@ -49,6 +49,12 @@ UNRELATED = words("""
     look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know see show
     list say own belong crash fail restart deploy release build test monitor alert page include contain compete
     duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer regard
+""")
+# These bind their names in no way, whatever the types.
+NO_BOND = words("""
+    replace resemble compare differ affect break impact predate supersede succeed precede outlive seem mean name rename
+    confuse mention describe document explain ignore bypass skip avoid compete duplicate split inherit lose suffer leave
+    fail crash benefit protect shield isolate separate
 """)
 
 OWNING = words("""
@@ -61,8 +67,8 @@ NOT_OWNING = words("want review approve audit watch trust prefer fund pay sponso
 LASTING = words("become make name assign confirm retain keep start")
 COPULAS = words("be include remain become comprise stay")
 OWNING_WORDS = words("""
-    responsible accountable responsibility charge owner ownership custodian custody custodianship maintainer steward
-    stewardship property remit keeper hook baby plate portfolio purview care hands home
+    responsible accountable answerable responsibility charge owner ownership custodian custody custodianship maintainer
+    steward stewardship property remit keeper hook baby plate portfolio purview care hands home
 """)
 RESTING_WITH = words("belong sit stay remain rest lie live fall come be vest reside land")
 TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume")
@@ -75,18 +81,21 @@ MOVING = words("""
 # Of those, the ones that never describe the daily flow of data.
 SURELY_MOVING = words("reinstate migrate switch repoint swap revert flip cut transition change move roll shift")
 REPLACING = words("replace supersede displace swap swap_out ditch drop trade")
-DROPPING = words(
-    "drop remove ditch cut sever eliminate unplug unsubscribe disconnect detach decouple rip_out wean evict take_off"
-)
+DROPPING = words("""
+    drop remove ditch cut sever eliminate unplug unsubscribe disconnect detach decouple rip_out wean evict take_off
+    take_out bypass
+""")
 RETIRING = words("""
     decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete decom
     decomm withdraw discontinue kill_off disband dissolve terminate kill
 """)
 GONE = words("gone dead defunct history eol")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")
-DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic")
+DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic server")
 PLACING = words("put keep place have be find")
 LAUNCHING = words("deploy reinstate bring launch go land install provision ship release start put")
+ANNOUNCING = words("launch ship introduce release deploy unveil")
+SIGNING_IN = words("sign log authenticate pay")
 EMPLOYERS = words("company studio office bank agency business firm organisation organization us job")
 HOSTING = words("host run carry house hold serve provide have accommodate contain")
 RUNNING = words("""

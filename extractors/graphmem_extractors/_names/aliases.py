@@ -40,7 +40,10 @@ def _cued(text: str, names: list[Token], topic: str) -> Iterator[Alias]:
             is_plain = not found["quoted"] and alias.islower() and alias.isalpha()
             runs_on = is_plain and text[found.end() : found.end() + 1] not in ("", ",", ".", ")", ";")
             if (adjacent or (pattern is _CUED and not runs_on)) and _may_be_alias(alias, found[0], is_plain=is_plain):
-                yield alias, before[-1 if adjacent else 0].text if before else topic
+                name = before[-1 if adjacent else 0].text if before else topic
+                # Initials that do not fit the name are some other name's, which `short_forms` will find.
+                if adjacent or not alias.isupper() or abbreviates(alias, name):
+                    yield alias, name
 
 
 def _may_be_alias(alias: str, said: str, *, is_plain: bool) -> bool:

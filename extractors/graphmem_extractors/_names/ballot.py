@@ -59,9 +59,9 @@ class Ballot:
             self.add(team, Facet.SHORT, name_key(f"{name}'s"))
 
     def votes(self) -> tuple[Vote, ...]:
-        for alias, name in (self._head_words() | self._aliases).items():
+        for alias, name in (self._head_words() | self._initials() | self._aliases).items():
             for facet, kind in list(self._evidence.get(alias, ())):
-                if facet in (Facet.ACTS, Facet.DESCRIBED):
+                if facet in (Facet.ACTS, Facet.DESCRIBED, Facet.FAINT):
                     self.add(name, facet, kind)
         votes = {vote for spelling, evidence in self._evidence.items() for vote in self._votes(spelling, evidence)}
         for register, signs in self.page_signs.items():
@@ -73,6 +73,10 @@ class Ballot:
         """What is said of "the Vault" is said of the "Records Vault" in the same passage."""
         endings = {spelling.rpartition(" ")[2]: spelling for spelling in self._evidence if " " in spelling}
         return {word: name for word, name in endings.items() if word.lower() in self.type_nouns and word[0].isupper()}
+
+    def _initials(self) -> dict[str, str]:
+        long = (spelling for spelling in self._evidence if spelling.count(" ") > 1 and spelling.istitle())
+        return {"".join(word[0] for word in spelling.split()): spelling for spelling in long}
 
     def _votes(self, spelling: str, evidence: Evidence) -> Iterator[Vote]:
         key = name_key(spelling)
@@ -118,5 +122,6 @@ class Ballot:
             return "person"
         if said & {"team", PARTY}:
             return "team"
-        is_system = said - {"place", "organisation"} or hints["service"] or hints["datastore"]
+        is_long = spelling.count(" ") > 1 and spelling.istitle() and bool(self.passage.headings) and not self.in_guide
+        is_system = said - {"place", "organisation"} or hints["service"] or hints["datastore"] or is_long
         return "service" if is_system or spelling in self._aliases.values() else None

@@ -11,7 +11,7 @@ from graphmem_extractors._text.phrases import Phrase
 def described_type(words: Iterable[Token], type_nouns: Mapping[str, str]) -> str | None:
     """The type that a description such as "a small Redis instance" gives."""
     said = [token.lemma or token.text.lower() for token in words]
-    if not said:
+    if not said or said[-1] in kinds.VAGUE_WORDS:
         return None
     kind = type_nouns.get(said[-1]) or type_nouns.get(said[-1].removesuffix("s"))
     engine = next((kinds.ENGINES[word] for word in said if word in kinds.ENGINES), None)

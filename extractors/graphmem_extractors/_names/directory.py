@@ -1,8 +1,9 @@
 """Look-up of a spelling among a namespace's names, through aliases and short forms."""
 
 from graphmem_extractors._keys import name_key
+from graphmem_extractors._lexicon.kinds import CLOUDS
 from graphmem_extractors._names.facets import SPLIT_TYPES
-from graphmem_extractors._names.spelling import without_honorific
+from graphmem_extractors._names.spelling import name_parts, without_honorific
 from graphmem_extractors._records import Name, Names, Referent
 from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE, Vocabulary
 
@@ -40,7 +41,9 @@ class Directory:
         longer = self.longer(spelling)
         longer = [other for other in longer if _may_be_one(own, other)]
         fitting = [other for other in longer if other.type == own.type] or longer
-        return fitting[0] if len(fitting) == 1 else own
+        if len(fitting) != 1:
+            return own
+        return fitting[0]._replace(type=own.type) if fitting[0].type == UNKNOWN_TYPE else fitting[0]
 
     def longer(self, spelling: str) -> list[Referent]:
         """The entities that the spelling could be short for."""
@@ -83,13 +86,26 @@ class Directory:
 def _may_be_one(short: Referent, long: Referent) -> bool:
     if long.type in _PARTIES:
         return short.type == UNKNOWN_TYPE or short.type in _PARTIES
-    if long.type not in SYSTEM_TYPES or short.type not in SYSTEM_TYPES | {UNKNOWN_TYPE}:
+    if long.type == "host":  # "Azure", where one region of it is known
+        return short.key in CLOUDS and long.key.startswith(short.key)
+    if not {long.type, short.type} <= SYSTEM_TYPES | {UNKNOWN_TYPE}:
         return False
     # "Sentry" is not "Sentry UI", nor `billing-api` `billing-api-worker`; but "Cart" is the "Cart Service".
     is_initials = short.name.isupper() and short.name.isalpha() and not long.key.startswith(short.key)
+    if long.type == UNKNOWN_TYPE:
+        return is_initials
+    is_clipped = " " in long.name and _is_clipped(short.name, long.name)
     is_full_form = long.key == f"{short.key}service" and short.type != "datastore" and not long.name.islower()
     is_description = " " in short.name and short.name.islower()
-    return is_initials or is_description or is_full_form
+    return is_initials or is_description or is_full_form or is_clipped
+
+
+def _is_clipped(short: str, long: str) -> bool:
+    """As "FarEng" is for "Fare Engine", and "Fares DB" for "Fares Database"."""
+    pieces, words = name_parts(short), name_parts(long)
+    return len(pieces) == len(words) > 1 and all(
+        word.startswith(piece) or (piece, word) == ("db", "database") for piece, word in zip(pieces, words, strict=True)
+    )
 
 
 def resolve(spelling: str, names: Names, vocabulary: Vocabulary) -> list[Referent]:

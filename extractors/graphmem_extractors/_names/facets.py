@@ -9,6 +9,7 @@ class Facet(StrEnum):
     DECLARED = "declared"  # leads a table row or a page, or is a field's value
     DESCRIBED = "described"  # a type that the text gives: "the Atlas database"
     ACTS = "acts"  # a type that its part in a sentence suggests
+    FAINT = "faint"  # the same, but from word order alone, as the verb was unknown
     ALIAS = "alias"  # the key that the text says it stands for
     SHORT = "short"  # a key that it could abbreviate
     PAGE = "page"  # on a page's key, not a name's: what kind of page it is

@@ -6,6 +6,7 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.aliases import aliases
 from graphmem_extractors._names.ballot import Ballot
+from graphmem_extractors._names.bearing import faint_hints, launched_name
 from graphmem_extractors._names.descriptions import aside_type, described_type, descriptions, epithets, named_in
 from graphmem_extractors._names.facets import INTERNAL, Facet
 from graphmem_extractors._names.roles import role_hints
@@ -59,6 +60,7 @@ class ProseVoter:
             if mood_of(clause) is not Mood.UNREAL and (is_plain or not ballot.in_guide):
                 self._vote_on_leader(clause)
                 self._vote_on_roles(clause)
+                self._vote_on_bearing(clause)
             if ballot.at_section_start and not part.aside:
                 self._vote_on_opening(clause)
             ballot.at_section_start = False
@@ -77,13 +79,18 @@ class ProseVoter:
         is_owner = clause.verb in (verbs.OWNING | verbs.TAKING) - {"run"} and not clause.passive
         if clause.subjects and not clause.antecedent and not is_owner and (name := named_in(clause.subjects[0])):
             self._subject = name.text
+        elif not clause.subjects and not clause.parent and not clause.antecedent and clause.tense == "VBZ":
+            is_note = not self._ballot.passage.title and clause.verb in verbs.USING.keys() | verbs.RUNNING
+            if is_identifier(self._subject) or is_note:
+                self._ballot.add_name(self._subject, Facet.ACTS, "service")
+        if not self._ballot.passage.title and not self._ballot.passage.speaker and (launched := launched_name(clause)):
+            self._subject = launched.head.text
+            self._ballot.add_name(self._subject, Facet.FAINT, "service")
         elif clause.at < 0 and clause.phrases and clause.phrases[-1].head.shape == "identifier":
             self._subject = self._subject or clause.phrases[-1].head.text  # "New today: IceWatch."
-        elif not clause.subjects and not clause.parent and not clause.antecedent and clause.tense == "VBZ":
-            self._ballot.add(self._subject if is_identifier(self._subject) else "", Facet.ACTS, "service")
 
     def _vote_on_leader(self, clause: Clause) -> None:
-        if clause.verb in ("lead", "head", "head up") and clause.subjects and clause.objects:
+        if clause.verb in ("lead", "head", "head up", "manage") and clause.subjects and clause.objects:
             person, team = [named_in(clause.subjects[0]), named_in(clause.objects[0])][:: -1 if clause.passive else 1]
             if person and team:
                 self._ballot.add_leader(person.text, team.text)
@@ -96,6 +103,12 @@ class ProseVoter:
                 ballot.add(subject or (ballot.topic if ballot.topic.istitle() else ""), Facet.ACTS, kind)
             elif spelling := self._name_in_role(phrase, clause, kind):
                 ballot.add_name(spelling, Facet.ACTS, kind)
+
+    def _vote_on_bearing(self, clause: Clause) -> None:
+        ballot = self._ballot
+        if not ballot.in_guide and not ballot.passage.speaker:
+            for name, kind in faint_hints(clause, in_manual=bool(ballot.passage.headings)):
+                ballot.add(name, Facet.FAINT, kind)
 
     def _name_in_role(self, phrase: Phrase, clause: Clause, kind: str) -> str:
         name = named_in(phrase)

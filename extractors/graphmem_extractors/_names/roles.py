@@ -10,6 +10,7 @@ from graphmem_extractors._text.phrases import Phrase
 
 Hint = tuple[Phrase, str]
 
+_CHARGES = frozenset({"ownership", "responsibility", "custody"})
 _PLAINLY_STORING = (
     "read",
     "query",
@@ -75,9 +76,11 @@ def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterat
     if verb in verbs.SURELY_OWNING or (verb in ("operate", "run", "manage") and clause.passive and doers):
         yield from _each(doers, PARTY)
         yield from _each(direct, INTERNAL)
-    elif clause.words & {"responsible", "accountable"} and verb in ("be", "become", "remain"):
+    elif clause.words & {"responsible", "accountable", "answerable"} and verb in ("be", "become", "remain"):
         yield from _each([phrase for phrase in doers if not _is_technical(phrase)], PARTY)
         yield from _each(_with(clause, "for"), INTERNAL)
+    elif any(phrase.noun in _CHARGES for phrase in direct):  # "takes ownership of X from Y"
+        yield from _each(doers + _with(clause, "from") if verb in verbs.TAKING else [], PARTY)
     elif verb == "host" and doers and any(map(_is_technical, doers + direct)):
         yield from _each(doers, "host")
         yield from _each(direct, INTERNAL)
@@ -125,7 +128,14 @@ def _habits(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
 
 def _charges(clause: Clause) -> Iterator[Hint]:
     """As in "Responsibility for X rests with Y"."""
-    if any(phrase.noun in ("ownership", "responsibility", "custody") for phrase in clause.subjects):
+    if clause.verb in verbs.COPULAS:
+        if any(phrase.noun in ("owner", "maintainer", "custodian") for phrase in clause.subjects):
+            yield from _each(_with(clause, ""), PARTY)
+        for phrase in _with(clause, "of"):  # "is in the care of Y"
+            if phrase.before and phrase.before.noun in _CHARGES | {"care", "hand", "property"}:
+                yield phrase, PARTY
+                yield from _each(clause.subjects, INTERNAL)
+    if any(phrase.noun in _CHARGES for phrase in clause.subjects):
         yield from _each([phrase for phrase in clause.qualifiers if phrase.prep in ("of", "for")], INTERNAL)
         yield from _each(_with(clause, "with", "to", "from", "by"), PARTY)
 

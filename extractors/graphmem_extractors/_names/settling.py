@@ -13,6 +13,7 @@ from graphmem_extractors._vocabulary import SYSTEM_TYPES
 
 # Counts enter by their square root, so that one plain description is not outvoted by a few misread sentences.
 _DESCRIPTION, _ROLE = 5.0, 2.0
+_FAINT = 1.5  # however often: enough to give a type, too little to overturn one
 _UNCOMMON_WORDS = 2.5  # a little more than one part in a sentence
 _ENOUGH = 1.5  # a weak hint in the spelling gives no type on its own
 _RARE_SPELLING = 6  # a spelling this many times rarer than another is a slip, however well formed
@@ -83,10 +84,13 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
     for facet, weight in ((Facet.DESCRIBED, _DESCRIPTION), (Facet.ACTS, _ROLE)):
         for kind, count in tally[facet].items():
             scores[kind] += weight * sqrt(count)
+    for kind, count in tally[Facet.FAINT].items():
+        if all(scores.get(other, 0) < _ENOUGH for other in (PARTY, UNCOMMON, "team", "person", TECHNOLOGY)):
+            scores[kind] += _FAINT + min(count, 9) / 100
     system, internal, party, uncommon = (scores.pop(loose, 0.0) for loose in (SYSTEM, INTERNAL, PARTY, UNCOMMON))
-    _spread_system(scores, system, internal, plain=not any(map(is_identifier, spellings)))
+    _spread_system(scores, system, internal, plain=not any(map(_is_house_style, spellings)))
     if party:
-        scores["team"] += party + 0.1
+        scores["team"] += party + 0.3
         scores["organisation"] += party
         scores["person"] += party
     if uncommon:
@@ -97,6 +101,13 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
     if not ranked or scores[ranked[0]] < _ENOUGH:
         return None
     return _sense_for_plain_key(ranked, scores, tally)
+
+
+def _is_house_style(spelling: str) -> bool:
+    """Vendors have CamelCase names too, but none in kebab-case or snake_case."""
+
+    is_camel_case = spelling.isalpha() and spelling[0].isupper()
+    return is_identifier(spelling) and (not is_camel_case or any(type_hints(spelling).values()))
 
 
 def _spread_system(scores: defaultdict[str, float], system: float, internal: float, *, plain: bool) -> None:

@@ -71,7 +71,10 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
     first = kinds.TYPE_NOUNS.get(stems[0]) or kinds.ENGINES.get(stems[0])
     if numbered and last == "service":  # "web01" and "app-3" are machines
         last = "host"
-    if not last and " " not in spelling and re.search(r"[a-z]{3}[eo]r$", stems[-1]):
+    if not last and spelling.isupper() and "_" in spelling:  # as schemas are written
+        yield "datastore", _HINT
+    # Many surnames end in -er too.
+    elif not last and re.search(r"(?:ator|i[sz]er)$" if " " in spelling else r"[a-z]{3}[eo]r$", stems[-1]):
         yield "service", 3 * _HINT
     if last:
         weak = stems[-1] in kinds.WEAK_IN_NAMES or last == "person"
@@ -90,6 +93,8 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
 def short_forms(spelling: str, kind: str) -> set[str]:
     """Keys by which people may refer to the name: "Ana", "the gateway", "RevOps", "FRS"."""
     parts = [part for part in name_parts(spelling) if part not in ("and", "of", "the", "team")]
+    if kind == "team" and len(parts) == 1:  # "Infra" for "Infrastructure"
+        return {parts[0][:length] for length in range(5, min(len(parts[0]) - 3, 8))}
     if not 2 <= len(parts) <= 4 or (kind == "person" and " " not in spelling):
         return set()
     if kind == "person":
@@ -99,9 +104,13 @@ def short_forms(spelling: str, kind: str) -> set[str]:
         forms.add("".join(parts[:-1]))
     if noun := kinds.SPELT_OUT.get(parts[-1]):
         forms.add("".join([*parts[:-1], noun]))
+    if parts[-1] in kinds.STORES:
+        forms |= {"".join([*parts[:-1], noun]) for noun in kinds.STORES}
+    if parts[0] in kinds.CLOUDS:
+        forms.add(parts[0])
     if kind == "team" or (len(parts) > 2 and spelling[0].isupper()):
         forms.add("".join(part[0] for part in parts))
-    if kind == "team" and len(parts) == 2:
+    if len(parts) == 2 and (kind == "team" or (" " in spelling and spelling.istitle())):
         first, second = parts
         tails = {second[:3], kinds.CLIPPED.get(second, second[:3])}
         forms |= {head + tail for head in (first[:3], first[:4], first) for tail in tails}

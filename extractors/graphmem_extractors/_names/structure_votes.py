@@ -8,7 +8,7 @@ from graphmem_extractors._lexicon.relations import ROLE_PREDICATES
 from graphmem_extractors._names.aliases import aliases
 from graphmem_extractors._names.ballot import Ballot
 from graphmem_extractors._names.descriptions import aside_type, described_type
-from graphmem_extractors._names.facets import IMPLIED_TYPES, SYSTEM, Facet
+from graphmem_extractors._names.facets import IMPLIED_TYPES, INTERNAL, SYSTEM, Facet
 from graphmem_extractors._names.spelling import abbreviates
 from graphmem_extractors._text.blocks import Span
 from graphmem_extractors._text.fields import header_kind, role_of
@@ -43,7 +43,7 @@ def vote_on_heading(heading: Heading, ballot: Ballot) -> None:
         ballot.add(name, Facet.NAMED)  # the title of an article
     heads_page = heading.level == 1 and len(passage.headings) == 1 and not ballot.in_guide
     if heads_page and is_one_name and " " not in name and passage.text.count(name) > 1:
-        ballot.add(name, Facet.ACTS, SYSTEM)
+        ballot.add(name, Facet.ACTS, INTERNAL)
     if is_one_name and heading.level == 2:
         ballot.add(name, Facet.SHORT, page_key(passage, "systems"))
     parent = passage.headings[heading.level - 2] if 1 < heading.level <= len(passage.headings) else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.statements import (
@@ -51,7 +52,7 @@ def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Stat
         return
     elif used.type == "service" and target.whole and is_served(event, user, target):
         yield from pairs([used], "consumes_from" if user.type == "topic" and verb == "feed" else "depends_on", [user])
-    elif user.type == "datastore" and used.type in RESOURCES and verb in verbs.FILLING and target.prep == "from":
+    elif user.type == "datastore" and verb in verbs.FILLING and target.prep == "from":
         yield from pairs([user], "reads_from", [used])
 
 
@@ -105,5 +106,5 @@ def _without_subject(event: Event, targets: list[Argument]) -> Iterator[Statemen
         is_habit = event.in_page and bool(target.prep) and not event.past
         is_user = actor.type == "service" or (is_telling and is_habit and target.prep == "to" and not is_vendor(actor))
         is_said = (is_stored and event.in_page) or ((is_telling or is_habit) and is_used(event, target))
-        if is_user and target.named and is_said:
+        if is_user and is_said and target.phrase.head.word not in grammar.PRONOUNS:
             yield from _needs(event, actor, target.entity, target.prep)

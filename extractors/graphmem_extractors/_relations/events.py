@@ -7,7 +7,7 @@ from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.likeness import with_assumed_types
 from graphmem_extractors._relations.naming import joined_name, named_arguments
-from graphmem_extractors._relations.pronouns import referred_to
+from graphmem_extractors._relations.pronouns import described_entities, referred_to
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import PARTIES, SERVICES, SYSTEMS, Argument, Event, entities
 from graphmem_extractors._text.clauses import Clause
@@ -15,7 +15,7 @@ from graphmem_extractors._text.mood import mood_of
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
 
-_SAME_THING = verbs.OWNING_WORDS | kinds.WHOLES  # "ownership of X" and "all of X" are about X itself
+_SAME_THING = verbs.OWNING_WORDS | kinds.WHOLES | {"hand"}  # "ownership of X" and "all of X" are about X itself
 
 
 class EventReader:
@@ -49,12 +49,18 @@ class EventReader:
 
     def _remember(self, event: Event) -> None:
         scene, clause = self._scene, event.clause
-        is_main = bool(clause.subjects) and not clause.antecedent
+        is_aside = clause.is_subordinate and len(self._events) > 1  # "…until X has answered"
+        is_main = bool(clause.subjects) and not clause.antecedent and not is_aside
+        scene.remember(argument.entity for argument in event.subjects if argument.named and not argument.whole)
         scene.remember((argument.entity for argument in event.subjects if argument.whole), as_subjects=is_main)
         scene.remember(argument.entity for argument in event.objects if argument.prep != "instead")
         introduces = event.is_fragment or any(phrase.determiner in ("the", "our") for phrase in clause.subjects)
         if event.verb == "be" and introduces and not event.subjects:  # "Our only cache is X" turns the talk to X
             scene.remember(event.objects_of(SYSTEMS, "", *(["in"] if event.is_fragment else [])), as_subjects=True)
+        if not event.in_page and event.verb in verbs.ANNOUNCING:
+            scene.remember(event.objects_of(SYSTEMS, "")[:1], as_subjects=True)
+        for entity, description in described_entities(event):
+            scene.describe(entity, description)
         if event.passive and not entities(event.subjects, SYSTEMS):
             scene.remember(event.objects_of(SERVICES, "by"), as_subjects=True)
 
@@ -104,7 +110,8 @@ class EventReader:
     def _actors(self, clause: Clause) -> list[Referent]:
         for phrase in clause.subjects:
             is_unknown_name = phrase.head.shape in ("proper", "identifier") and not self.resolved[phrase]
-            if is_unknown_name or phrase.noun in kinds.HUMAN_NOUNS or phrase.tokens[0].word in grammar.NOBODY:
+            is_human = phrase.noun in kinds.HUMAN_NOUNS and clause.verb not in verbs.SIGNING_IN
+            if is_unknown_name or is_human or phrase.tokens[0].word in grammar.NOBODY:
                 return []
         for earlier in reversed(self._events.values()):
             if services := earlier.subjects_of(SERVICES):

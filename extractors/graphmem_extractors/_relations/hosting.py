@@ -24,12 +24,13 @@ _NOT_PLACING = verbs.UNRELATED - {"be", "deploy", "remain", "start", "release"}
 def hosting(event: Event) -> Iterator[Statement]:
     if event.past and event.verb not in verbs.LAUNCHING:
         return
+    is_move = event.says(grammar.NOW | {"home"}) and not event.says(grammar.ALSO) and not event.in_page
     if event.verb not in _NOT_PLACING and (hosts := _hosts(event)):
-        is_move = event.says(grammar.NOW) and not event.says(grammar.ALSO) and not event.in_page
         yield from pairs(_placed(event), "runs_on", hosts, replaces=is_move)
+        yield from pairs(event.objects_of(SYSTEMS, "with") if event.verb == "share" else [], "runs_on", hosts)
     if event.verb in verbs.HOSTING or event.is_fragment or (event.verb == "be" and event.says({"home"})):
         tenants = event.objects_of(SYSTEMS, "", "to", "of") or event.listed_after_colon()
-        yield from pairs(tenants, "runs_on", event.subjects_of(HOSTS))
+        yield from pairs(tenants, "runs_on", event.subjects_of(HOSTS), replaces=is_move)
 
 
 def _hosts(event: Event) -> list[Referent]:
@@ -68,6 +69,7 @@ def relocation(event: Event) -> Iterator[Statement]:
         old, new = event.objects_of(HOSTS, ""), event.objects_of(HOSTS, "for")
     else:
         old, new = event.objects_of(HOSTS, "off") if verb == "be" else [], []
+        new = event.objects_of(HOSTS, "on", "onto") if old else []
     things = event.moved_systems()
     yield from pairs(things, "runs_on", old, ended=True)
     yield from pairs(things, "runs_on", new, replaces=not event.says(grammar.ALSO - {"both"}))

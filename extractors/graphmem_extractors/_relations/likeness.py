@@ -26,6 +26,8 @@ def _assumed_subject(clause: Clause, objects: list[Argument]) -> str | None:
         a.entity.type == "team" and a.prep in ("in", "on", "") and a.whole for a in objects
     ):
         return "person"
+    if clause.verb in ("replace", "supersede") and not clause.passive:
+        return next((a.entity.type for a in objects if a.whole and not a.prep and not _is_open(a)), None)
     if any(a.entity.type == "host" and a.prep in ("on", "onto", "off") and a.whole for a in objects):
         return "service" if clause.verb in verbs.RUNNING | verbs.MOVING | {"be"} else None
     return "service" if uses and any(a.entity.type in SYSTEMS and a.whole for a in objects) else None

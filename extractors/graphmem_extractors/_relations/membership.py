@@ -53,7 +53,7 @@ def _prepositions(event: Event) -> tuple[str, ...]:
     inside = ("on", "in", "within", "into", "at")
     if event.verb in ("belong", "report"):
         return (*inside, "to")
-    if event.is_fragment or (event.verb in verbs.LEADING and not event.passive):
+    if event.is_fragment or (event.verb in verbs.LEADING | {"make up"} and not event.passive):
         return (*inside, "", "for")
     return inside if event.says(verbs.OWNING_WORDS) else (*inside, "with", "for")
 
@@ -67,15 +67,16 @@ def _is_role(phrase: Phrase | None) -> bool:
 
 def staff_change(event: Event) -> Iterator[Statement]:
     verb = event.verb
-    if verb == "be" and "last day" in " ".join(token.word for token in event.clause.tokens):
-        teams = event.objects_of(TEAMS, "on", "in", "with") or [ANYTHING]
-        yield from pairs(entities(event.subjects + event.objects, PEOPLE)[:1], "member_of", teams, ended=True)
+    if verb == "be":
+        yield from _first_or_last_day(event)
     people = event.subjects_of(PEOPLE) or event.objects_of(PEOPLE, "")
     if not people or event.is_cover or event.objects_of(SYSTEMS, ""):
         return
     left = event.objects_of(TEAMS, *SOURCE)
     if verb in verbs.JOINING:
-        joined = event.objects_of(TEAMS, "", "to", "in", "on", "with", "into") or event.subjects_of(TEAMS)
+        joined = event.objects_of(TEAMS, "", "to", "in", "on", "with", "into")[:1] or event.subjects_of(TEAMS)
+    elif verb in ("swap", "trade"):
+        left, joined = event.objects_of(TEAMS, ""), event.objects_of(TEAMS, "for")
     elif verb in verbs.MOVING - {"give", "hand", "pass", "point"} or verb == "come":
         joined = event.objects_of(TEAMS, *GOAL)
     elif verb in verbs.LEAVING:
@@ -87,6 +88,16 @@ def staff_change(event: Event) -> Iterator[Statement]:
         return
     yield from pairs(people, "member_of", left, ended=True)
     yield from pairs(people, "member_of", joined, replaces=not event.in_page and not event.says(grammar.ALSO))
+
+
+def _first_or_last_day(event: Event) -> Iterator[Statement]:
+    said = " ".join(token.word for token in event.clause.tokens)
+    person = entities(event.subjects + event.objects, PEOPLE)[:1]
+    teams = event.objects_of(TEAMS, "on", "in", "with")
+    if "last day" in said:
+        yield from pairs(person, "member_of", teams or [ANYTHING], ended=True)
+    elif "first day" in said:
+        yield from pairs(person, "member_of", teams, replaces=True)
 
 
 def _leaves_employer(event: Event) -> bool:

@@ -8,6 +8,7 @@ from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import PARTIES, SYSTEMS, Argument, is_product
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.register import Register
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _LONGEST_PLAIN_NAME = 3  # words; each length tried is a row in the ledger
@@ -28,6 +29,25 @@ def named_arguments(phrase: Phrase, scene: Scene) -> list[Argument]:
     return [Argument(part, phrase, phrase.prep, whole=False) for part in parts[:count]]
 
 
+def with_known_openers(tokens: list[Token], scene: Scene) -> list[Token]:
+    """Reading cannot tell that an ordinary word which opens a sentence is a name. The namespace can."""
+    if scene.register is Register.GUIDE:
+        return tokens
+    return [
+        token._replace(shape="proper", tag="NNP", lemma="") if _is_known_opener(token, following, scene) else token
+        for token, following in zip(tokens, [*tokens[1:], Token("", 0)], strict=True)
+    ]
+
+
+def _is_known_opener(token: Token, following: Token, scene: Scene) -> bool:
+    if token.shape or not token.text.istitle() or token.word in grammar.FUNCTION_WORDS:
+        return False
+    if token.tag.startswith("VB") or following.tag.startswith("NN"):  # "Store the file", "Search results are"
+        return False
+    name = scene.directory.named(token.text)
+    return bool(name and name.established and name.spelling == token.text and name.type in SYSTEMS)
+
+
 def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
     """A name with "and" in it, which reading took for this phrase and the one before."""
     if phrase.link != "and" or not phrase.before:
@@ -40,10 +60,11 @@ def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
 
 def _team(possessor: list[Token], rest: list[Token], scene: Scene) -> Referent | None:
     """As in "Ana's team", or "the Billing team" where `billing` is also a service."""
-    if not rest or kinds.TYPE_NOUNS.get(rest[-1].lemma) != "team":
-        return None
-    if possessor:
+    is_team = bool(rest) and kinds.TYPE_NOUNS.get(rest[-1].lemma) == "team"
+    if possessor and (is_team or (len(rest) == 1 and rest[0].lemma in kinds.FOLLOWERS)):
         return _only(scene.directory.longer(f"{possessor[-1].text}'s"), "team", scene)
+    if not is_team:
+        return None
     namesake = scene.directory.exact(rest[-2].text) if len(rest) > 1 else None
     return scene.as_sense(namesake, "team") if namesake and namesake.type in SYSTEMS else None
 

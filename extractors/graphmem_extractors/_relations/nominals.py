@@ -74,8 +74,15 @@ def neighbours(resolved: Resolved, scene: Scene) -> Iterator[Statement]:
         first = phrase.first
         if first.link == "prep" and first.prep in ("on", "in"):
             yield from pairs(named(first.before, SYSTEMS), "runs_on", named(phrase, HOSTS))
+        elif first.prep == "on" and first.before and first.start == first.before.end + 2:  # "X, on blue-1,"
+            systems = entities((a for a in resolved.get(first.before, []) if a.whole), SYSTEMS)
+            yield from pairs(systems, "runs_on", named(phrase, HOSTS))
         if first.link == "prep" and first.prep == "of":
             yield from pairs(named(first.before, PEOPLE), "member_of", entities(arguments, TEAMS))
+        if phrase.link == "comma" and (noun := phrase.before) and noun.determiner == "its":  # "its owner, Billing,"
+            role, holder = _role(noun, resolved.get(noun, [])), scene.running(SYSTEMS)
+            for value in named(phrase, SYSTEMS | HOSTS | PARTIES):
+                yield from by_role(holder, role, value, scene) if holder and role else ()
         if phrase.link == "comma" and (people := named(phrase.before, PEOPLE)):
             if kinds.TYPE_NOUNS.get(phrase.noun) == "person":  # "Ana, an engineer on Billing,"
                 after = [a for p, known in resolved.items() if p.before is phrase and p.link == "prep" for a in known]

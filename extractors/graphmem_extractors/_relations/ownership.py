@@ -31,7 +31,7 @@ def _owner_first(event: Event) -> Iterator[Statement]:
     owners, verb = event.subjects_of(PARTIES), event.verb
     if owners and not event.passive and _is_owning_verb(event):
         things = event.objects_of(_OWNABLE, "") or event.listed_after_colon()
-        yield from pairs(owners, "owns", things)
+        yield from pairs(owners, "owns", event.actors if verb == "own" and not event.clause.objects else things)
     charges = verbs.OWNING_WORDS if verb == "be" else verbs.OWNING_WORDS - {"home"}
     if owners and (event.says(charges) or verb in ("care", "answer")):  # "is responsible for X"
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
@@ -92,6 +92,8 @@ def handover(event: Event) -> Iterator[Statement]:
         takers = event.objects_of(PARTIES, "by") if event.passive else event.subjects_of(PARTIES)
         givers = givers if takers else []
     elif (verb in verbs.MOVING or verb in ("come", "land")) and not (event.is_routine and verb in verbs.SENDING):
+        if event.clause.tag == "VBP" and any(not a.named and a.entity.type == "person" for a in event.objects):
+            return  # "questions about X go to him"
         takers = event.objects_of(PARTIES, *GOAL, *([""] if verb in ("give", "hand") else []))
     elif verb in verbs.GIVING_UP:
         takers, givers, things = (

@@ -13,12 +13,13 @@ from graphmem_extractors._relations.prose import LONGEST_QUOTE, SentenceReader
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import HOSTS, SYSTEMS, TEAMS, Statement
 from graphmem_extractors._text.mood import is_retracted
-from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence
+from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence, Token
 from graphmem_extractors._text.register import Register
 from graphmem_extractors._vocabulary import Vocabulary
 
 _STRUCTURED = 0.95  # the confidence of a field, a cell or an arrow, which leave little to misread
 _FEW_CLAIMS = 20  # a date in a later sentence applies to a short announcement, not to a long text
+_FEW_PARAGRAPHS = 12  # bounds the work for each sentence
 _INSIDE_TITLES = ("of", "of the", "the", "and", "and the", "in", "in the", "on", "on the", "to", "for", "of a")
 
 
@@ -34,7 +35,10 @@ class PassageReader:
 
     def read(self, items: list[Item]) -> list[LinkedClaim]:
         self._add([_structured(each, self._passage.headings[0], 0) for each in alert_page(self._passage, self._scene)])
+        openers = [token for item in items if (token := self._opener(item))][:_FEW_PARAGRAPHS]
         for item in items:
+            if isinstance(item, Sentence):
+                self._scene.openers = [token.text for token in openers if token.start >= item.end]
             self._scene.begin_sentence(item.about if isinstance(item, Sentence) else "")
             if isinstance(item, Heading):
                 self._read_heading(item)
@@ -43,6 +47,13 @@ class PassageReader:
             else:
                 self._read_sentence(item)
         return self._claims
+
+    def _opener(self, item: Item) -> Token | None:
+        """The name that opens a paragraph or a list item."""
+        if not isinstance(item, Sentence) or not item.parts or not item.parts[0].tokens:
+            return None
+        starts_line = re.search(r"\n[\W\d]*$", self._passage.text[max(item.start - 8, 0) : item.start])
+        return next((token for token in item.parts[0].tokens[:2] if token.shape and starts_line), None)
 
     def _add(self, claims: list[LinkedClaim]) -> None:
         self._last = [] if any(self._speculative.values()) else claims

@@ -1,16 +1,22 @@
 """The entity that a pronoun or a description stands for, given what its clause would take."""
 
+from collections.abc import Iterator
+
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.spelling import name_parts
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, Argument
+from graphmem_extractors._relations.statements import HOSTS, PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, Argument, Event
 from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.mood import Mood
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.register import Register
 
 _THINGS = SYSTEMS | HOSTS
+_CALLERS = SERVICES | {"external"}  # a service is taken for someone else's until a text gives it an owner
+_TOWARDS = ("to", "in", "for", "at")  # but "it turns to X" and "it looks in X" are about something
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
 _EMPTY_SUBJECT_VERBS = ("turn", "seem", "mean", "appear", "look", "happen")  # "it turns out", "that means"
 
@@ -22,7 +28,7 @@ def referred_to(
     word, is_subject, whole = phrase.head.word, phrase in clause.subjects, True
     if len(phrase.tokens) == 1 and (word in grammar.PRONOUNS or word in ("ours", "theirs")):
         wanted = _as_subject(clause, word) if is_subject else _as_object(clause, phrase.prep)
-        if is_subject and clause.verb in _EMPTY_SUBJECT_VERBS:
+        if is_subject and clause.verb in _EMPTY_SUBJECT_VERBS and not any(p.prep in _TOWARDS for p in clause.objects):
             found = []
         elif is_subject and word == "it" and earlier_it and earlier_it.type in wanted and earlier_it not in besides:
             found = [earlier_it]
@@ -32,9 +38,25 @@ def referred_to(
         found = scene.one_of_two(first=word == "former")
     elif phrase.determiner in ("its", "their", "his", "her", "my") and is_subject:
         found, whole = _pronoun(phrase.determiner, SYSTEMS, scene, besides, as_subject=True), False
+    elif phrase.determiner == "its" and len(phrase.tokens) == 2 and kinds.TYPE_NOUNS.get(phrase.noun) == "datastore":
+        found = scene.just_mentioned(frozenset({"datastore"})) if clause.verb in verbs.SURELY_OWNING else []
     else:
         found = _description(phrase, scene, besides, as_subject=is_subject)
     return [Argument(entity, phrase, phrase.prep, whole, named=False) for entity in found]
+
+
+def described_entities(event: Event) -> Iterator[tuple[Referent, Phrase]]:
+    """Each system or host with the phrase that says what it is: "X is a big screen", "X, our route finder,"."""
+    if event.mood is not Mood.FACT:
+        return
+    named = {a.phrase: a.entity for a in event.subjects + event.objects if a.whole and a.entity.type in _THINGS}
+    clause = event.clause
+    for phrase in clause.phrases:
+        is_complement = event.verb == "be" and phrase.start == clause.at + 1 and len(clause.subjects) == 1
+        holder = clause.subjects[0] if is_complement else phrase.before if phrase.link == "comma" else None
+        is_description = phrase.determiner in ("a", "an", "the", "our") and phrase.head.tag == "NN"
+        if holder in named and is_description and phrase.noun not in kinds.VAGUE_WORDS | kinds.GENERIC_NOUNS:
+            yield named[holder], phrase
 
 
 def _as_subject(clause: Clause, word: str) -> frozenset[str]:
@@ -49,7 +71,7 @@ def _as_subject(clause: Clause, word: str) -> frozenset[str]:
     if verb in ("host", "carry", "house"):
         return HOSTS
     if verb in verbs.USING and verb not in ("hold", "keep", "store"):
-        return SERVICES
+        return _CALLERS
     return SYSTEMS | HOSTS if verb in verbs.HOSTING and not says_where else SYSTEMS
 
 
@@ -73,8 +95,8 @@ def _pronoun(
     if word in ("i", "me", "my"):
         return [scene.speaker] if scene.speaker else []
     if word in ("he", "she", "him", "her", "his"):
-        personified = scene.running(PEOPLE | SERVICES) if as_subject and wanted == SERVICES else None
-        return [personified] if personified else latest(PEOPLE)
+        personified = scene.running(PEOPLE | SERVICES) if as_subject and wanted == _CALLERS else None
+        return [personified] if personified else latest(PEOPLE) or (latest(SERVICES) if word == "she" else [])
     if word in ("we", "us", "our", "ours"):
         return [scene.topic] if scene.topic and scene.topic.type in wanted & (TEAMS | SYSTEMS) else []
     if word in ("it", "its", "this", "that"):
@@ -92,12 +114,18 @@ def _description(phrase: Phrase, scene: Scene, besides: list[Referent], *, as_su
         return scene.just_mentioned(frozenset({kind})) or scene.elsewhere_on_page("teams", frozenset({kind}), 1)
     if count := next((_COUNTS[word] for word in said if word in _COUNTS), 0):
         refers = phrase.determiner in grammar.DEFINITE or "all" in said
-        return scene.several(count, kind) if refers and (kind or said[-1] in _COUNTS) else []
+        if not refers:  # "two small systems", which the paragraphs below then name
+            return scene.featured(count) if kind == "service" else []
+        is_any_system = phrase.noun in ("system", "component")
+        return scene.several(count, None if is_any_system else kind) if kind or said[-1] in _COUNTS else []
     if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not (kind or phrase.head.tag[:2] == "NN"):
         return []
     modifiers = [word for word in said[:-1] if word not in kinds.PLAIN_MODIFIERS]
     found = _under_discussion(phrase.head, modifiers, scene, besides, as_subject=as_subject)
+    found = found or scene.described_as(phrase.noun, modifiers)
     found = found or _known_as(phrase.head, modifiers, scene, as_subject=as_subject)
+    if not found and as_subject and kind and scene.register is Register.DESCRIPTION and phrase.head.tag == "NN":
+        found = scene.only(kind) if kind == "service" and len(modifiers) < 2 else None  # "the reporting software"
     return [scene.note(found, phrase.text)] if found and found not in besides else []
 
 
@@ -137,7 +165,9 @@ def _is_called(entity: Referent, noun: Token) -> bool:
     """So "the gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
     parts = name_parts(entity.name)
     if parts[-1:] == [noun.word]:
-        return entity.type in _THINGS and (noun.tag != "NNS" or entity.type == "topic")
+        # "The list" is rarely `WaitList`, as the word says nothing of what that is.
+        is_telling = noun.lemma in kinds.TYPE_NOUNS or noun.word.endswith(("er", "or")) or " " in entity.name
+        return entity.type in _THINGS and is_telling and (noun.tag != "NNS" or entity.type == "topic")
     if noun.word not in parts:  # the text said so: "Atlas is the patcher"
         return entity.type in _THINGS
     return entity.type == "datastore" and noun.word in kinds.STORE_NICKNAMES

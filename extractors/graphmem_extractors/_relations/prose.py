@@ -8,6 +8,7 @@ from functools import cached_property
 from graphmem_extractors._records import LinkedClaim, Passage
 from graphmem_extractors._relations.caution import cautious
 from graphmem_extractors._relations.events import EventReader
+from graphmem_extractors._relations.naming import with_known_openers
 from graphmem_extractors._relations.nominalised import nominalised
 from graphmem_extractors._relations.nominals import bracketed, neighbours
 from graphmem_extractors._relations.rules import statements
@@ -62,7 +63,7 @@ class SentenceReader:
     def _read_part(self, part: Part) -> tuple[list[LinkedClaim], bool]:
         follows = self.scene.lookup(part.after) if part.after else None
         reader = EventReader(self.scene, follows)
-        events = reader.read(find_clauses(part.tokens))
+        events = reader.read(find_clauses(with_known_openers(part.tokens, self.scene)))
         events += [found for event in events for found in nominalised(event, reader.resolved)]
         if self.scene.register is Register.GUIDE:
             return [claim for event in events for claim in self._event_claims(cautious(event))], True

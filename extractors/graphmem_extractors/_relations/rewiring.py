@@ -94,6 +94,8 @@ def removal(event: Event) -> Iterator[Statement]:
     marked = (a for a in arguments if a.prep == "from" or (a in event.subjects and not event.passive))
     user = (entities(marked, SERVICES) or entities(arguments, SERVICES) or _users(event, []))[:1]
     lost = [a.entity for a in arguments if a.entity not in user and (a.whole or about_link)]
+    if event.says({"favour", "favor"}) or any(argument.prep == "for" for argument in arguments):
+        lost = [entity for entity in lost if entity not in event.objects_of(SYSTEMS, "to", "for")]
     if not lost and any(phrase.noun in verbs.LINK_NOUNS for phrase in event.clause.subjects):
         lost = [entity for entity in event.nearby if entity.type in SYSTEMS and entity not in user][:1]
     yield from pairs(user, "depends_on", lost, ended=True)
@@ -106,6 +108,8 @@ def _is_gone(event: Event) -> bool:
 def retirement(event: Event) -> Iterator[Statement]:
     clause = event.clause
     is_done = event.verb in verbs.RETIRING and (clause.tag in ("VBN", "VBD") or clause.tense in ("", "MD", "VBD"))
+    if event.verb in ("fold", "merge") and event.passive and not event.in_page and event.objects_of(SYSTEMS, "into"):
+        yield from pairs(event.subjects_of(SYSTEMS), "*", [ANYTHING], ended=True)
     if not (is_done or _is_gone(event)) or event.says(verbs.LINK_NOUNS | verbs.BRIEFLY):
         return
     if event.in_page and event.verb not in ("decommission", "retire", "sunset"):  # runbooks shut things down daily

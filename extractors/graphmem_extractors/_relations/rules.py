@@ -9,6 +9,7 @@ from graphmem_extractors._records import Passage
 from graphmem_extractors._relations import rewiring
 from graphmem_extractors._relations.custom import custom
 from graphmem_extractors._relations.dependencies import dependencies
+from graphmem_extractors._relations.fallback import by_types
 from graphmem_extractors._relations.hosting import hosting, relocation
 from graphmem_extractors._relations.incidents import causes
 from graphmem_extractors._relations.membership import membership, staff_change
@@ -29,6 +30,7 @@ from graphmem_extractors._relations.statements import (
     pairs,
 )
 from graphmem_extractors._text.mood import Mood
+from graphmem_extractors._text.register import Register
 from graphmem_extractors._vocabulary import Vocabulary
 
 _CHANGES = (
@@ -49,6 +51,8 @@ def statements(event: Event, scene: Scene, passage: Passage, vocabulary: Vocabul
         return []
     if event.mood in (Mood.FACT, Mood.FUTURE):
         found = list(custom(event, vocabulary)) or _changes(event) or list(_states(event, scene, passage))
+        if not found and scene.register is not Register.GUIDE:
+            found = list(by_types(event))
         return [*found, *_displaced(event, found, vocabulary)]
     if event.mood is Mood.DENIED and (event.in_page or event.verb not in grammar.PLAINLY_DENIED):
         return []

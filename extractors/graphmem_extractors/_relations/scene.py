@@ -41,6 +41,8 @@ class Scene:
         self._sentence = 0
         self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
         self.group: list[Referent] = []  # the last list of systems
+        self._described: dict[str, tuple[Referent, set[str]]] = {}  # by the noun, with the words before it
+        self.openers: list[str] = []  # the names that open the paragraphs still to come
 
     @property
     def topic(self) -> Referent | None:
@@ -144,6 +146,14 @@ class Scene:
         if len(systems) > 1:
             self.group = systems
 
+    def describe(self, entity: Referent, description: Phrase) -> None:
+        self._described[description.noun] = entity, {token.word for token in description.tokens}
+
+    def described_as(self, noun: str, modifiers: list[str]) -> Referent | None:
+        """What "the screen" means after "X is a big screen"."""
+        entity, said = self._described.get(noun, (None, set()))
+        return entity if set(modifiers) <= said else None
+
     def running(self, types: frozenset[str]) -> Referent | None:
         """The subject under discussion, or the topic, if it has one of these types."""
         subjects = {self.about, self.topic, self._page, *(seen.entity for seen in self._recent if seen.as_subject)}
@@ -183,7 +193,20 @@ class Scene:
             found = [entity for entity in dict.fromkeys(pool) if entity.type in types]
             if len(found) >= count:
                 return found[:count]
-        return self.elsewhere_on_page("systems", SYSTEMS, count)  # "Both of these…", above their two sections
+        return self.featured(count)
+
+    def featured(self, count: int) -> list[Referent]:
+        """The systems that have a paragraph or a section each, if there are just as many as are meant."""
+        found = dict.fromkeys(self.directory.find(name) for name in self.openers)
+        systems = [entity for entity in found if entity and entity.type in SYSTEMS]
+        if len(systems) == count and self.register is Register.DESCRIPTION:
+            return [self.note(entity) for entity in systems]
+        return self.elsewhere_on_page("systems", SYSTEMS, count)
+
+    def only(self, kind: str) -> Referent | None:
+        """The one entity of this type that the section has named so far."""
+        found = {entity for entity in self._salient(as_subject=True) if entity.type == kind and not is_product(entity)}
+        return found.pop() if len(found) == 1 else None
 
     def elsewhere_on_page(
         self, aspect: Literal["systems", "teams"], types: frozenset[str], count: int
@@ -201,7 +224,8 @@ class Scene:
     def one_of_two(self, *, first: bool) -> list[Referent]:
         named = [seen.entity for seen in reversed(self._recent) if seen.entity.type in SYSTEMS]
         subjects = [seen.entity for seen in self._recent if seen.as_subject and seen.entity.type in SYSTEMS]
-        pair = self.group if len(self.group) == 2 else list(dict.fromkeys(subjects))[:2][::-1] or named[-2:]
+        is_fresh = len(self.group) == 2 and set(named[-1:]) <= {*self.group, *subjects[:1]}
+        pair = self.group if is_fresh else _last_two(subjects[::-1]) or _last_two(named)
         return pair[:1] if first else pair[-1:]
 
     def by_head_word(self, phrase: Phrase) -> Referent | None:
@@ -214,6 +238,11 @@ class Scene:
         if not found and len(longer) == 1 and self.register is not Register.GUIDE:
             found = longer[0]
         return self.note(found, phrase.head.text) if found else None
+
+
+def _last_two(entities: list[Referent]) -> list[Referent]:
+    latest = list(dict.fromkeys(reversed(entities)))[:2]
+    return latest[::-1] if len(latest) == 2 else []
 
 
 def _register(passage: Passage, directory: Directory) -> Register:

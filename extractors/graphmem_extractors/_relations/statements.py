@@ -146,7 +146,7 @@ def is_vendor(entity: Referent) -> bool:
 
 def dependency_predicate(verb_class: str, prep: str, target: Referent) -> str:
     """The narrowest predicate that the verb, the preposition and the target's type agree on."""
-    inward = verb_class in ("reads_from", "consumes_from") or (prep in SOURCE and verb_class != "writes_to")
+    inward = verb_class in ("reads_from", "consumes_from") or prep in SOURCE
     outward = verb_class in ("writes_to", "publishes_to") or (prep in GOAL and verb_class == "")
     if target.type == "topic":
         return "consumes_from" if inward else "publishes_to" if outward else "depends_on"

@@ -21,7 +21,11 @@ def possible_targets(event: Event) -> list[Argument]:
 def _is_used_as_system(event: Event, target: Argument) -> bool:
     phrase = target.phrase
     is_untyped = target.entity.type in (UNKNOWN_TYPE, "organisation") and target.whole and phrase.head.shape != "code"
-    if not is_untyped or event.past or phrase.determiner:
+    if (
+        not is_untyped
+        or event.past
+        or (phrase.determiner and not (phrase.determiner == "the" and " " in phrase.head.text))
+    ):
         return False
     if target.prep in ("via", "through", "over"):
         return True
@@ -39,7 +43,7 @@ def is_used(event: Event, target: Argument) -> bool:
         return target.whole and len(event.clause.objects) == 1
     if prep not in _PLACES or _is_payload(event, target) or _is_about_being_used(event, prep):
         return False
-    if verb in verbs.UNRELATED and not (verb == "build" and prep == "from"):
+    if verb in verbs.UNRELATED and not (verb == "build" and (prep == "from" or (prep == "on" and event.passive))):
         return _is_used_despite_verb(event, target)
     if target.entity.type in RESOURCES:
         return not event.past or verb in verbs.USING or verb in verbs.SENDING | verbs.RECEIVING
@@ -112,5 +116,5 @@ def is_served(event: Event, provider: Referent, target: Argument) -> bool:
     if prep == "behind":
         return verb in ("be", "sit", "live", "stand")
     if provider.type in RESOURCES and verb not in verbs.UNRELATED and not calls:
-        return prep in ("for", "to", "from") and not event.past
+        return prep in ("for", "to", *([] if verb in verbs.FILLING else ["from"])) and not event.past
     return prep == "for" and (verb in verbs.PERFORMING or (verb == "be" and provider.type in RESOURCES))

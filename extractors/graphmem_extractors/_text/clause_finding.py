@@ -30,6 +30,8 @@ def find_clauses(tokens: list[Token]) -> list[Clause]:
         if following and not clause.objects and _shares_object(clause, following):
             clause.objects = following.objects
     clauses[0].begin = 0
+    _undo_inversion(clauses[0])
+    _name_subjects_from_list(clauses[-1])
     return clauses
 
 
@@ -60,6 +62,8 @@ def _is_main_verb(tokens: list[Token], at: int) -> bool:
 
 def _is_adverb(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
+    if token.word == "both" and at and tokens[at - 1].word == "and":  # "…, and both are" has a subject of its own
+        return False
     return (
         is_time(tokens, at)
         or token.tag.startswith("RB")
@@ -117,6 +121,24 @@ def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
             (next((c for c in clauses if c.tense and not c.antecedent), clauses[0])).objects.append(phrase)
         else:
             _resumed(before[-1], phrase).objects.append(phrase)
+
+
+def _undo_inversion(clause: Clause) -> None:
+    """In "On blue-1 sit A and B", the subjects come last."""
+    is_fronted = bool(clause.objects) and clause.objects[0].start < clause.at and bool(clause.objects[0].prep)
+    if is_fronted and not clause.subjects and clause.tense and clause.verb in ("be", "sit", "live", "stand", "run"):
+        clause.subjects = [p for p in clause.objects if p.first.start == clause.at + 1 and not p.prep and p.head.shape]
+        clause.objects = [phrase for phrase in clause.objects if phrase not in clause.subjects]
+
+
+def _name_subjects_from_list(clause: Clause) -> None:
+    """In "Two jobs read X: A and B", the list says which two."""
+    is_counted = len(clause.subjects) == 1 and any(token.tag == "CD" for token in clause.subjects[0].tokens)
+    colon = next((n for n, phrase in enumerate(clause.objects) if phrase.link == "colon"), None)
+    if is_counted and colon and clause.verb not in ("be", "have") and clause.subjects[0].head.tag in ("NNS", "CD"):
+        before, listed = clause.objects[colon - 1], clause.objects[colon:]
+        if (before.head.shape or before.head.word == "it") and len(listed) > 1 and all(p.head.shape for p in listed):
+            clause.subjects, clause.objects = listed, clause.objects[:colon]
 
 
 def _drop_particle(clause: Clause) -> None:

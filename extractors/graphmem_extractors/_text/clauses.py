@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from graphmem_extractors._lexicon.grammar import SUBORDINATORS
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
 
@@ -42,6 +43,11 @@ class Clause:
         by_follows = any(token.word == "by" for token in self.tokens[self.at + 1 : self.at + 3])
         has_object = bool(self.objects) and not self.objects[0].prep and self.objects[0].start > self.at
         return (self.tag == "VBN" and not has_object) or (self.tag == "VBD" and by_follows)
+
+    @property
+    def is_subordinate(self) -> bool:
+        start = self.subjects[0].start if self.subjects else 0
+        return start > 0 and self.tokens[start - 1].word in SUBORDINATORS
 
     @property
     def phrases(self) -> list[Phrase]:

@@ -24,6 +24,9 @@ class Dictionary:
     def knows(self, word: str) -> bool:
         return any(word in self._index[kind] or any(self._stems(word, kind)) for kind in _WORD_CLASSES)
 
+    def is_verb(self, word: str) -> bool:
+        return any(self._stems(word, "verb"))
+
     def is_only_verb(self, word: str) -> bool:
         return any(self._stems(word, "verb")) and word not in self._index["noun"] and not any(self._stems(word, "noun"))
 

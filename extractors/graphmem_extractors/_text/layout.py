@@ -12,7 +12,7 @@ from graphmem_extractors._records import Passage
 from graphmem_extractors._text.blocks import Block, Span, blank_markup, join_lines, split_blocks
 from graphmem_extractors._text.diagrams import read_diagram
 from graphmem_extractors._text.fields import LABEL, read_front_matter, read_manifest, read_table, role_of, values_of
-from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence, Token
+from graphmem_extractors._text.outline import Entry, Heading, Item, Part, Sentence, Token
 from graphmem_extractors._text.tokens import LONGEST_PART, split_parts, split_sentences, tokenise
 
 _LONGEST_HEADING = 200
@@ -140,7 +140,18 @@ class _Page:
                 about = entry.holder
             self.items += entries
             if not entries or "(" in sentence.text:
-                self.items.append(Sentence(sentence.start, sentence.end, split_parts(tokenise(sentence)), about))
+                parts = split_parts(tokenise(sentence))
+                self.items.append(Sentence(sentence.start, sentence.end, parts, about))
+                self.items += _bracketed_entries(sentence, parts)
+
+
+def _bracketed_entries(sentence: Span, parts: list[Part]) -> Iterator[Entry]:
+    """The fields of "Billing (lead: Ana Ruiz)"."""
+    for part in parts:
+        if part.after:
+            begin, last = part.tokens[0].start - sentence.start, part.tokens[-1].start - sentence.start
+            for entry in _entries(sentence.cut(begin, last + len(part.tokens[-1].text)), part.after):
+                yield entry._replace(start=sentence.start, end=sentence.end)
 
 
 def _is_only(names: list[str], text: str) -> bool:

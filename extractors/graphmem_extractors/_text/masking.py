@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon.relations import ALL_VERBS, OWNING_WORDS, ROLES, SURE_USING, USING
+from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.tokens import is_verb_form
 
@@ -16,12 +17,12 @@ _AFTER_IS = frozenset({"now", "been", "no", "not", "on", "in", "off", "back", "a
 _AFTER_NOUN = frozenset({"are", "were", "have", "is", "of", "will", "can", "go", "come", "now"})
 _USUALLY_NOUNS = frozenset({"requests", "records", "logs", "updates", "files"})
 _ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
-_PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "'s"})
+_PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "went", "'s"})
 
 
-def settle_openers(tokens: list[Token], is_word: Callable[[str], bool], named: Container[str]) -> list[Token]:
+def settle_openers(tokens: list[Token], dictionary: Dictionary, named: Container[str]) -> list[Token]:
     """Decide whether a capitalised word that opens a sentence is a name, may be one, or is not."""
-    settled = list(tokens)
+    settled, is_word = list(tokens), dictionary.knows
     for at, token in enumerate(tokens):
         if (
             token.shape == "proper"
@@ -35,19 +36,47 @@ def settle_openers(tokens: list[Token], is_word: Callable[[str], bool], named: C
         word = token.text.lower()
         first = name_key(word.split()[0])
         following = tokens[at + 1].word if at + 1 < len(tokens) else ""
-        if token.text in named or first in kinds.GIVEN_NAMES or first in kinds.VENDORS:
+        if (
+            token.text in named
+            or first in kinds.GIVEN_NAMES
+            or first in kinds.VENDORS
+            or (_is_listed(tokens, at) and not _is_cue(word))
+        ):
             shape = "proper"
-        elif " " in word:
+        elif " " in word or _is_introduced(tokens, at):
             shape = "initial"
         elif _is_cue(word) or (is_verb_form(word) and not word.endswith("s")):
             shape = "initial" if word.endswith("ing") and following.endswith("s") and is_verb_form(following) else ""
         elif not is_word(word):
             shape = "initial" if word.endswith(("ed", "ing", "s")) else "proper"
         else:
-            shape = "initial" if following in _PREDICATE_OPENERS or is_verb_form(following) else ""
+            shape = "initial" if following in _PREDICATE_OPENERS or _is_verb(following, dictionary) else ""
             shape = "" if word.endswith("s") and is_verb_form(word) and following not in _PREDICATE_OPENERS else shape
         settled[at] = token._replace(shape=shape)
     return settled
+
+
+def _is_listed(tokens: list[Token], at: int) -> bool:
+    """As in "Compass and Atlas run…" and "two callers: Compass, Atlas", or alone after a colon."""
+    joint, following = _token(tokens, at + 1), _token(tokens, at + 2)
+    if at and tokens[at - 1].text == ":" and joint.text in ("", ".") and tokens[at - 2].word in kinds.TYPE_NOUNS:
+        return True
+    is_joined = joint.word == "and" or (joint.word == "," and at > 0)
+    return is_joined and bool(following.shape) and not tokens[at].text.endswith(("ed", "ing", "ly"))
+
+
+def _is_introduced(tokens: list[Token], at: int) -> bool:
+    """As in "Compass, the route finder, …", but not "Later, the job fails"."""
+    said = [token.word for token in tokens[at + 1 : at + 9]]
+    if said[:1] != [","] or "," not in said[2:] or tokens[at].text.endswith(("ly", "ed", "ing")):
+        return False
+    description = said[1 : said.index(",", 2)]
+    is_clause = any((is_verb_form(word) and word.endswith("s")) or word in ("is", "was") for word in description)
+    return description[0] in ("the", "our", "a", "an") and not is_clause
+
+
+def _is_verb(word: str, dictionary: Dictionary) -> bool:
+    return is_verb_form(word) or (word.endswith(("s", "ed")) and dictionary.is_only_verb(word))
 
 
 def _is_cue(word: str) -> bool:
@@ -62,6 +91,8 @@ def _masked(tokens: list[Token], at: int, is_only_verb: Callable[[str], bool]) -
     token, following = tokens[at], _token(tokens, at + 1)
     if _is_adjective(tokens, at):
         return "special"
+    if token.word in kinds.COMPOUND_NOUNS:
+        return "building"
     if token.shape or token.text[0] in "`/#":
         return _STAND_INS[at % len(_STAND_INS)]
     if token.word == "'s" and following.word in _AFTER_IS:

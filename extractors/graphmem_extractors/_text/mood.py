@@ -69,7 +69,7 @@ def _inherited(clause: Clause) -> Mood:
         return Mood.DENIED
     if clause.tense:
         return Mood.UNREAL if mood is Mood.UNREAL and clause.tense != "VBZ" and opener != "but" else Mood.FACT
-    directly = clause.begin <= parent.at + 1
+    directly = clause.begin <= parent.at + len(parent.verb.split())
     if directly and mood in (Mood.FACT, Mood.FUTURE):
         if parent.verb in grammar.STOPPING - {"finish"} or (
             parent.verb == "use" and parent.tag in ("VBD", "VBN") and not parent.helpers
@@ -102,7 +102,7 @@ def _is_instruction(clause: Clause) -> bool:
         return True
     if clause.subjects or clause.parent or clause.antecedent or any(token.tag == "TO" for token in clause.helpers):
         return False
-    return clause.tag in ("VB", "VBP")
+    return clause.tag in ("VB", "VBP") and clause.verb != "welcome"
 
 
 def _is_hedged(clause: Clause) -> bool:
@@ -130,6 +130,8 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1].word if at else ""
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
+        return True
+    if token.word == "talk" and token.tag == "NN" and following != "to":  # "there was talk of"
         return True
     if token.lemma in grammar.HEDGES_BEFORE_CLAUSE:
         return token.tag.startswith("VB") and following in ("that", "to") and before != "who"

@@ -107,11 +107,18 @@ def _belongs(tokens: list[Token], at: int) -> bool:
         return False
     if token.tag in ("VBN", "VBG"):
         return is_modifier(tokens, at)
-    if token.word in ("both", "all", "each", "itself") and at and tokens[at - 1].tag.startswith(("NN", "PRP")):
+    if token.word in ("both", "all", "each", "itself") and at and _floats(tokens, at):
         return False
     if token.word == "no" and following == "longer":
         return False
+    if token.tag.startswith("RB") and at and tokens[at - 1].word in ("a", "an", "the", "our"):  # "a much older system"
+        return True
     return _is_nominal(token) or token.tag in _MODIFIER_TAGS or token.tag in _PRONOUN_TAGS
+
+
+def _floats(tokens: list[Token], at: int) -> bool:
+    """Whether "both" or "all" belongs to the subject before it: "they both run", "A and B are both in"."""
+    return tokens[at - 1].tag.startswith(("NN", "PRP")) or tokens[at - 1].word in ("are", "were")
 
 
 def is_time(tokens: list[Token], at: int) -> bool:
@@ -174,6 +181,8 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
         {"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)
     ):
         prep = "instead"
+    elif adjacent and [token.word for token in gap] in ([",", "only"], [",", "just"]):  # "does not use A, only B"
+        prep = "only"
     if before and adjacent:
         phrase.before = before
         if prep in ("and", ":"):

@@ -31,6 +31,8 @@ def _subject(clause: Clause, adjacent: Phrase | None, phrases: list[Phrase], ear
     parsed = next((phrase for phrase in phrases if marked and phrase.start <= marked[-1] < phrase.end), None)
     if not clause.tense:  # in "has X render it", X is first of all an object
         return None if parsed and earlier and earlier[-1].at == parsed.start - 1 else parsed
+    if not adjacent and _is_next_in_series(clause, earlier):
+        return None
     if adjacent and not adjacent.prep and (not parsed or adjacent.head.word in RELATIVES):
         return adjacent
     if adjacent and earlier and not parsed:
@@ -38,6 +40,13 @@ def _subject(clause: Clause, adjacent: Phrase | None, phrases: list[Phrase], ear
         if first and first.link in ("and", "comma"):  # "…, and ownership of X rests with"
             return first
     return parsed or _first_free(phrases, earlier, clause.begin)
+
+
+def _is_next_in_series(clause: Clause, earlier: list[Clause]) -> bool:
+    """As "confirms" is in "it looks in A, confirms with B", whatever subject the parser gave it."""
+    follows_joint = clause.begin > 0 and clause.tokens[clause.begin - 1].word in (",", "and")
+    before = (other for other in earlier[-1:] if other.subjects and not other.antecedent and not other.is_subordinate)
+    return follows_joint and any(other.tense == clause.tense for other in before)
 
 
 def _attach_to_phrase(clause: Clause, phrase: Phrase, previous: Clause | None) -> None:
@@ -96,6 +105,11 @@ def _with_conjuncts(subject: Phrase, phrases: list[Phrase], clause: Clause, prev
     return group
 
 
+def _is_preamble(clause: Clause | None) -> bool:
+    """As in "On reading a card it calls X", where the main clause is still to come."""
+    return clause is not None and clause.tag == "VBG" and not clause.tense and clause.at < 2
+
+
 def _find_antecedent(clause: Clause, phrases: list[Phrase], previous: Clause | None) -> None:
     number = phrases.index(clause.subjects[0])
     tokens, subject = clause.tokens, clause.subjects[0]
@@ -107,7 +121,7 @@ def _find_antecedent(clause: Clause, phrases: list[Phrase], previous: Clause | N
     elif before and before.head.word in RELATIVES and before.end == subject.start and number > 1:
         clause.antecedent, clause.begin = phrases[number - 2], before.start
     elif before and (
-        (before.end == subject.start and tokens[clause.at].dep == "relcl")
+        (before.end == subject.start and tokens[clause.at].dep == "relcl" and not _is_preamble(previous))
         or (
             subject.start - before.end <= 2
             and tokens[subject.start - 1].word in ("that", "where")

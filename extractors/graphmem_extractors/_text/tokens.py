@@ -4,7 +4,7 @@ Names are found before parsing because a stock parser splits `fare-rules` in thr
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
@@ -62,7 +62,7 @@ def tokenise(span: Span) -> list[Token]:
         shape = _shape(text, opening)
         tokens.append(Token(text.strip("`") if shape else text, span.start + found.start(), shape))
         opening = text in (":", "—", "–", "|") or (opening and not text[-1].isalnum() and len(text) == 1)
-    return [t._replace(text=_SPELLED_OUT.get(t.text, t.text)) for t in _join_names(tokens)]
+    return [t._replace(text=_SPELLED_OUT.get(t.text, t.text)) for t in _join_compounds(_join_names(tokens))]
 
 
 def _shape(text: str, opening: bool) -> str:
@@ -75,7 +75,7 @@ def _shape(text: str, opening: bool) -> str:
         return ""
     if is_identifier(text):
         return "identifier"
-    if not text[0].isupper() or (opening and "-" in text):
+    if not text[0].isupper() or (opening and "-" in text) or re.match(r"\w-[a-z]", text):
         return ""
     return "initial" if opening and not text.isupper() else "proper"
 
@@ -96,6 +96,7 @@ def _is_english_compound(text: str) -> bool:
         return False
     return (
         first in grammar.COMPOUND_STARTS
+        or (len(first) == 1 and len(pieces) == 2 and last.isalpha())  # "X-ray", "t-shirt"
         or last in grammar.COMPOUND_ENDS
         or text.lower() in kinds.TYPE_NOUNS
         or last.endswith("edly")
@@ -120,6 +121,19 @@ def _join_names(tokens: list[Token]) -> Iterator[Token]:
         at = end
 
 
+def _join_compounds(tokens: Iterable[Token]) -> list[Token]:
+    """ "Data centre" is one noun, and the apostrophe of "St Mary's" is part of the name."""
+    joined: list[Token] = []
+    for token in tokens:
+        if joined and f"{joined[-1].word} {token.word}" in kinds.COMPOUND_NOUNS:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {token.text}")
+        elif joined and token.text == "'s" and re.match(r"(?:St|Saint) ", joined[-1].text):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}'s")
+        else:
+            joined.append(token)
+    return joined
+
+
 def _is_capitalised(token: Token) -> bool:
     return token.text[0].isupper() and (
         token.shape in ("proper", "initial") or (token.shape == "identifier" and token.text.isalpha())
@@ -138,9 +152,12 @@ def _opens_without_naming(tokens: list[Token], at: int) -> bool:
         return True
     if tokens[at].shape != "initial" or word in kinds.GIVEN_NAMES:
         return False
-    return word.endswith("ly") or (word.endswith("ed") and is_verb_form(word)) or word in _OPENERS
+    return (
+        word.endswith("ly") or word in _ANNOUNCING or (word.endswith("ed") and is_verb_form(word)) or word in _OPENERS
+    )
 
 
+_ANNOUNCING = ("introducing", "announcing", "launched", "launching", "moving", "retiring", "migrating")
 _OPENERS = frozenset(
     {"ask", "see", "ping", "page", "tell", "use", "meet", "welcome", "congrats", "took", "gave", "cut", "put", "dear"}
 )
