@@ -8,7 +8,7 @@ import re
 import unicodedata
 
 # A number or an identifier is one token, and so is each symbol: "!=" is not "=". "No, stop" is not "no stop".
-_TOKEN = re.compile(r"\b(?:no|not|never),|\w+(?:[-./:,@']\w+)*|[.!]+(?=[^\s.!])|[^\w\s.,!;]")
+_TOKEN = re.compile(r"\b(?:no|not|never),|\w+(?:[-./:,@']\w+)*|(?<![.!])[.!]++(?=[^\s.!])|[^\w\s.,!;]")
 _PREAMBLE = re.compile(r"\A(?:(?:oh|ok|okay|well|note|again)[,:] |(?:fyi|btw|note that|remember that)[,:]? )+")
 _FRONTED = re.compile(r"\A((?:on|in|at|for|every|during|when|if) [^,.;]+), ([^,;]+?)[.!]*\Z")
 # "Plan A" has no article, and "a few" is the opposite of "few".

@@ -86,7 +86,7 @@ def _standing(view: View) -> list[_Item]:
     kinds = [active.equal["kind"]] if "kind" in active.equal else _START_UP_KINDS
     selections = [replace(active, equal={**active.equal, "kind": kind}) for kind in kinds]
     records = [record for selection in selections for record in memories.foremost(selection, _CANDIDATES)]
-    records += [record for record in memories.foremost(active, 10 * _CANDIDATES) if record.memory.key]
+    records += memories.foremost(active, _CANDIDATES, keyed=True)
     ended = _superseded(records, view)
     distinct: dict[object, Memory] = {}  # what is said in every thread is stored once for each, until it is merged
     for record in sorted(records, key=lambda record: -record.memory.importance):

@@ -22,13 +22,20 @@ _ADVERB = r"(?:(?:really|usually|generally|much|strongly|also|do|always|absolute
 _CUES = {
     "decision": r"\b(?:decided|agreed|decision is|settled on|we chose|(?:let's|we'll|we will) (?:go with|use|keep))\b",
     "preference": rf"\b(?:(?:I|we) {_ADVERB}(?:prefer|like|love|enjoy|hate|dislike|avoid|never|always|"
-    r"(?:don't|do not) (?:like|eat|drink|want you)|can't stand)|I(?:'d| would) (?:rather|prefer)|prefers|"
-    r"my (?:favou?rite|preferred)|from now on|(?:^|please )(?:always|never))\b",
+    r"(?:don't|do not) (?:like|eat|drink|want you)|can't stand|want (?:all |your )?(?:answers|replies|responses))|"
+    r"I(?:'d| would) (?:rather|prefer)|prefers|my (?:favou?rite|preferred)|from now on|(?:don't|do not) ever|"
+    r"(?:^|please )(?:always|never)|^please (?:use|answer in|reply in)|^use \S+ (?:not|instead of|rather than))\b",
     "semantic": r"\b(?:my (?:[\w-]+ ){0,2}(?:name|birthday|address|email|number|role|title|job|manager|team|time ?zone|"
-    r"pronouns|wife|husband|partner|son|daughter)(?:'s| is| are)|call me|(?:remember|note|keep in mind) that|"
-    r"I (?:work|live|study|speak)|I(?:'m| am) (?:an? (?!bit|little|lot)|allergic|based|from|vegan|vegetarian|"
-    r"(?-i:[A-Z][a-z]+)))",
+    r"pronouns|wife|husband|partner|son|daughter)(?:'s| is| are)|my \w+ is (?:called|named)|call me (?!back|when|if)|"
+    r"(?:remember|note|keep in mind) that|I (?:work|live|study|speak|use)\b|"
+    r"I have (?:[\w-]+ ){1,2}(?:allerg|kids?\b|child|sons?\b|daughter|dogs?\b|cats?\b)|"
+    r"I(?:'m| am) (?:an? (?!bit|little|lot)|allergic|based|from|vegan|vegetarian|(?!sorry)(?-i:[A-Z][a-z]+)))",
 }
+# These have a cue, but mean nothing outside their conversation.
+_PASSING = re.compile(
+    r"\b(?:never (?:mind|said|meant|asked)|(?:like|love|hate|prefer) (?:it|that|this)(?: one| idea)?(?: *[,.!]|$))",
+    re.I,
+)
 _PATTERNS = {kind: re.compile(cue, re.IGNORECASE) for kind, cue in _CUES.items()}
 _UNSETTLED = re.compile(
     r"\?\W*$|\b(?:maybe|perhaps|might|not sure|what if|(?:haven't|have not|not yet) decided)\b", re.I
@@ -67,7 +74,7 @@ def _candidates(events: Sequence[Event], thread: str) -> Iterator[tuple[Observat
             continue
         for place, whole in enumerate(sentences_of(_CODE.sub("\n", event.text))):
             sentence = _REQUEST.sub(".", whole)
-            if len(sentence) > _SENTENCE_CHARS or _UNSETTLED.search(sentence):
+            if len(sentence) > _SENTENCE_CHARS or _UNSETTLED.search(sentence) or _PASSING.search(sentence):
                 continue
             kind = next((kind for kind, cue in _PATTERNS.items() if cue.search(sentence.replace("’", "'"))), None)
             # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.

@@ -154,6 +154,14 @@ def test_reflection_keeps_what_is_durable_and_links_it_to_its_event(client):
     assert client.threads.reflect("chat") == []
 
 
+def test_reflection_tells_what_lasts_from_small_talk(client):
+    lasting = ["Please use metric units.", "My dog is called Biscuit.", "I have a nut allergy.", "Use pnpm, not npm."]
+    passing = ["Never mind.", "I love it, thanks", "I like that!", "I never said so.", "I'd like a table for two."]
+    client.threads.append("chat", map(said, passing + lasting))
+
+    assert [client.get(result.id).text for result in client.threads.reflect("chat")] == lasting
+
+
 def test_reflection_covers_a_long_thread_once_however_many_ask(client):
     client.threads.append("chat", [*[Event("ok", type="tool_result")] * 250, said("I prefer tea.")])
 
