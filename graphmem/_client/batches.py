@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 M = TypeVar("M", bound=Message)
 
 _ITEMS = 256
-_BYTES = 100_000  # a few seconds of model time on two cores
+_BYTES = 50_000  # a few seconds of model time on two cores
 
 
 def batches(messages: Iterable[M]) -> Iterator[list[M]]:
