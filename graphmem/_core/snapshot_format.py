@@ -34,8 +34,9 @@ def with_times(fields: dict[str, Any]) -> dict[str, Any]:
 def check_types(*instances: object) -> None:
     """Raises `TypeError` for a dataclass that was built from a line with, say, a word in place of a number."""
     for instance in instances:
-        for name, hint in _hints(type(instance)).items():
-            if not _conforms(getattr(instance, name), hint):
+        hints = _hints(type(instance))
+        for name, value in vars(instance).items():
+            if not _conforms(value, hints[name]):
                 raise TypeError(name)
 
 

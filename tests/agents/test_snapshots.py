@@ -127,6 +127,8 @@ def test_a_damaged_snapshot_stores_nothing(copy, exported):
         if raised.value.reason != "BAD_SNAPSHOT" or list(copy.memories()):
             accepted.append(name)
     assert accepted == []
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    assert copy.admin.restore(path).memories == 3
 
 
 def test_a_snapshot_cut_in_mid_line_stores_nothing(copy, exported):
