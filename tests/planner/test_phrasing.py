@@ -166,6 +166,86 @@ def test_time_words_choose_among_past_and_future_facts(cinema, question, expecte
     assert cinema.ask(question) == expected
 
 
+@cases(
+    {
+        "Booth": """
+            Who preceded Front of House as owner of seat-map?
+            Who was Front of House's predecessor on seat-map?
+            Whom did Front of House replace as the owner of seat-map?
+            Who succeeded Concessions as owner of seat-map?
+            Front of House owns seat-map. Who preceded them?
+            Who preceded Front of House?
+        """,
+        "Tillpoint": "What did Cardwell replace?\nWhich vendor preceded Cardwell for BoxOffice?",
+        "Cardwell": "What replaced Tillpoint?\nWhich vendor was Tillpoint superseded by?",
+    }
+)
+def test_a_predecessor_is_whoever_held_the_same_place(cinema, question, expected):
+    assert cinema.ask(question) == expected
+
+
+@cases(
+    {
+        "Booth": """
+            Which team wrangles Projector?
+            Which team is Projector lodged with?
+            Which team claims Kofi?
+            Who owns the system that rummages in film-db?
+        """,
+        "seat-map, Projector": "What is camped on rack-1?",
+        "BoxOffice": "Which services pester seat-map?",
+        "film-db, Usher": "What is Projector bolted onto?",
+        "Ines Duarte, Kofi Mensah": "Who could I borrow from Booth?",
+        "rack-2": "Where is the system that settles takings through Cardwell hosted?",
+    }
+)
+def test_an_unknown_verb_is_read_from_the_kinds_on_either_side(cinema, question, expected):
+    assert cinema.ask(question) == expected
+    assert "guess" in cinema.read(question).reason
+
+
+@cases(
+    {
+        "Booth": "Where does accountability for Projector lie?\nWhich team do I hold to account for Projector?",
+        "Projector, Seating Register": "I have joined Booth. What do we own?\nWhat is on Booth's books?",
+        "BoxOffice": """
+            Which systems have a direct link into seat-map?
+            Who are seat-map's clients?
+            Dependents of seat-map, not the whole tree
+            Cardwell is changing its API. What calls it?
+        """,
+        "seat-map, BoxOffice, kiosk-ui": """
+            What relies on show-cache, even at a great distance?
+            If show-cache failed, what would staff lose?
+            Which systems have show-cache somewhere in their dependency chain?
+        """,
+        "film-db, Usher": """
+            What could cause Projector to fail?
+            What does Projector need to be up?
+            What must be running before Projector can start?
+        """,
+    }
+)
+def test_formal_and_roundabout_wording(cinema, question, expected):
+    assert cinema.ask(question) == expected
+
+
+def test_facts_outrank_mistaken_types(world):
+    facts = """
+        Ops, owns, mailer
+        Desk, owns, poller
+        mailer, runs_on, box-7
+        poller, runs_on, box-8
+        mailer, calls, poller
+        mailer, depends_on, Larder
+        poller, depends_on, Larder
+    """
+    shop = world(facts, {"team": "Ops", "host": "box-7", "service": "Desk, box-8", "external": "mailer"})
+    assert shop.ask("Which teams own the systems that use Larder?") == {"Ops", "Desk"}
+    assert shop.ask("Which hosts run the services that use Larder?") == {"box-7", "box-8"}
+    assert shop.ask("Which databases does mailer use?") == {"Larder"}
+
+
 def test_as_of_stands_in_for_now(cinema):
     assert cinema.ask("Who owns seat-map?", as_of=cinema.now.replace(month=2)) == {"Concessions"}
 

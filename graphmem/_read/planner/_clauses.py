@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from graphmem._read.planner._terms import NOMINALS, Tag, Term, Terms, has, index_of, tag_at, without
+from graphmem._read.planner._terms import NOMINALS, Tag, Term, Terms, has, index_of, only, tag_at, without
 
 # A question comes at the end of what is pasted before it, or just ahead of a short sign-off.
 _SENTENCES_TRIED = 4
@@ -68,6 +68,9 @@ def _parts(sentence: Terms) -> list[list[Term]]:
                 parts[-1].append(Term(Tag.AND))
             else:
                 parts.append([])
+        elif _is_purpose(sentence[i:]):
+            parts[-1] += [Term(Tag.PREPOSITION, "for"), *only(sentence[i:], Tag.NAME, Tag.DEPTH)]
+            break
         elif _opens_condition(sentence, i):
             parts.append([replace(term, tag=Tag.IF)])
         elif term.value == "request" and term.text.lower().startswith(("i ", "we ")) and not _asks(parts[-1]):
@@ -77,6 +80,12 @@ def _parts(sentence: Terms) -> list[list[Term]]:
         else:
             parts[-1].append(term)
     return [part for part in parts if part]
+
+
+def _is_purpose(rest: Terms) -> bool:
+    """The "before X can start" of "what must be up before X can start" is no time."""
+    words = without(rest[:5], Tag.ARTICLE) if rest[0].value == "before" else []
+    return tag_at(words, 1) is Tag.NAME and len(words) > 2 and words[2].value == "modal" and not has(rest, Tag.ASK)
 
 
 def _is_in_a_list(sentence: Terms, comma: int) -> bool:
@@ -107,6 +116,8 @@ def _opens_condition(sentence: Terms, i: int) -> bool:
 def _opens_question(part: Terms, rest: Terms) -> bool:
     """Not where the question word stands in place ("X is owned by whom") or inside ("who owns what X calls")."""
     if rest[0].tag not in (Tag.ASK, Tag.HOW) or not without(part, Tag.PREPOSITION):
+        return False
+    if part[-1].text.lower() in ("including", "counting"):
         return False
     if has(part[-2:], Tag.AND) or rest[0].tag is Tag.HOW:
         return True

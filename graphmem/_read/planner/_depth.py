@@ -9,15 +9,20 @@ from graphmem._read.planner._terms import (
     Tag,
     Terms,
     has,
+    index_of,
     means,
     only,
+    tag_at,
+    without,
 )
 from graphmem._read.planner._words_grammar import FAR, LIMITING
 
 
 def with_depth(links: Sequence[Link], elsewhere: Terms) -> list[Link]:
     """Applies a "directly" or "all the way down" that stands apart from its verb, and settles those that clash."""
-    depths = {term.value for term in only(elsewhere, Tag.DEPTH)}
+    denied = index_of(elsewhere, Tag.NOT)  # "direct ones, not the whole tree"
+    is_denied = tag_at(without(elsewhere[denied + 1 :], Tag.ARTICLE), 0) is Tag.DEPTH
+    depths = {term.value for term in only(elsewhere[:denied] if is_denied else elsewhere, Tag.DEPTH)}
     if _goes_on(elsewhere) or _reaches_far(elsewhere):
         depths.add("indirect")
     spread = []

@@ -74,6 +74,8 @@ def _attached_nouns(right: list[Term]) -> list[Link]:
         if tag_at(right, end) is Tag.WORD and not has(right[end:], Tag.VERB):
             raise not_recorded(right[end])
         link = noun_link(right[:end])
+        if start and not link.senses and link.kind and not link.kind.types:  # "Elm's stuff"
+            link = replace(link, kind=link.kind._replace(types=SYSTEM_TYPES))
         links.append(link if start or link.senses else replace(link, marks=link.marks | {"compound"}))
         del right[:end]
 
@@ -109,8 +111,6 @@ def _next_link(left: list[Term], right: list[Term]) -> Link:
     if not bound and (verbs := _take_verbs(right)):
         refuse_unknown_subject(gap, noun)
         return verb_link(verbs, noun or _take_noun_ahead(right), anchor_is_subject=True, around=gap)
-    if not bound and has(noun, Tag.HEAD) and not has(noun, Tag.ROLE) and _is_unknown_verb(gap, right):
-        gap.append(right.pop(index_of(right, Tag.WORD)))
     stranded = [] if bound else _take_stranded(right)
     noun = noun or _take_noun_ahead(right)
     if not noun:
@@ -188,11 +188,6 @@ def _take_verbs(right: list[Term]) -> list[Term]:
     verbs = right[:end]
     del right[:end]
     return verbs
-
-
-def _is_unknown_verb(gap: Terms, right: Terms) -> bool:
-    """The last word of "the database that X interrogates"."""
-    return has(gap, Tag.RELATIVE, Tag.AUXILIARY) and tag_at(without(right, Tag.AUXILIARY, *MODIFIERS), 0) is Tag.WORD
 
 
 def _take_stranded(right: list[Term]) -> list[Term]:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from graphmem._read.planner._lexicon import other_activities
 from graphmem._read.planner._terms import NOMINALS, Sense, Tag, Term, Terms, has, only, tag_at, without
-from graphmem._read.planner._words_relations import COMPARISONS, LEANING
+from graphmem._read.planner._words_relations import COMPARISONS, IRREGULAR, LEANING
 
 _PHRASE = (Tag.WORD, Tag.VERB, Tag.PREPOSITION, Tag.ARTICLE, Tag.DEPTH, Tag.TIME)
 _ENDS = (Tag.NAME, Tag.PRONOUN)
+_IRREGULAR_PAST = frozenset(form for forms in IRREGULAR.values() for form in forms.split())
 _MOST_UNKNOWN = 3  # more than this is a sentence about something else
 
 
@@ -26,7 +27,9 @@ def with_guessed_verb(terms: Terms, *, dated: bool) -> list[Term] | None:
     auxiliary = next(iter(only(before[-4:], Tag.AUXILIARY)[::-1]), None)
     follows_subject = tag_at(before, start - 1) in _ENDS
     fits = _fits_after(phrase, auxiliary, before) if follows_subject else _fits_before(phrase, before, after)
-    is_past = auxiliary.tense == "past" if auxiliary else words[0].text.endswith("ed")
+    is_past = (
+        auxiliary.tense == "past" if auxiliary else words[0].text.endswith("ed") or words[0].text in _IRREGULAR_PAST
+    )
     if not fits or (is_past and not dated) or (auxiliary and auxiliary.text in ("will", "'ll")):
         return None
     prepositions = [term.text.lower() for term in only(phrase, Tag.PREPOSITION)]
@@ -58,7 +61,7 @@ def _is_about_something_else(phrase: Terms) -> bool:
     words = [term.text.lower() for term in only(phrase, Tag.WORD)]
     # "Owns the dashboard for" has a meaning and an object of its own, where "has a footprint on" has neither.
     has_own_verb = any(verb.value != "vague" for verb in only(phrase, Tag.VERB))
-    is_odd = any(word.isdigit() or word in COMPARISONS for word in words)
+    is_odd = any(term.text.isdigit() or term.text.lower() in COMPARISONS for term in phrase)
     return has_own_verb or is_odd or words[0] in other_activities()
 
 

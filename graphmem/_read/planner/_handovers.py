@@ -18,6 +18,11 @@ def _succession(clause: Clause) -> Clause:
     """Reads "who preceded Elm as owner of X" and "whom did Elm succeed on X" as "who owned X before Elm"."""
     terms = without(clause.terms, Tag.FILLER, Tag.ARTICLE)
     at = index_of(terms, Tag.SUCCESSION)
+    around = [term for part in clause.context for term in only(part, Tag.NAME)]
+    holders = [name for name in around if any(entity.type in _PEOPLE for entity in name.entities)]
+    if not has(terms, Tag.NAME) and len(holders) == 1:  # "Elm owns X. Who preceded them?"
+        terms = [holders[0] if term.tag is Tag.PRONOUN else term for term in terms]
+        terms += [name for name in around if name not in holders]
     is_subject = tag_at(terms, at - 1) is Tag.NAME
     pivot = _pivot(terms, at)
     if pivot is None or not pivot.entities or has(terms, Tag.HOW) or any(term.value == "modal" for term in terms):

@@ -59,6 +59,10 @@ def _split_verb(terms: Terms) -> Terms:
         if word in ("call", "calls") and "home" in words[i : i + 4]:
             home = words.index("home", i)
             return [*terms[:i], _LIVES_IN, *terms[i + 1 : home], *terms[home + 1 :]]
+        if word in ("cause", "causes", "make", "makes", "bring", "brings") and _fails_at_the_end(terms[i + 1 :]):
+            return [*terms[:i], Term(Tag.VERB, word, senses=(Sense(IMPACT),)), *only(terms[i:], Tag.NAME, Tag.DEPTH)]
+        if word in ("give", "gives", "gave") and tag_at(terms, i + 1) is Tag.NAME and words[i + 2 : i + 3] == ["up"]:
+            return [*terms[:i], replace(_OWNED, value="give"), *terms[i + 1 :]]
         if word in ("take", "takes", "took", "taking", "bring", "brings", "knock", "knocks"):
             for j in range(i + 2, min(i + 5, len(terms))):
                 if words[j] in ("down", "out", "offline"):
@@ -69,6 +73,12 @@ def _split_verb(terms: Terms) -> Terms:
                     continue
                 return [*terms[:i], verb, *terms[i + 1 : j], *terms[j + 1 :]]
     return terms
+
+
+def _fails_at_the_end(terms: Terms) -> bool:
+    """The rest of "cause X to fail" and "bring X to a halt"."""
+    words = without(terms, Tag.ARTICLE, Tag.PREPOSITION, Tag.DEPTH, Tag.FILLER)
+    return len(words) == 2 and words[0].tag is Tag.NAME and (words[1].tag is Tag.FAILURE or means(words[1], IMPACT))
 
 
 def _having_a_tie(terms: Terms) -> Terms:
@@ -99,9 +109,9 @@ def _data_flow(terms: Terms) -> Terms:
         if not (stores or flows) or tag_at(terms, i - 1) not in (*_SUBJECTS, Tag.HEAD, Tag.ASK, Tag.RELATIVE):
             continue
         end = i + 1
-        while tag_at(terms, end) in (Tag.PRONOUN, Tag.POSSESSIVE, Tag.ARTICLE, Tag.WORD):
+        while tag_at(terms, end) in (Tag.PRONOUN, Tag.POSSESSIVE, Tag.ARTICLE, Tag.WORD, Tag.ROLE):
             end += 1
-        if tag_at(terms, end - 1) is not Tag.WORD:
+        if tag_at(terms, end - 1) is not Tag.WORD and not terms[end - 1].text.startswith("input"):
             continue
         beside = [*terms[end : end + 1], *(terms[:1] if end == len(terms) else ())]
         preposition = next((term.text.lower() for term in only(beside, Tag.PREPOSITION)), "")
@@ -171,11 +181,13 @@ def _matter(terms: Terms) -> Terms:
 
 
 def _as_role(terms: Terms) -> Terms:
-    """Reads "which services have X as a dependency" as "which services depend on X"."""
-    words = without(terms, Tag.FILLER, Tag.ARTICLE, Tag.DEPTH, Tag.TIME)
-    if [term.tag for term in words[-3:]] != [Tag.NAME, Tag.PREPOSITION, Tag.ROLE] or words[-2].text != "as":
+    """Reads "which services have X as a dependency", or "among their dependencies", as "depend on X"."""
+    words = without(terms, Tag.FILLER, Tag.ARTICLE, Tag.DEPTH, Tag.TIME, Tag.PRONOUN, Tag.POSSESSIVE)
+    if [term.tag for term in words[-3:]] != [Tag.NAME, Tag.PREPOSITION, Tag.ROLE]:
         return terms
-    verb = Term(Tag.VERB, words[-1].text, senses=tuple(sense.flipped() for sense in words[-1].senses))
+    if words[-2].text != "as" and not any(term.text == "their" for term in terms):
+        return terms
+    verb = replace(words[-1], tag=Tag.VERB, kind=None, senses=tuple(sense.flipped() for sense in words[-1].senses))
     return [*only(words[:-3], *NOMINALS), verb, words[-3], *only(terms, Tag.DEPTH, Tag.TIME)]
 
 

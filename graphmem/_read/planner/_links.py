@@ -12,6 +12,7 @@ from graphmem._read.planner._terms import (
     index_of,
     not_recorded,
     only,
+    without,
 )
 
 NOUNS = (Tag.HEAD, Tag.ROLE)
@@ -47,6 +48,8 @@ def verb_link(phrase: Terms, noun: Terms, *, anchor_is_subject: bool, around: Te
             *(sense.flipped() for sense in senses),
             *(senses if verbs[0].senses[0].predicate == "runs_on" else ()),
         ]
+    if anchor_is_subject and verbs[0].value == "all" and any(term.value == "do" for term in around):
+        senses = [sense.flipped() for sense in senses]  # "what does X need to be up"
     if verbs[0].value == "contact" and verbs[0].tense == "past" and not has(around, Tag.AUXILIARY):
         raise not_recorded(verbs[0])  # "who asked for X"
     if verbs[0].value == "contact" or not anchor_is_subject:
@@ -68,7 +71,13 @@ def _refuse_unknown_object(gap: Terms, noun: Terms) -> None:
     """Sees that "who owns the dashboard for X" is not about who owns X."""
     verb = index_of(gap, Tag.VERB)
     unknown = only(gap[verb:], Tag.WORD)
-    names_an_owner = verb == 1 and gap[verb].senses == (Sense("owns"),) and not gap[verb].value  # "which mob owns X"
+    # Whatever a "mob" is, "which mob owns X" asks for the owner.
+    names_an_owner = (
+        len(without(gap[:verb], Tag.AUXILIARY)) == 1
+        and gap[0].tag is Tag.WORD
+        and gap[verb].senses == (Sense("owns"),)
+        and not gap[verb].value
+    )
     if not has(noun, *NOUNS) and not names_an_owner:
         unknown += only(gap[:verb], Tag.WORD)
     if unknown:
@@ -79,9 +88,7 @@ def verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Link
     link = noun_link(noun)
     link = replace(link, marks=link.marks | _marks(gap))
     if unknown := only(gap, Tag.WORD):
-        if link.senses or not has(noun, Tag.HEAD) or _follows_article(gap, unknown[0]):
-            raise not_recorded(unknown[0])
-        return replace(link, marks=link.marks | {"guessed"})
+        raise not_recorded(unknown[0])
     if link.senses:
         return link
     if stranded:
@@ -90,10 +97,6 @@ def verbless_link(noun: Terms, gap: Terms, near: Terms, stranded: Terms) -> Link
         senses = tuple(sense.flipped() for sense in prepositions[-1].senses)
         return replace(link, senses=senses, marks=link.marks | {"preposition"})
     return link
-
-
-def _follows_article(gap: Terms, word: Term) -> bool:
-    return word is not gap[-1] and has(gap[: gap.index(word)], Tag.ARTICLE)
 
 
 def noun_link(noun: Terms) -> Link:
@@ -127,8 +130,9 @@ def _marks(terms: Terms) -> frozenset[str]:
     is_stative = any(term.value == "be" and term.tense != "past" for term in terms)
     tenses = {term.tense for term in only(terms, Tag.VERB, Tag.AUXILIARY)}
     marks |= {"present"} if is_stative else tenses
-    if "past" not in tenses and any(verb.value == "previous" for verb in only(terms, Tag.VERB)):
-        marks.remove("previous")  # "what must move off X" has yet to
+    is_ahead = "past" not in tenses or any(term.text == "be" for term in terms)
+    if is_ahead and any(verb.value == "previous" for verb in only(terms, Tag.VERB)):
+        marks -= {"previous", "past"}  # "what must move off X" has yet to
     if has(terms, Tag.SAME):
         marks.add("same")
     return frozenset(marks - {""})

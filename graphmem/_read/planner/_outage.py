@@ -35,7 +35,8 @@ def with_outage_resolved(clause: Clause) -> list[Term]:
     at = next((i for i in effects if terms[i].tag is not Tag.FAILURE), effects[0])
     if has(terms[:at], Tag.SPEAKER) and not has(terms, Tag.ASK):
         raise UnreadableError("it reports a failure and asks for no entities")
-    if terms[at].tense == "past" and terms[at].tag is Tag.FAILURE and not _troubled_elsewhere(clause, terms, at):
+    is_event = terms[at].tense == "past" or terms[at].text == "happening"
+    if is_event and terms[at].tag is Tag.FAILURE and not _troubled_elsewhere(clause, terms, at):
         raise UnreadableError("it asks what happened, not what depends on what")
     relation = EXPOSURE if _harms_the_named(terms, at) else IMPACT
     tag = Tag.ROLE if terms[at].tag is Tag.ROLE else Tag.VERB

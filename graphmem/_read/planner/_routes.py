@@ -10,54 +10,27 @@ from typing import NamedTuple
 from graphmem._core.graph import Period
 from graphmem._read.planner._links import Link
 from graphmem._read.planner._query import OUTAGE_PREDICATES, Hop, Kind
+from graphmem._read.planner._schema import (
+    ANY,
+    BRIDGES,
+    ENDS,
+    HOST,
+    HOSTS,
+    ORGANISATION,
+    OWNED,
+    OWNER,
+    PERSON,
+    PLACE,
+    SERVICE,
+    STORES,
+    TEAM,
+    TEAMS,
+    Types,
+)
 from graphmem._read.planner._terms import EXPOSURE, GUESSES, IMPACT, PEERS, WARN, Sense, UnreadableError
 from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import ENTITY_TYPES, SYSTEM_TYPES, Vocabulary
 
-Types = frozenset[str]  # empty: it could be anything
-
-_ANY: Types = frozenset()
-_HOST, _TEAM, _PERSON = frozenset({"host"}), frozenset({"team"}), frozenset({"person"})
-_STORES = frozenset({"datastore", "topic"})
-_SERVICE = frozenset({"service"})
-_PLACE, _ORGANISATION = frozenset({"place"}), frozenset({"organisation"})
-
-# The usual types of each predicate's subject and object.
-_ENDS: dict[str, tuple[Types, Types]] = {
-    "depends_on": (SYSTEM_TYPES, SYSTEM_TYPES),
-    "writes_to": (_SERVICE, _STORES),
-    "owns": (_TEAM | _PERSON, SYSTEM_TYPES | _HOST),
-    "runs_on": (SYSTEM_TYPES, _HOST),
-    "member_of": (_PERSON, _TEAM),
-    "works_for": (_PERSON, _ORGANISATION),
-    "lives_in": (_PERSON, _PLACE),
-    "located_in": (_ORGANISATION | _PLACE | _HOST | _TEAM, _PLACE),
-    "prefers": (_PERSON, _ANY),
-    "dislikes": (_PERSON, _ANY),
-    "runbook_for": (frozenset({"runbook"}), _ANY),
-}
-_OWNER, _OWNED = Sense("owns", False), Sense("owns")
-_HOSTS, _HOSTED = Sense("runs_on"), Sense("runs_on", False)
-_TEAMS, _MEMBERS = Sense("member_of"), Sense("member_of", False)
-
-# What "X's databases" or "the team for X" leaves unsaid: from, to, and the steps between. Earlier rows are likelier.
-_BRIDGES: tuple[tuple[Types, Types, tuple[Sense, ...]], ...] = (
-    (SYSTEM_TYPES | _HOST, _TEAM | _PERSON, (_OWNER,)),
-    (SYSTEM_TYPES, _PERSON, (_OWNER, _MEMBERS)),
-    (SYSTEM_TYPES, _HOST, (_HOSTS,)),
-    (_SERVICE, _STORES | {"external"}, (Sense("depends_on"),)),
-    (_STORES | {"external"}, _SERVICE, (Sense("depends_on", False),)),
-    (_HOST, SYSTEM_TYPES, (_HOSTED,)),
-    (_HOST, _TEAM, (_HOSTED, _OWNER)),
-    (_TEAM | _PERSON, SYSTEM_TYPES | _HOST, (_OWNED,)),
-    (_TEAM, _HOST, (_OWNED, _HOSTS)),
-    (_TEAM, _PERSON, (_MEMBERS,)),
-    (_PERSON, _TEAM, (_TEAMS,)),
-    (_PERSON, _ORGANISATION, (Sense("works_for"),)),
-    (_ORGANISATION, _PERSON, (Sense("works_for", False),)),
-    (_ORGANISATION | _HOST, _PLACE, (Sense("located_in"),)),
-    (frozenset({"alert"}), frozenset({"runbook"}), (Sense("runbook_for", False),)),
-)
 _MOST_READINGS = 4  # each costs a walk of the graph when those before it find nothing
 
 
@@ -77,7 +50,7 @@ def readings(starts: Sequence[Referent], links: Sequence[Link], vocabulary: Voca
     """The ways to follow `links` from `starts`, likeliest first. Raises UnreadableError when there is none."""
     start = frozenset(entity.type for entity in starts)
     known = ENTITY_TYPES | set(vocabulary.type_words)
-    found = [Reading((), start if start <= known else _ANY)]
+    found = [Reading((), start if start <= known else ANY)]
     for link in links:
         found = [longer for reading in found for longer in _extended(reading, link, vocabulary)]
         found = sorted(dict.fromkeys(found), key=lambda reading: reading.doubts)[:_MOST_READINGS]
@@ -115,8 +88,8 @@ def _spoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Readin
     if not kind or not kind.types:
         return options
     if fitting := [_filtered(option, kind) for option in options if _overlap(option.types, kind.types)]:
-        wants_members = kind.types == _PERSON and fitting[0].steps[-1].hop.predicates == ("owns",)
-        return [*fitting, *(_bridged(options[0]._replace(types=_TEAM), kind, vocabulary) if wants_members else ())]
+        wants_members = kind.types == PERSON and fitting[0].steps[-1].hop.predicates == ("owns",)
+        return [*fitting, *(_bridged(options[0]._replace(types=TEAM), kind, vocabulary) if wants_members else ())]
     if "preposition" in link.marks:
         return []
     if turned := _turned_round(reading, link, kind, vocabulary):
@@ -128,9 +101,9 @@ def _spoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Readin
 
 def _turned_round(reading: Reading, link: Link, kind: Kind, vocabulary: Vocabulary) -> list[Reading]:
     """Between a system and a team, a word of owning can point only one way: "which team did X end up with"."""
-    if _OWNED not in link.senses or not reading.types or not reading.types <= SYSTEM_TYPES or not kind.types & _TEAM:
+    if OWNED not in link.senses or not reading.types or not reading.types <= SYSTEM_TYPES or not kind.types & TEAM:
         return []
-    return [_filtered(_along(reading, (_OWNER,), link.marks, vocabulary), kind)]
+    return [_filtered(_along(reading, (OWNER,), link.marks, vocabulary), kind)]
 
 
 def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabulary: Vocabulary) -> Iterator[Reading]:
@@ -140,7 +113,7 @@ def _followed(reading: Reading, senses: tuple[Sense, ...], link: Link, vocabular
         return
     near, _ = _ends(first, vocabulary)
     is_dependency = vocabulary.root(first.predicate) == "depends_on"
-    if is_dependency and reading.types == _HOST and not first.forward:
+    if is_dependency and reading.types == HOST and not first.forward:
         yield _stepped(reading, Hop(OUTAGE_PREDICATES, "in", Period(), "all" in link.marks), link.marks, SYSTEM_TYPES)
     elif _overlap(reading.types, near) or (len(link.senses) == 1 and _may_still_fit(reading.types, is_dependency)):
         yield _along(reading, senses, link.marks, vocabulary)
@@ -162,39 +135,37 @@ def _may_still_fit(types: Types, is_dependency: bool) -> bool:
 
 def _composite(reading: Reading, relation: str, link: Link, vocabulary: Vocabulary) -> Reading:
     if relation == PEERS:
-        return _and_back(_along(reading, (_TEAMS,), link.marks, vocabulary))
+        return _and_back(_along(reading, (TEAMS,), link.marks, vocabulary))
     if relation == WARN and link.marks.isdisjoint({"troubled", "all"}):
-        return _along(reading, (_OWNER,), link.marks, vocabulary)
+        return _along(reading, (OWNER,), link.marks, vocabulary)
     if relation == WARN and any(
         step.hop.direction == "in" and "depends_on" in step.hop.predicates for step in reading.steps
     ):
-        return _along(reading, (_OWNER,), link.marks, vocabulary)
-    if reading.types and reading.types <= _TEAM | _PERSON | _ORGANISATION | _PLACE:
+        return _along(reading, (OWNER,), link.marks, vocabulary)
+    if reading.types and reading.types <= TEAM | PERSON | ORGANISATION | PLACE:
         reading = reading._replace(doubts=reading.doubts + 1)
     transitive = "direct" not in link.marks or "all" in link.marks
     if relation == EXPOSURE:
         return _stepped(reading, Hop(("depends_on",), "out", Period(), transitive), link.marks, SYSTEM_TYPES)
     reached = _stepped(reading, Hop(OUTAGE_PREDICATES, "in", Period(), transitive), link.marks, SYSTEM_TYPES)
-    return _along(reached, (_OWNER,), frozenset(), vocabulary) if relation == WARN else reached
+    return _along(reached, (OWNER,), frozenset(), vocabulary) if relation == WARN else reached
 
 
 def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
     kind = link.kind or Kind(loose=True)
     if "whose" in link.marks:
-        return [_along(reading, (_OWNER,), link.marks, vocabulary)]
-    if "guessed" in link.marks:
-        return _guessed(reading, link, kind, vocabulary)
-    asks_for_hosts = kind.types == _HOST and reading.types != _HOST and "preposition" in link.marks
+        return [_along(reading, (OWNER,), link.marks, vocabulary)]
+    asks_for_hosts = kind.types == HOST and reading.types != HOST and "preposition" in link.marks
     if reading.steps and _overlap(reading.types, kind.types) and not asks_for_hosts:
         return [_filtered(reading, kind)]  # "which teams are the owners of X"
     if "compound" in link.marks and not kind.plural:
-        if _overlap(reading.types, kind.types) or (reading.types <= SYSTEM_TYPES and kind.types == _SERVICE):
+        if _overlap(reading.types, kind.types) or (reading.types <= SYSTEM_TYPES and kind.types == SERVICE):
             return [reading]  # "the X database" is X
         if not reading.types <= SYSTEM_TYPES and kind.types <= SYSTEM_TYPES:
             return []  # "the Billing database" is a name that Team Billing merely resembles
         return [*_bridged(reading, kind, vocabulary, link.marks), reading._replace(doubts=reading.doubts + 1)]
     asks_who = kind.loose and "person" in kind.types and "preposition" not in link.marks
-    asks_whereabouts = kind.loose and "place" in kind.types and reading.types and reading.types <= _TEAM | _PERSON
+    asks_whereabouts = kind.loose and "place" in kind.types and reading.types and reading.types <= TEAM | PERSON
     if asks_who and reading.steps and "role" in reading.steps[-1].marks:
         return [reading]  # "who are X's clients"
     if not kind.types or asks_who or asks_whereabouts:
@@ -202,31 +173,23 @@ def _unspoken(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Read
     return _bridged(reading, kind, vocabulary, link.marks)
 
 
-def _guessed(reading: Reading, link: Link, kind: Kind, vocabulary: Vocabulary) -> list[Reading]:
-    """An unknown verb between a service and a store, or a system and a host, can mean only one thing."""
-    technical = SYSTEM_TYPES | _HOST
-    if not (reading.types and kind.types and reading.types | kind.types <= technical):
-        return []
-    return _bridged(reading, kind, vocabulary, link.marks)
-
-
 def _guessed_verb(reading: Reading, link: Link, vocabulary: Vocabulary) -> list[Reading]:
     """The only relation that there can be between the two kinds. Between systems, word order gives its direction."""
     kind = link.kind or Kind(loose=True)
-    if not kind.types and (link.kind is None or not link.kind.plural) and "leaning" not in link.marks:
+    if not kind.types and not kind.plural and ("leaning" not in link.marks or reading.types == TEAM):
         return []  # "what does X log"
     wanted = kind.types or SYSTEM_TYPES
-    if reading.types == _PERSON:
-        return _bridged(reading, kind, vocabulary, link.marks) if wanted == _TEAM else []
-    if wanted <= SYSTEM_TYPES and _overlap(reading.types, SYSTEM_TYPES | _ORGANISATION):
+    if reading.types == PERSON:
+        return _bridged(reading, kind, vocabulary, link.marks) if wanted == TEAM else []
+    if wanted <= SYSTEM_TYPES and _overlap(reading.types, SYSTEM_TYPES | ORGANISATION):
         senses = link.senses
-        if reading.types and reading.types <= _STORES | {"external"} and wanted == _SERVICE:
+        if reading.types and reading.types <= STORES | {"external"} and wanted == SERVICE:
             senses = (Sense("depends_on", False),)  # whoever the subject is, a store depends on no service
-        elif reading.types == _SERVICE and wanted <= _STORES | {"external"}:
+        elif reading.types == SERVICE and wanted <= STORES | {"external"}:
             senses = (Sense("depends_on"),)
         found = [_filtered(_along(reading, senses, link.marks, vocabulary), kind)]
         return found if reading.types else [*found, *_bridged(reading, kind, vocabulary, link.marks)]
-    if "place" in wanted or not (wanted <= SYSTEM_TYPES | _HOST or wanted & (_TEAM | _PERSON)):
+    if "place" in wanted or not (wanted <= SYSTEM_TYPES | HOST or wanted & (TEAM | PERSON)):
         return []
     return _bridged(reading, kind if kind.types else kind._replace(types=wanted), vocabulary, link.marks)
 
@@ -235,10 +198,10 @@ def _bridged(
     reading: Reading, kind: Kind, vocabulary: Vocabulary, marks: frozenset[str] = frozenset()
 ) -> list[Reading]:
     found = []
-    for source, target, senses in _BRIDGES:
+    for source, target, senses in BRIDGES:
         if _overlap(reading.types, source) and target & kind.types and not (kind.loose and len(senses) > 1):
             bridged = reading
-            if senses == (_HOSTS,) and reading.steps and _is_dependency_tree(last := reading.steps[-1]):
+            if senses == (HOSTS,) and reading.steps and _is_dependency_tree(last := reading.steps[-1]):
                 # The hosts that X ultimately needs include its own.
                 last = last._replace(hop=replace(last.hop, keeps_start=True))
                 bridged = reading._replace(steps=(*reading.steps[:-1], last))
@@ -273,7 +236,7 @@ def _and_back(reading: Reading) -> Reading:
     """From "X's host" to what else is on it."""
     hop = reading.steps[-1].hop
     back = Hop(hop.predicates, "in" if hop.direction == "out" else "out", Period())
-    return _stepped(reading, back, frozenset(), _PERSON if hop.predicates == ("member_of",) else SYSTEM_TYPES)
+    return _stepped(reading, back, frozenset(), PERSON if hop.predicates == ("member_of",) else SYSTEM_TYPES)
 
 
 def _filtered(reading: Reading, kind: Kind) -> Reading:
@@ -289,7 +252,7 @@ def _filtered(reading: Reading, kind: Kind) -> Reading:
 def _ends(sense: Sense, vocabulary: Vocabulary) -> tuple[Types, Types]:
     """The types at the end that a step starts from, and at the end that it reaches."""
     predicate = vocabulary.get(sense.predicate)
-    ends = _ENDS.get(predicate.name) or _ENDS.get(predicate.parent or "", (_ANY, _ANY))
+    ends = ENDS.get(predicate.name) or ENDS.get(predicate.parent or "", (ANY, ANY))
     subject, object_ = frozenset(predicate.subject_types) or ends[0], frozenset(predicate.object_types) or ends[1]
     return (subject, object_) if sense.forward else (object_, subject)
 

@@ -14,7 +14,8 @@ HEADS = {
     "host": """host, cluster, server, machine, box, node, vm, site, data centre|center, datacentre, datacenter,
         infrastructure, hardware, environment, compute, pool, tin, metal, rack, kit""",
     "team": """team, squad, group, department, crew, tribe, unit, guild, pod, desk, division, section, directorate,
-        part of the company|organisation|organization|org|business|division|department, home team""",
+        part of the company|organisation|organization|org|business|division|department, home team,
+        business function|area""",
     "person": """person, people, engineer, individual, folk, staff, developer, dev, personnel, human,
         member|members of staff""",
     "organisation external": "company, organisation, organization, firm",
@@ -54,7 +55,8 @@ WORDS: dict[tuple[Tag, str], str] = {
     (Tag.IF, "failure"): "without",
     (Tag.DEPTH, "direct"): """directly, direct, immediate, immediately, first hand|order|level|degree,
         one|1|single hop|step|level, at first hand, straight, not indirectly|transitively, no indirect|transitive,
-        non transitive, one|1 hop|step away, first hop|step, first hop only""",
+        non transitive, one|1 hop|step away, first hop|step, first hop only, with nothing in between,
+        without going through anything|anyone else?, without an|any? intermediary|intermediaries""",
     (Tag.DEPTH, "indirect"): """indirectly, indirect, transitive, transitively, ultimately, recursive, recursively,
         eventually, directly|direct or|and not|otherwise, all the way down|up|through?, end to end, in turn,
         at any depth|level|remove, to any depth, however indirectly|remotely|distantly|deep, near or far,
@@ -107,9 +109,9 @@ WORDS: dict[tuple[Tag, str], str] = {
         credentials, language, licence, license, contract, uptime, latency, wrote, written in, built, created, designed,
         invented, founded, author, approve, approves, approved, procedure, steps, command, mean, means, meaning, backup,
         backups, backed up, most, least, fewest, largest, biggest, oldest, newest, best, proposed, propose, wants,
-        wanted, plan|plans|planning|planned to, monitor, monitors, pay, pays,
-        has|have access, permission, permissions, can deploy, allowed, authorised, authorized, helps, workaround, why,
-        how come, on holiday|leave|vacation|shift|standby, this weekend, source code""",
+        wanted, plan|plans|planning|planned to, monitor, monitors, pay, pays, has|have access, permission, permissions,
+        can deploy, allowed, authorised, authorized, helps, workaround, why, how come,
+        on holiday|leave|vacation|shift|standby, this weekend, source code, working on""",
     (Tag.FILLER, "request"): """list of?, name, names of?, show me|us?, tell me|us, give me|us, get me, find, enumerate,
         identify, state, specify, provide, set out, print, display, remind me, let me|us know|have, itemise, itemize,
         i|we need|want|require, i|we need|want to know, i|we would|'d like to? know?, i wonder, indicate, confirm,
@@ -134,7 +136,7 @@ WORDS: dict[tuple[Tag, str], str] = {
 FAR = frozenset({
     "distance", "distant", "remote", "removed", "hops", "far", "farther", "further", "chain", "chains", "closure",
     "graph", "tree", "bottom", "depth", "deep", "deeper", "layers", "levels", "through", "via", "intermediary",
-    "intermediate", "length", "onward", "onwards", "cascade", "cascading",
+    "intermediate", "length", "onward", "onwards", "cascade", "cascading", "tier", "tiers", "layer",
 })  # fmt: skip
 # Unless the remark rules that out.
 LIMITING = frozenset({"only", "just", "ignoring", "ignore", "skip", "nothing", "no", "not", "n't", "without"})

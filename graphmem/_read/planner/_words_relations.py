@@ -62,7 +62,8 @@ VERBS = {
     "runs_on owns ~runs_on leads:vague": "run",
     "~runs_on": "host, house, carry, accommodate, play host to, provide hosting for|to",
     "runs_on lives_in located_in": "live on|in|at?, reside on|in|at?",
-    "runs_on member_of": "sit on|in|at?",
+    "runs_on member_of depends_on": "sit on",
+    "runs_on member_of": "sit in|at?",
     "member_of works_for": "work in|on|within|under?, join, serve on|in",
     "works_for member_of": "work for|at",
     "~member_of": "make up of, consist of, comprise, include",
@@ -71,7 +72,7 @@ VERBS = {
     "<peers>": "work with|alongside",
     "member_of works_for runs_on:previous": "leave, quit",
     "member_of runs_on lives_in depends_on ~owns:previous": """move|migrate|come from|off, switch from,
-        move|migrate|switch away from""",
+        move|migrate|switch away from, transfer from""",
     "member_of runs_on lives_in:move": "move to|onto|into?, migrate to|onto?, relocate to?",
     "owns ~member_of ~runs_on:vague": "have got?, hold, get, keep, contain",
     "caused": "cause, trigger, lead to, result in, set off",
@@ -91,7 +92,8 @@ STATES = {
     "depends_on": """dependent|dependant|reliant|contingent on|upon, backed by, coupled to, tied to, built on top of,
         at the mercy of, hooked|plumbed|plugged|wired into|to""",
     "~depends_on:all": """need|needs|has|have to be up|running|available|healthy|working|online|alive,
-        must be up|running|available|healthy|working|online|alive, necessary for|to, essential for|to""",
+        must be up|running|available|healthy|working|online|alive, necessary for|to, essential for|to,
+        must be restored|started|recovered, need|needs|has|have to be restored|started|recovered""",
     "~depends_on": "needed|required for",
     "owns": """responsible|accountable|answerable for?,
         responsible|accountable|answerable for the upkeep|maintenance|running|operation|care of, in charge of?,
@@ -104,7 +106,7 @@ STATES = {
         fall|falls|come|comes under|within the remit|purview|care|responsibility of""",
     "runs_on": """hosted|housed|installed|scheduled|placed|provisioned|resident on|in|at|upon, installed, served from,
         parked|left|remain|remains|remaining on, scheduled, domiciled|spread|distributed on|in|at|across|over,
-        spun|stood|set up on|in?, left|remain|remains|remaining at|in""",
+        spun|stood|set up on|in?, left|remain|remains|remaining at|in, be found on|in|at?""",
     "located_in runs_on lives_in": "located|based|situated|headquartered in|at|on?",
     "~runs_on": "home to",
     "member_of": "part of, staffs, seconded to",
@@ -123,14 +125,15 @@ ROLES = {
         responsibility for, proprietor, responsible|accountable party|team|person|group|department,
         responsible|accountable|business|technical owner, accountability for?, oversight of, guardian,
         buck stop|stops for|on|with""",
-    "~owns": "responsibility, portfolio, remit, holding, estate, plate, purview, care, turf, books, bailiwick",
+    "~owns": "responsibility, portfolio, remit, holdings, estate, plate, purview, care, turf, books, bailiwick",
     "depends_on": """dependent, dependant, user, client, reverse dep|dependency, rdep, revdep, usage,
-        inbound|incoming dep|dependency, integration with, customer""",
+        inbound|incoming dep|dependency, integration with, direct|immediate customer""",
     "~depends_on": """dependency, dep, prerequisite, input, requirement, dependence, backing,
-        outbound|outgoing call|dep|dependency, integration, building block, underpinning, foundation""",
+        outbound|outgoing call|dep|dependency, building block, underpinning, foundation""",
     "~depends_on:all": """upstream, sit|sits|lie|lies upstream, dependency|dep tree|chain|graph|closure|footprint|stack,
         supply chain, critical path""",
     "depends_on:all": "downstream, sit|sits|lie|lies downstream, reverse dependency|dep tree|chain|graph|closure",
+    "~depends_on depends_on": "integration",
     "calls": "caller",
     "~calls": "callee",
     "reads_from": "reader",
@@ -151,7 +154,7 @@ ROLES = {
     "~prefers": "preference",
     "<impact>": """blast radius|zone, exposure, domino effect, impact, impact analysis|radius|set|assessment, fallout,
         fall out, casualty, knock on effect|impact?, consequence, ripple effect, effect, collateral damage?, damage,
-        victim, repercussion, ramification, failure domain""",
+        victim, repercussion, ramification, failure domain, implication""",
 }
 
 # With no verb about, a preposition is the relation.
@@ -176,8 +179,8 @@ FAILING_VERBS = """fail, die, crash, go|be|come down|offline|dark|away|wrong|out
     crap out"""
 FAILING_STATES = """down, offline, unavailable, unreachable, dead, out of action|service, inoperable, gone,
     not|n't|cannot work|function|working|operate|run, unable to work|function|operate|run, are|be|were we without,
-    out of commission|order, kaput, kaputt, corrupted, corrupt, wiped, destroyed, unresponsive,
-    not available|reachable"""
+    out of commission|order, kaput, kaputt, corrupted, corrupt, wiped, destroyed, unresponsive, not available|reachable,
+    unable to use|access|reach, not|n't|cannot survive|cope|continue|withstand"""
 # Only ever the cause.
 DISRUPTING_VERBS = """restart, reboot, upgrade, patch, change, modify, decommission, retire, remove, delete, drop,
     bounce, shut down|off?, turn|switch|power off|down, unplug, rebuild, withdraw, deprecate, sunset, redeploy, nuke,
@@ -206,10 +209,10 @@ OTHER_ACTIVITIES = """audit, test, review, inspect, check, verify, assess, evalu
     attend, present, demo, play, compete, resemble, differ, compare, conflict, overlap, duplicate, match, beat,
     outperform, rewrite, write, code, contribute, commit, merge, ship, release, deploy, launch, start, debug,
     investigate, attack, block, avoid, ignore, bypass, forget, miss, wait, watch, observe, track, blame, praise, thank,
-    trust, expose, return, offer, find, win, choose, see, plan, try, lack, date, marry, coach, cheer, root, follow,
-    shadow, apply"""
+    trust, expose, return, offer, win, choose, see, plan, try, lack, date, marry, coach, cheer, root, follow, shadow,
+    apply, mentor, focus, go, introduce, work, prefer, pick, happen, know, care"""
 # Nor is anything guessed of a phrase with one of these.
-COMPARISONS = frozenset({"than", "similar", "like", "unlike", "versus", "vs", "instead", "compatible", "familiar"})
+COMPARISONS = frozenset({"than", "similar", "like", "unlike", "versus", "vs", "instead", "compatible", "about"})
 # With these an unknown verb says that one thing leans on another: "is bolted onto".
 LEANING = frozenset({"on", "upon", "onto", "into", "off"})
 
