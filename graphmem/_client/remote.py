@@ -11,9 +11,10 @@ from google.protobuf.message_factory import GetMessageClass
 
 from graphmem._client.transport import METHODS, REASON_TRAILER
 from graphmem._core import limits
-from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
+from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, ResourceExhaustedError
 
-Tls = bool | str | os.PathLike[str] | grpc.ChannelCredentials | None
+_File = str | os.PathLike[str]
+Tls = bool | _File | grpc.ChannelCredentials | None
 
 _ERRORS = {error_type._status: error_type for error_type in GraphmemError.__subclasses__()}
 _OPTIONS = (
@@ -64,16 +65,27 @@ class RemoteTransport:
     def _translated(self, error: Any) -> GraphmemError:
         status, reason = error.code().name, dict(error.trailing_metadata() or ()).get(REASON_TRAILER)
         message = error.details()
+        if reason is None and status == "RESOURCE_EXHAUSTED":
+            return self._too_much(str(message))
         if reason is None:  # gRPC itself raised it
             message = {
                 "UNAVAILABLE": f"Cannot reach a server at {self._address}. Check the address and whether it uses TLS, "
                 "or start one with `graphmem serve`.",
                 "DEADLINE_EXCEEDED": f"{self._address} did not answer in {self._timeout} s. Retry, or raise timeout.",
-                "RESOURCE_EXHAUSTED": f"{self._address} refused: its queue is full (server.queue_length), or the "
-                f"request is over {limits.MESSAGE_BYTES >> 20} MiB. Retry shortly, or send less.",
                 "UNIMPLEMENTED": f"{self._address} does not have this call. Check that it is graphmem, and upgrade it.",
             }.get(status, f"{self._address} answered {status}: {' '.join(str(message).split())}")
         return _ERRORS.get(status, GraphmemError)(message, reason)
+
+    def _too_much(self, details: str) -> GraphmemError:
+        """gRPC gives one status to a full queue, which is worth a retry, and to a large request, which is not."""
+        if "larger than max" in details:
+            return InvalidArgumentError(
+                f"The request's size in bytes is over the limit of {limits.MESSAGE_BYTES:,}. Send less.",
+                "LIMIT_EXCEEDED",
+            )
+        return ResourceExhaustedError(
+            f"The queue of {self._address} is full (server.queue_length). Retry shortly.", "QUEUE_FULL"
+        )
 
 
 def split_address(address: str) -> tuple[str, int]:
@@ -91,8 +103,11 @@ def _credentials(tls: Tls) -> grpc.ChannelCredentials:
     return credentials_from(tls)
 
 
-def credentials_from(*files: str | os.PathLike[str] | None) -> grpc.ChannelCredentials:
+def credentials_from(ca: _File | None, key: _File | None = None, cert: _File | None = None) -> grpc.ChannelCredentials:
     """From the PEM files of an authority and, for a client certificate, its key and the certificate."""
+    if bool(key) != bool(cert):
+        raise InvalidArgumentError("A client certificate needs both tls.cert and tls.key. Set them.", "BAD_SETTING")
+    files = ca, key, cert
     try:
         return grpc.ssl_channel_credentials(*(Path(file).expanduser().read_bytes() if file else None for file in files))
     except OSError as error:

@@ -14,26 +14,27 @@ class Rule(NamedTuple):
     role: str
     stops_when_paused: bool = False
     is_bulk: bool = False  # it waits its turn, so that it cannot starve recall
-    is_store_wide: bool = False
+    filters_itself: bool = False  # it names no namespace, and shows each caller only its own
 
 
 def _each(rule: Rule, calls: str) -> dict[str, Rule]:
     return dict.fromkeys(calls.split(), rule)
 
 
-# A call that is missing here fails for everyone.
+# A call that is missing here fails for everyone. One that names no namespace needs its role on all of them.
 RULES = {
     **_each(Rule("read"), "Recall FindSkills GetContext GetMemory ListMemories ListDocuments ReadThread ListThreads"),
-    **_each(Rule("read"), "ListFacts Traverse Impact Path ListEntities SuggestMerges Status ListNamespaces"),
+    **_each(Rule("read"), "ListFacts Traverse Impact Path ListEntities SuggestMerges Status"),
+    **_each(Rule("read", filters_itself=True), "ListNamespaces"),
     **_each(Rule("write", stops_when_paused=True), "Remember UpdateMemory Feedback Alias Retract"),
     **_each(Rule("write", stops_when_paused=True), "AppendEvents CompactThread ReflectThread SetScratch"),
     **_each(Rule("write", stops_when_paused=True, is_bulk=True), "PutDocuments"),
     **_each(Rule("write"), "Forget DeleteDocuments DeleteThread"),
     **_each(Rule("review", stops_when_paused=True), "Review"),
-    **_each(Rule("admin"), "SetWriteMode SetSizeBudget Export ListAudit Purge"),
-    **_each(Rule("admin", is_bulk=True), "Doctor"),
+    **_each(Rule("admin"), "SetWriteMode SetSizeBudget Export ListAudit"),
+    **_each(Rule("admin", is_bulk=True), "Doctor Purge"),
     **_each(Rule("admin", stops_when_paused=True, is_bulk=True), "Reextract Maintain Revert Restore"),
-    **_each(Rule("admin", is_store_wide=True), "CreateToken ListTokens RevokeToken"),
+    **_each(Rule("admin"), "CreateToken ListTokens RevokeToken"),
 }
 
 

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+import ssl
 from pathlib import Path
 from typing import Any
 
@@ -51,20 +52,19 @@ def server_credentials(settings: ServerSettings) -> grpc.ServerCredentials | Non
         return None
     if not (settings.tls_cert and settings.tls_key):
         raise InvalidArgumentError("TLS needs both server.tls_cert and server.tls_key. Set them.", "BAD_SETTING")
-    import ssl
-
+    cert, key = Path(settings.tls_cert).expanduser(), Path(settings.tls_key).expanduser()
+    authority = Path(settings.client_ca).expanduser() if settings.client_ca else None
     try:
         # gRPC would only log a bad file, and then fail to bind.
         checker = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        checker.load_cert_chain(settings.tls_cert, settings.tls_key, password=b"")
-        if settings.client_ca:
-            checker.load_verify_locations(settings.client_ca)
+        checker.load_cert_chain(cert, key, password=b"")
+        if authority:
+            checker.load_verify_locations(authority)
     except OSError as error:
         raise InvalidArgumentError(
             f"Cannot use server.tls_cert, tls_key or client_ca ({error.strerror}). They must be PEM files, with a key "
             "that matches and has no passphrase.",
             "BAD_SETTING",
         ) from None
-    pair = Path(settings.tls_key).read_bytes(), Path(settings.tls_cert).read_bytes()
-    authority = Path(settings.client_ca).read_bytes() if settings.client_ca else None
-    return grpc.ssl_server_credentials([pair], authority, require_client_auth=authority is not None)
+    pair, roots = (key.read_bytes(), cert.read_bytes()), authority.read_bytes() if authority else None
+    return grpc.ssl_server_credentials([pair], roots, require_client_auth=roots is not None)

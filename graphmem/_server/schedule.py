@@ -5,7 +5,7 @@ import threading
 from datetime import datetime
 
 from graphmem._service.service import Service
-from graphmem.errors import GraphmemError
+from graphmem.errors import CancelledError, GraphmemError
 from graphmem.v1.admin_pb2 import MaintainRequest
 
 _log = logging.getLogger("graphmem")
@@ -42,6 +42,8 @@ class Schedule:
         while not self._stopping.is_set() and (page := ledger.namespaces(after, 1)):
             after = page[0]
             try:
-                self._service.handle(MaintainRequest(namespace=after))
+                self._service.handle(MaintainRequest(namespace=after), is_wanted=lambda: not self._stopping.is_set())
+            except CancelledError:
+                return
             except GraphmemError as error:
                 _log.error("Maintenance of %s failed: %s", after, error)

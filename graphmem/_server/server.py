@@ -5,16 +5,18 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, nullcontext
+from functools import partial
 from typing import Any
 
 import grpc
-from google.protobuf.message import Message
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from graphmem._client.remote import split_address
-from graphmem._client.transport import METHODS, REASON_TRAILER, SERVICES
+from graphmem._client.transport import REASON_TRAILER, SERVICES
 from graphmem._core import limits
 from graphmem._core.access import RULES
 from graphmem._core.settings import Settings
@@ -23,10 +25,12 @@ from graphmem._server.authentication import authenticate, check_exposure, is_loo
 from graphmem._server.monitoring import Monitor
 from graphmem._server.schedule import Schedule
 from graphmem._server.throttle import Throttle
-from graphmem.errors import FailedPreconditionError, GraphmemError
+from graphmem._service.service import Turn
+from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
 
 _log = logging.getLogger("graphmem")
 _SMALL_BATCH = 16
+_SMALL_BYTES = 32_000  # about a second of model time
 _DETAIL_CHARS = 600  # a longer message could overflow the trailers that a client accepts
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server silently binds the same port
@@ -72,11 +76,7 @@ class Server:
     def _add_services(self) -> None:
         for service in SERVICES:
             methods = {
-                method.name: grpc.unary_unary_rpc_method_handler(
-                    self._handle,
-                    request_deserializer=GetMessageClass(method.input_type).FromString,
-                    response_serializer=GetMessageClass(method.output_type).SerializeToString,
-                )
+                method.name: grpc.unary_unary_rpc_method_handler(partial(self._handle, method))
                 for method in service.methods
             }
             self._grpc.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, methods)])
@@ -96,24 +96,45 @@ class Server:
         except RuntimeError:
             raise _cannot_listen(host, port, "it could not be bound") from None
 
-    def _handle(self, request: Message, context: Any) -> Message:
-        service, name = self._embedded.service, METHODS[request.DESCRIPTOR.full_name].name
-        started, who, outcome = time.perf_counter(), None, "ok"
+    def _handle(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes:
+        service = self._embedded.service
+        started, who, outcome = time.perf_counter(), None, "INTERNAL"
         try:
             principal = authenticate(service.store.ledger, context)
             who = principal.name
             if principal.id:
                 self._throttle.charge(principal.id)
-            is_bulk = RULES[name].is_bulk or len(getattr(request, "observations", ())) > _SMALL_BATCH
-            with self._throttle.bulk_turn(context.is_active) if is_bulk else nullcontext():
-                return service.handle(request, principal, context.is_active)
+            request = _parsed(method, data)
+            turn: Turn = self._throttle.bulk_turn if _is_bulk(method, request, len(data)) else nullcontext
+            response = service.handle(request, principal, partial(_is_waiting, context), turn)
+            outcome = "ok"
+            return response.SerializeToString()
         except GraphmemError as error:
             outcome = error.reason
             context.set_trailing_metadata([(REASON_TRAILER, error.reason)])
             context.abort(grpc.StatusCode[error._status], str(error)[:_DETAIL_CHARS])
             raise
         finally:
-            self.monitor.record(name, who, outcome, time.perf_counter() - started)
+            self.monitor.record(method.name, who, outcome, time.perf_counter() - started)
+
+
+def _parsed(method: MethodDescriptor, data: bytes) -> Message:
+    """gRPC would parse it before the caller is known, and would call a bad one an internal error."""
+    try:
+        return GetMessageClass(method.input_type).FromString(data)
+    except DecodeError:
+        raise InvalidArgumentError(
+            f"This is not a {method.input_type.name}, or its text is not valid UTF-8. Correct it."
+        ) from None
+
+
+def _is_bulk(method: MethodDescriptor, request: Message, size: int) -> bool:
+    observations = len(getattr(request, "observations", ()))
+    return RULES[method.name].is_bulk or observations > _SMALL_BATCH or (observations > 0 and size > _SMALL_BYTES)
+
+
+def _is_waiting(context: Any) -> bool:
+    return bool(context.is_active() and context.time_remaining() != 0)
 
 
 def _check_free(host: str, port: int) -> None:

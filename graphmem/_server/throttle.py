@@ -2,11 +2,12 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
+from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import ServerSettings
-from graphmem.errors import CancelledError, ResourceExhaustedError
+from graphmem.errors import ResourceExhaustedError
 
 _BURST_SECONDS = 2
 _LOOK_SECONDS = 0.05
@@ -33,7 +34,7 @@ class Throttle:
             )
 
     @contextmanager
-    def bulk_turn(self, is_wanted: Callable[[], bool]) -> Iterator[None]:
+    def bulk_turn(self) -> Iterator[None]:
         """One bulk call runs at a time: it already uses every core."""
         if not self._bulk_places.acquire(blocking=False):
             raise ResourceExhaustedError(
@@ -41,8 +42,7 @@ class Throttle:
             )
         try:
             while not self._bulk_turn.acquire(timeout=_LOOK_SECONDS):
-                if not is_wanted():
-                    raise CancelledError("The caller has gone, so the work was stopped.")
+                stop_if_unwanted()
             try:
                 yield
             finally:

@@ -1,15 +1,19 @@
 """Audits reads and refusals in batches, off the request path. A write is audited by the commit that makes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from typing import Any
 
 from google.protobuf.message import Message
 
+from graphmem._core.scope import Scope
+from graphmem._core.times import system_clock
 from graphmem._ledger.ledger import Ledger
 from graphmem._service.batching import Batcher
 from graphmem.types import AuditEntry
 
 _ID_FIELDS = frozenset({"graphmem.v1.Memory.id", "graphmem.v1.Evidence.memory_id"})
+_TOKEN_CALLS = frozenset({"CreateToken", "RevokeToken"})
 _LONGEST_DAYS = 100_000
 
 
@@ -19,13 +23,37 @@ class AuditLog(Batcher[AuditEntry]):
         self._ledger = ledger
         self._kept_for = timedelta(days=min(keep_days or _LONGEST_DAYS, _LONGEST_DAYS))
 
+    def note_refusal(self, scope: Scope, namespace: str, reason: str) -> None:
+        self._note(scope, namespace, reason, ())
+
+    def note_answer(self, scope: Scope, namespaces: Sequence[str], response: Any) -> None:
+        """Each namespace that was read gets an entry, with its own ids only."""
+        if scope.is_audited:
+            return
+        distinct = dict.fromkeys(namespaces)
+        ids = [response.token.id] if scope.call in _TOKEN_CALLS else list(dict.fromkeys(_memory_ids_in(response)))
+        for namespace in distinct:
+            self._note(scope, namespace, "ok", self._those_in(namespace, ids) if len(distinct) > 1 else ids)
+        if scope.audits_commits:  # a change to a token or the kill switch must not be lost in a crash
+            self.flush()
+
+    def _those_in(self, namespace: str, ids: Sequence[str]) -> list[str]:
+        with self._ledger.read(namespace) as session:
+            return [record.memory.id for record in session.memories.by_ids(ids)]
+
+    def _note(self, scope: Scope, namespace: str, outcome: str, ids: Sequence[str]) -> None:
+        at = scope.at or system_clock()
+        self.add(
+            AuditEntry(at=at, who=scope.who, call=scope.call, namespace=namespace, outcome=outcome, ids=tuple(ids))
+        )
+
     def _write(self, items: list[AuditEntry]) -> None:
         with self._ledger.whole(write=True) as store:
             store.audit.add(items)
             store.audit.drop_before(items[-1].at - self._kept_for)
 
 
-def memory_ids_in(message: Message) -> Iterator[str]:
+def _memory_ids_in(message: Message) -> Iterator[str]:
     """The memories whose text, or a sentence of it, a response shows."""
     for descriptor, value in message.ListFields():
         inner = descriptor.message_type
@@ -33,4 +61,4 @@ def memory_ids_in(message: Message) -> Iterator[str]:
             yield value
         elif inner and inner.file.package == "graphmem.v1" and not inner.GetOptions().map_entry:
             for item in [value] if isinstance(value, Message) else value:
-                yield from memory_ids_in(item)
+                yield from _memory_ids_in(item)

@@ -11,9 +11,10 @@ from graphmem._core.settings import RedactionSettings
 # These are looked up by equality. Redacting them would make two keys one, or widen a Forget.
 _IDENTIFIERS = frozenset(
     {"namespace", "namespaces", "id", "ids", "key", "thread", "request_id", "page_token", "digest", "derived_from"}
-    | {"filter", "document", "fingerprint", "grants", "who", "author", "reviewer"}
+    | {"filter", "document", "fingerprint", "grants", "who", "author", "reviewer", "memory_id", "run_id"}
 )
-_JSON_FIELDS = frozenset({"metadata", "scratch"})
+_TOKEN_NAME = "graphmem.v1.CreateTokenRequest.name"  # often an e-mail address, and it tells authors apart
+_JSON_FIELDS = frozenset({"metadata", "scratch", "lines"})
 
 
 class Redactor:
@@ -30,7 +31,7 @@ class Redactor:
         removed: list[str] = []
         for descriptor, value in message.ListFields():
             name = descriptor.name
-            if name in _IDENTIFIERS or isinstance(value, int | float):
+            if name in _IDENTIFIERS or descriptor.full_name == _TOKEN_NAME or isinstance(value, int | float):
                 continue
             if isinstance(value, str):
                 setattr(message, name, self._text(name, value, removed))
@@ -43,7 +44,7 @@ class Redactor:
         return removed
 
     def _text(self, field: str, text: str, removed: list[str]) -> str:
-        if field not in (*_JSON_FIELDS, "lines"):
+        if field not in _JSON_FIELDS or not text:
             text, kinds = redact(text, **self._options)
             removed += kinds
             return text

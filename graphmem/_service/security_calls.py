@@ -1,7 +1,6 @@
 """The calls of AdminService for tokens, audit, erasure and repair."""
 
 from graphmem._client.codec import encode, field
-from graphmem._core import limits
 from graphmem._core.access import checked_grant
 from graphmem._core.times import BEGINNING, checked_time, to_micros
 from graphmem._ledger.audit import AuditQuery
@@ -16,8 +15,6 @@ from graphmem.v1 import admin_pb2 as pb
 def create_token(call: Call, request: pb.CreateTokenRequest) -> pb.CreateTokenResponse:
     if not request.name.strip() or not request.name.isprintable() or not request.grants:
         raise InvalidArgumentError("A token needs a printable name and at least one grant, such as read:acme.")
-    limits.at_most(len(request.name), limits.NAME_CHARS, "The length of name", "Shorten it.")
-    limits.at_most(len(request.grants), limits.TAGS, "The number of grants", "Grant a prefix.")
     with call.store.ledger.whole(write=True) as store:
         token = store.tokens.create(request.name, list(map(checked_grant, request.grants)), call.store.clock())
     return encode(pb.CreateTokenResponse, token=token)

@@ -1,17 +1,17 @@
-"""What every call goes through on its way to its handler: validate, authorise, redact, audit."""
+"""What every call goes through on its way to its handler: authorise, validate, redact, audit."""
 
 import logging
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from google.protobuf.message import Message
 
 from graphmem._client.transport import METHODS
 from graphmem._core.access import EVERYWHERE, OWNER, RULES, Principal, Rule
 from graphmem._core.namespaces import checked_namespace
-from graphmem._core.scope import Scope, scoped
+from graphmem._core.scope import Scope, scoped, stop_if_unwanted
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
     document_calls,
@@ -21,14 +21,15 @@ from graphmem._service import (  # noqa: F401 - importing registers the handlers
     security_calls,
     thread_calls,
 )
-from graphmem._service.audit_log import memory_ids_in
 from graphmem._service.handler import HANDLERS, Call
 from graphmem._service.redacting import Redactor
+from graphmem._service.request_checks import check_request
 from graphmem._service.store import Store
-from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
-from graphmem.types import AuditEntry
+from graphmem.errors import FailedPreconditionError, GraphmemError
 
 _log = logging.getLogger("graphmem")
+
+Turn = Callable[[], AbstractContextManager[None]]
 
 
 class Service:
@@ -40,22 +41,26 @@ class Service:
         self._is_closed = False
 
     def handle(
-        self, request: Message, principal: Principal = OWNER, is_wanted: Callable[[], bool] = lambda: True
+        self,
+        request: Message,
+        principal: Principal = OWNER,
+        is_wanted: Callable[[], bool] = lambda: True,
+        turn: Turn = nullcontext,
     ) -> Message:
-        _refuse_unknown_fields(request)
+        """`turn` is waited for last, so a call that will be refused neither waits nor takes a place in the queue."""
         name = METHODS[request.DESCRIPTOR.full_name].name
         rule, namespace = RULES[name], checked_namespace(getattr(request, "namespace", "") or "default")
-        reach = EVERYWHERE if rule.is_store_wide or getattr(request, "everywhere", False) else namespace
+        is_local = hasattr(request, "namespace") and not getattr(request, "everywhere", False)
+        reach = namespace if is_local else EVERYWHERE
         scope = Scope(name, self.store.clock(), principal.name, is_wanted, rule.stops_when_paused, rule.role != "read")
         with self._in_flight(), scoped(scope):
             try:
                 _authorise(request, principal, rule, reach)
-                response = self._run(request, rule, namespace, principal)
+                response = self._run(request, rule, namespace, principal, turn)
             except GraphmemError as error:
-                self._audit(scope, reach, error.reason, ())
+                self.store.audit.note_refusal(scope, reach, error.reason)
                 raise
-            if not scope.is_audited:
-                self._audit(scope, reach, "ok", tuple(dict.fromkeys(memory_ids_in(response))))
+            self.store.audit.note_answer(scope, [reach, *getattr(request, "namespaces", ())], response)
             return response
 
     def close(self) -> None:
@@ -65,12 +70,15 @@ class Service:
             self._idle.wait_for(lambda: not self._running)
         self.store.close()
 
-    def _run(self, request: Message, rule: Rule, namespace: str, principal: Principal) -> Message:
+    def _run(self, request: Message, rule: Rule, namespace: str, principal: Principal, turn: Turn) -> Message:
         try:
+            check_request(request)
             if rule.stops_when_paused:
                 self.store.ledger.refuse_if_paused(namespace)  # the commit checks again; this spares the models
-            call = Call(self.store, namespace, principal, self._redactor.clean(request))
-            return HANDLERS[request.DESCRIPTOR.full_name](call, request)
+            with turn():
+                stop_if_unwanted()  # it may have waited in a queue
+                call = Call(self.store, namespace, principal, self._redactor.clean(request))
+                return HANDLERS[request.DESCRIPTOR.full_name](call, request)
         except GraphmemError:
             raise
         except Exception as error:
@@ -79,12 +87,6 @@ class Service:
             raise GraphmemError(
                 f"graphmem failed with {type(error).__name__}, which is a bug. Please report it with the log."
             ) from error
-
-    def _audit(self, scope: Scope, namespace: str, outcome: str, ids: tuple[str, ...]) -> None:
-        at = scope.at or self.store.clock()
-        self.store.audit.add(
-            AuditEntry(at=at, who=scope.who, call=scope.call, namespace=namespace, outcome=outcome, ids=ids)
-        )
 
     @contextmanager
     def _in_flight(self) -> Iterator[None]:
@@ -101,18 +103,7 @@ class Service:
 
 
 def _authorise(request: Message, principal: Principal, rule: Rule, reach: str) -> None:
-    # ListNamespaces names none, and shows each caller only its own.
-    if reach == EVERYWHERE or hasattr(request, "namespace"):
+    if not rule.filters_itself:
         principal.require(rule.role, reach)
     for other in getattr(request, "namespaces", ()):
         principal.require("read", checked_namespace(other))
-
-
-def _refuse_unknown_fields(request: Message) -> None:
-    """A server that ignored a newer client's filter field would widen its Forget."""
-    size = request.ByteSize()
-    request.DiscardUnknownFields()
-    if request.ByteSize() != size:
-        raise InvalidArgumentError(
-            "The request has a field that this server does not know. Upgrade the server.", "UNKNOWN_FIELD"
-        )
