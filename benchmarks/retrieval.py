@@ -17,7 +17,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
-from unittest.mock import patch
 
 import graphmem
 from graphmem._core.config import load_settings
@@ -32,7 +31,8 @@ Figures = dict[str, list[float]]
 
 COMPANIES = Path(__file__).parent / "companies"
 DOCS_DATE = datetime(2026, 1, 1, tzinfo=UTC)
-TIME = "ms, median"
+TIME = "CPU ms, median"
+RANKED_AGAIN = 20  # hits, to see what a signal adds
 
 
 @dataclass(frozen=True)
@@ -101,21 +101,20 @@ def corpora(data: Path) -> Iterator[Corpus]:
 
 
 def measure(corpus: Corpus, client: graphmem.Client, *, signals: bool) -> Figures:
-    def ask(question: Row, strategy: str = "auto") -> tuple[float, set[str]]:
-        hits = client.recall(question["question"], strategy=strategy, explain=True).hits
-        used = {signal for hit in hits for signal in hit.signals}
-        return corpus.score(question, [hit.memory for hit in hits[: corpus.k]]), used
+    def score(question: Row, hits: Sequence[graphmem.Hit]) -> float:
+        return corpus.score(question, [hit.memory for hit in hits[: corpus.k]])
 
     figures: Figures = defaultdict(list)
     for question in corpus.questions:
-        started = time.perf_counter()
-        score, used = ask(question)
-        figures[TIME].append(1000 * (time.perf_counter() - started))
-        figures["auto"].append(score)
-        figures["semantic"].append(ask(question, "semantic")[0])
-        for signal in WEIGHTS if signals else ():
-            with patch.dict(WEIGHTS, {signal: 0.0}):
-                figures[f"{signal} adds"].append(score - ask(question)[0] if signal in used else 0.0)
+        started = time.process_time()
+        hits = client.recall(question["question"], limit=RANKED_AGAIN if signals else 10, explain=signals).hits
+        if not signals:
+            figures[TIME].append(1000 * (time.process_time() - started))
+        figures["semantic"].append(score(question, client.recall(question["question"], strategy="semantic").hits))
+        figures["auto"].append(score(question, hits))
+        for signal in (*WEIGHTS, "diversity") if signals else ():
+            without = sorted(hits, key=lambda hit: hit.signals.get(signal, 0) - hit.score)
+            figures[f"{signal} adds"].append(figures["auto"][-1] - score(question, without))
     return figures
 
 
@@ -156,7 +155,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--only", nargs="+", metavar="SET", help="measure only these sets")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="ask only every Nth question")
-    parser.add_argument("--signals", action="store_true", help="also the points lost without each signal (slow)")
+    parser.add_argument("--signals", action="store_true", help="also the points lost without each signal")
     parser.add_argument("--stores", type=Path, metavar="DIR", help="keep the stores here, and use those that are")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():

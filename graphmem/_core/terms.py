@@ -13,13 +13,13 @@ _WORD = rf"(?:[^\W{CJK}]|[\u0900-\u0963\u0966-\u0dff])+"  # Indic vowel signs ar
 _TOKEN = re.compile(rf"([{CJK}]+)|((?<![\w-])--?(?=[a-zA-Z]))?({_WORD}(?:(?:[-./:@=']|::){_WORD})*)(\+\+|#(?!\w))?")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _PIECE = re.compile(r"[-./:@=_']+")
-_CLITIC = re.compile(r"(?:n't|'(?:s|re|ve|ll|d|m))$", re.IGNORECASE)
+_CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 
 STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being both but by ca can could did do does doing
+    """a about after all also am an and any are as at be been before being both but by can could did do does doing
     for from had has have having he her here hers him his how i if in into is it its just me my of on or our out over
     she should so some such than that the their them then there these they this those to too up us very was we were
-    what when where which while who whom whose why will with wo would you your""".split()  # noqa: SIM905
+    what when where which while who whom whose why will with would you your""".split()  # noqa: SIM905
 )
 
 
@@ -43,6 +43,8 @@ def _normalised(text: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def _token_terms(dashes: str, body: str, suffix: str) -> tuple[str, ...]:
+    if body.casefold().endswith("n't"):
+        return ("not",)  # what is left of "isn't" or "can't" is a stop word
     body = _CLITIC.sub("", body) or body
     pieces = [piece for piece in _PIECE.split(body) if piece]
     parts = [part for piece in pieces for part in (_PART.findall(piece) if piece.isascii() else [piece])]

@@ -1,5 +1,6 @@
 """A namespace's text as a LanceDB table, with a row for each window of each searchable memory."""
 
+import zlib
 from collections.abc import Callable, Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -18,6 +19,8 @@ _TABLE = "windows"
 _BATCH = 5_000  # memories in one append
 _CHANGES_PER_COMPACTION = 24  # each leaves a fragment, and a thousand of those slow a search fifty-fold
 _UNINDEXED_ROWS = 200  # keyword search scans the rows that its index lacks
+_INDEX_VECTORS_FROM = 20_000  # windows; an exact scan of that many takes about 30 ms
+_REFINE = 3  # times the limit are scored exactly, which found all of the true best 40 among real embeddings
 _COUNTED = ["memory", "terms", "title", "speaker"]
 
 
@@ -29,10 +32,13 @@ class LanceSearch:
         self._database = lancedb.connect(folder or "memory://")
         exists = folder is not None and (folder / f"{_TABLE}.lance").exists()
         self._table: Any = self._database.open_table(_TABLE) if exists else None
+        self._is_on_disk = folder is not None
         self.lexicon = Lexicon()
         self._numbers: set[int] = set()
         self._changes = self._unindexed = 0
+        self._has_vector_index = False
         if self._table is not None:
+            self._has_vector_index = any(index.columns == ["vector"] for index in self._table.list_indices())
             self._count(self._stored(None), sign=1)
 
     def load(self, session: Session) -> None:
@@ -52,7 +58,12 @@ class LanceSearch:
     def nearest(self, vector: np.ndarray[Any, Any], where: str | None, limit: int) -> list[int]:
         if not self.lexicon.windows:
             return []
-        return _best(lambda: self._table.search(vector).distance_type("dot"), "_distance", where, limit)
+
+        def search() -> Any:
+            # No cap on probes, or a narrow filter would find nothing in the nearest partitions.
+            return self._table.search(vector).distance_type("dot").refine_factor(_REFINE).maximum_nprobes(0)
+
+        return _best(search, "_distance", where, limit)
 
     def matching(self, terms: Collection[str], where: str | None, limit: int) -> list[int]:
         from lancedb.query import MatchQuery
@@ -62,6 +73,11 @@ class LanceSearch:
             return []
         # MatchQuery, because a plain string with quotes in it is parsed as a phrase, and raises.
         return _best(lambda: self._table.search(MatchQuery(known, "terms")), "_score", where, limit)
+
+    def contents(self) -> list[int]:
+        """A checksum of each row, in order."""
+        batches = self._table.search().limit(None).to_batches() if self._table is not None else ()
+        return sorted(zlib.crc32(repr(row).encode()) for batch in batches for row in batch.to_pylist())
 
     def close(self) -> None:
         if self._changes:
@@ -94,9 +110,15 @@ class LanceSearch:
     def _tidy_if_due(self) -> None:
         if self._changes >= _CHANGES_PER_COMPACTION or self._unindexed >= _UNINDEXED_ROWS:
             self._tidy()
+        # Building a vector index writes temporary files, even for a table in memory.
+        if self._is_on_disk and not self._has_vector_index and self.lexicon.windows >= _INDEX_VECTORS_FROM:
+            from lancedb.index import IvfRq
+
+            self._table.create_index("vector", config=IvfRq(distance_type="dot"))
+            self._has_vector_index = True
 
     def _tidy(self) -> None:
-        self._table.optimize(cleanup_older_than=timedelta(microseconds=1))  # zero would print a warning
+        self._table.optimize(cleanup_older_than=timedelta(milliseconds=1))  # less would print a warning
         self._changes = self._unindexed = 0
 
     def _stored(self, where: str | None) -> Any:

@@ -13,7 +13,8 @@ def choose_strategy(asked: str, question: Question, outcome: Outcome | None) -> 
         return asked, f"The caller asked for {asked}. {question.reason}"
     if outcome and outcome.answers:
         paths = [found.path for found in outcome.answers]
-        if all(paths) and not any(edge.predicate in _PERSONAL for path in paths for edge in path):
+        is_guess = bool(question.query and question.query.guessed)
+        if all(paths) and not is_guess and not any(edge.predicate in _PERSONAL for path in paths for edge in path):
             return "graph", question.reason
         return "hybrid", f"{question.reason} Search adds what the graph may lack."
     if outcome:

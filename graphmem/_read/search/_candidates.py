@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
-from math import fsum
+from math import fsum, log
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from graphmem._models.embedder import Vectors
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_BIAS = 0.5  # BM25's b, below the usual 0.75 because a longer turn usually says more
+_DISTINCT_TITLE = 0.6  # of the greatest rarity; a title such as "Overview" falls short, and counts for less
 _EXCERPT_CHARS = 2_000
 
 
@@ -41,7 +42,8 @@ class Measure:
         self._rarity = {term: lexicon.rarity(term) for term in sorted(terms)}
         self._pairs = set(pairwise(terms))
         self._mean_length = lexicon.mean_length
-        self.title_shares = cache(partial(_title_shares, rarity=cache(lexicon.rarity)))
+        least = _DISTINCT_TITLE * log(lexicon.windows + 1)
+        self.title_shares = cache(partial(_title_shares, rarity=cache(lexicon.rarity), least=least))
 
     def candidate(self, row: SearchRow, windows: Sequence[Window]) -> Candidate:
         vectors = [np.frombuffer(window.vector, "<f4") for window in windows]
@@ -68,9 +70,9 @@ class Measure:
         return {term: self._rarity[term] / (1 + damping / terms.count(term)) for term in held}
 
 
-def _title_shares(title: Title, rarity: Callable[[str], float]) -> dict[str, float]:
+def _title_shares(title: Title, rarity: Callable[[str], float], least: float) -> dict[str, float]:
     rarities = {term: rarity(term) for term in sorted(title)}
-    total = sum(rarities.values())
+    total = max(least, sum(rarities.values()))
     return {term: each / total for term, each in rarities.items()}
 
 

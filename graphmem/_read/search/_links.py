@@ -16,6 +16,7 @@ _STARTS = 5
 _FALL_OFF = 0.25  # a hit this far behind the best spreads with about a third of its weight
 _LEAST_WEIGHT = 0.15
 _LOOK_ALIKE = 0.8  # what a link loses when its two ends mean the same
+_MARGIN = 0.01
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][\w'’-]*")
 
 
@@ -30,10 +31,9 @@ class Start:
 
     number: int
     weight: float
-    covered: frozenset[str]  # the question's terms that it holds, or that the memory before it did
+    covered: frozenset[str]  # the question's terms that it holds
     names: frozenset[str]  # the terms of the names in it that the question lacks
     shared: Mapping[int, Link]  # the memories that mention one of its entities
-    source: "Hop | None" = None  # how it was reached itself
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,21 +74,17 @@ def hops_from(start: Start, candidates: Candidates) -> list[Hop]:
     origin = candidates[start.number]
     rest = {n: _uncovered(c, start.covered) for n, c in candidates.items() if not start.covered.issuperset(c.matches)}
     best = max(rest.values(), default=1.0)
-    behind = {start.number, start.source.start.number} if start.source else {start.number}
     hops = []
     for number, candidate in candidates.items():
         link = start.shared.get(number)
         titled = title_match(candidate.title, start.names) if not start.names.isdisjoint(candidate.title) else 0.0
-        if not (link or titled) or number in behind or _are_one_page(origin, candidate):
+        if not (link or titled) or number == start.number or _are_one_page(origin, candidate):
             continue
         shared = link.strength if link else 0.0
         # A name shared with a look-alike is no news: what a question lacks is in a text about something else.
         weight = start.weight * (1 - _LOOK_ALIKE * max(0.0, float(origin.vector.dot(candidate.vector))))
         completes = weight * max(shared, titled) * rest.get(number, 0.0) / best
-        if start.source:
-            strengths = {"second_hop": completes}
-        else:
-            strengths = {"shared_name": weight * shared, "linked_title": weight * titled, "completes": completes}
+        strengths = {"shared_name": weight * shared, "linked_title": weight * titled, "completes": completes}
         name = link.name if link and shared >= titled else candidate.row.title or ""
         gain = sum(WEIGHTS[signal] * strength for signal, strength in strengths.items())
         hops.append(Hop(start=start, number=number, name=name, strengths=strengths, gain=gain))
@@ -100,15 +96,20 @@ def strongest(hops: Iterable[Hop]) -> dict[int, Hop]:
     return {hop.number: hop for hop in sorted(hops, key=lambda hop: hop.gain)}
 
 
-def link_signals(starts: Sequence[Start], first: Mapping[int, Hop], second: Mapping[int, Hop]) -> Signals:
+def link_signals(starts: Sequence[Start], hops: Iterable[Hop]) -> Signals:
     signals: dict[str, dict[int, float]] = defaultdict(dict)
     leads_to: dict[int, float] = defaultdict(float)
-    for hop in (*first.values(), *second.values()):
+    for hop in hops:
+        leads_to[hop.start.number] = max(leads_to[hop.start.number], hop.gain)
         for name, strength in hop.strengths.items():
             signals[name][hop.number] = strength
-    for hop in first.values():
-        leads_to[hop.start.number] = max(leads_to[hop.start.number], hop.gain)
     return {**signals, "start": {start.number: start.weight + leads_to[start.number] for start in starts}}
+
+
+def lead(own: Strengths, linked: Strengths) -> Strengths:
+    """What the best match by its `own` score needs to stay first. Links fill the places after it."""
+    best = max(linked.values(), default=0.0)
+    return {number: best - linked[number] + _MARGIN for number in best_first(own, 1) if linked[number] < best}
 
 
 def _uncovered(candidate: Candidate, covered: frozenset[str]) -> float:

@@ -10,15 +10,15 @@ from graphmem._core.terms import CJK, STOP_WORDS
 
 _MOST = 24
 _DECISIVE_HOLDERS = 3  # a literal that more memories hold says less about which of them is wanted
-_MESSAGE_WORDS = 3
+_MESSAGE_CHARS = 200
 _QUOTED = re.compile(r"`([^`\n]{2,200})`|[\"“]([^\"“”\n]{2,200})[\"”]")
 _CJK_RUN = re.compile(f"[{CJK}]+")
 _TOKEN = re.compile(r"[-/~.$]{0,2}\w(?:[\w./:@=-]{0,200}\w)?(?:\+\+|#)?", re.ASCII)
 _IS_CODE = re.compile(
-    r"""^--?[A-Za-z] | ^[~.]*/\w | ^\$[A-Za-z] | \w(?:\+\+|\#)$  # a flag, a path, a variable, C++
-    | _ | :: | [@=] | /.*/ | \w\w\.[a-z]{2} | \d\.\d+\.\d        # snake_case, an address, a file, a version
-    | [A-Za-z]\d | [A-Za-z]{2}[-.:/]\d | \d[a-f]+\d | ^\d{5}                    # db-1, E1042, a hash, a long number
-    | ^[a-z]+[A-Z] | [a-z][A-Z][a-z]+[A-Z] | [a-z]{3}[A-Z][a-z]{2} | ^[A-Z]{6,}$  # camelCase, ECONNRESET
+    r"""^--?[A-Za-z] | ^[~.]*/\w | ^\$[A-Za-z] | \w(?:\+\+|\#)$       # a flag, a path, a variable, C++
+    | _ | :: | [@=] | /.*/ | \w\w\.[a-z]{2} | \d\.\d                  # snake_case, an address, a file, a version
+    | [A-Za-z]\d | [A-Za-z]{2}[-.:/]\d | ^(?!(?:1\d|20)\d\d$)\d{3,}$  # E1042, db-1, a number that is no year
+    | ^[a-z]+[A-Z] | [A-Za-z]{3}[A-Z][a-z]{2} | ^[A-Z]{6,}$           # camelCase, OOMKilled, ECONNRESET
     """,
     re.VERBOSE,
 )
@@ -47,10 +47,10 @@ def literals_in(text: str, names: Collection[str]) -> tuple[Literal, ...]:
     """Only `names`, the known entities, tell the service geo-cache from a word such as follow-up."""
     tokens = _TOKEN.findall(text)
     found = [code or quotation for code, quotation in _QUOTED.findall(text) if code or not _is_name(quotation)]
-    found += [t for t in tokens if _IS_CODE.search(t) or ("-" in t and (t in names or t == text))]
+    found += [t for t in tokens if _IS_CODE.search(t) or ("-" in t and t in names)]
     found += [run[i : i + 2] for run in _CJK_RUN.findall(text) for i in range(max(1, len(run) - 1))]
-    if len(text.split()) >= _MESSAGE_WORDS and "?" not in text:
-        found.insert(0, text.rstrip(". ")[:200].rpartition(" ")[0] if len(text) > 200 else text.rstrip(". "))
+    if "?" not in text:  # it may be a pasted message
+        found.insert(0, text.rstrip(". ") if len(text) <= _MESSAGE_CHARS else text[:_MESSAGE_CHARS].rpartition(" ")[0])
     return tuple(map(Literal, dict.fromkeys(" ".join(each.lower().split()) for each in found if each.strip())))[:_MOST]
 
 

@@ -9,14 +9,9 @@ from graphmem.types import Evidence, Fact, Memory
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 
-def memories_on(hop: Hop) -> list[int]:
-    return [*(memories_on(hop.start.source) if hop.start.source else [hop.start.number]), hop.number]
-
-
 def path_of(hop: Hop, records: Mapping[int, Record]) -> tuple[Fact, ...]:
-    """Two facts a hop: the memory at each end mentions the name between them."""
-    earlier = path_of(hop.start.source, records) if hop.start.source else ()
-    return (*earlier, *(mention(records[number].memory, hop.name) for number in (hop.start.number, hop.number)))
+    """The memory at each end mentions the name between them."""
+    return tuple(mention(records[number].memory, hop.name) for number in (hop.start.number, hop.number))
 
 
 def mention(memory: Memory, name: str) -> Fact:

@@ -13,7 +13,8 @@ from graphmem._read.planner import Question
 from graphmem._read.ranked import Ranked
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._diversity import diversify
-from graphmem._read.search._paths import memories_on, mention, path_of
+from graphmem._read.search._links import lead
+from graphmem._read.search._paths import mention, path_of
 from graphmem._read.search._pool import Pool
 from graphmem._read.search._query import Query, read_query, split_question
 from graphmem._read.search._relevance import relevance
@@ -40,19 +41,20 @@ def search(
 
     entities = [entity for entity in question.entities if not background or entity.name.lower() in asked.lower()]
 
-    def gather(index: LanceSearch) -> tuple[Candidates, Spread, Signals]:
+    def gather(index: LanceSearch) -> tuple[Candidates, Spread, Signals, Signals]:
         pool = Pool(query, vector, index, view)
         pool.add_matches(limit)
         links = Spread(query, pool, view)
-        linked = links.from_question(entities) if spread else {}
-        direct = totals(relevance(query, pool.candidates) | linked)
+        named = links.from_question(entities) if spread else {}
+        direct = totals(relevance(query, pool.candidates) | named)
         pool.add_neighbours(direct)
-        return pool.candidates, links, linked | (links.from_hits(direct) if spread else {})
+        return pool.candidates, links, named, links.from_hits(direct) if spread else {}
 
-    candidates, links, linked = view.indexes.search.use(view.session, gather)
+    candidates, links, named, linked = view.indexes.search.use(view.session, gather)
     signals = relevance(query, candidates)
-    signals |= surroundings(query, candidates, totals(signals)) | linked
+    signals |= surroundings(query, candidates, totals(signals)) | named
     signals |= timing(query, candidates, totals(signals), as_of)
+    signals |= {**linked, "lead": lead(totals(signals), totals(signals | linked))}
     if view.settings.ranking.reranker:
         signals["reranker"] = _reranked(view.settings.ranking.reranker, query, candidates, totals(signals), view)
     return _pick(signals, candidates, links, view, limit + _SPARE), _steps(query, candidates, links)
@@ -79,7 +81,7 @@ def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, c
         parts[number] |= standing(candidate.row, sum(parts[number].values()), view.now, settings)
     scores = {number: sum(parts[number].values()) for number in candidates}
     losses = diversify(candidates, scores, count, settings.diversity)
-    passed = [n for number in losses if number in links.hops for n in memories_on(links.hops[number])]
+    passed = [links.hops[number].start.number for number in losses if number in links.hops]
     records = view.session.memories.by_numbers({*losses, *passed})
     return [
         Ranked(

@@ -11,6 +11,7 @@ from graphmem_extractors._dates import DateSpan, find_dates
 
 _SHORT = 400  # characters; a longer text is taken to hold a question among other things
 _QUESTION_CHARS = 300
+_VAGUE_TERMS = 2
 _BACKGROUND_CHARS = 1_000  # about what the embedder reads
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。？])|\n")
 _ASKS = re.compile(r"[?？]\W*$|^\W*(?:\w+: )?(?:who|what|which|where|when|why|how)\b[^.]*$", re.IGNORECASE)
@@ -38,7 +39,7 @@ def split_question(text: str) -> tuple[str, str]:
     sentences = [each for each in _SENTENCE_END.split(text) if each.strip()]
     asked = next((each for each in reversed(sentences) if _ASKS.search(each[-_QUESTION_CHARS:])), sentences[-1])
     asked = asked[-_QUESTION_CHARS:]
-    if _POINTS_BACK.search(asked) or not terms_of(asked):
+    if len(terms_of(asked)) <= (_VAGUE_TERMS if _POINTS_BACK.search(asked) else 0):
         return text, ""  # "What does this mean?" under a pasted log
     before, _, after = text.rpartition(asked)
     return asked, (before[-_BACKGROUND_CHARS:] + after)[:_BACKGROUND_CHARS]

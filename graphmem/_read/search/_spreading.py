@@ -23,12 +23,9 @@ from graphmem._read.search._weights import Signals, Strengths, best_first
 from graphmem._read.view import View
 from graphmem_extractors._records import Referent
 
-_SECOND_STARTS = 2
-_OWN_MATCH = 0.3  # beside its link, in choosing where to go on from
-_LEAST_GAIN = 0.2  # a weaker link is not worth going on from
 _SHOWN = 0.05  # a link that adds less did not bring a hit here, and is no path to it
 _NAMES_FOLLOWED = 40  # from one memory
-_REACHED = 20  # new candidates at each hop
+_REACHED = 20  # new candidates from the question's entities, and again from the hits
 
 
 class Spread:
@@ -53,15 +50,11 @@ class Spread:
     def from_hits(self, scores: Strengths) -> Signals:
         weights = start_weights(self._pool.candidates, scores, self._terms)
         starts = [self._start(number, weight) for number, weight in weights.items()]
-        first = strongest(self._follow(starts))
-        promise = {n: hop.gain + _OWN_MATCH * scores.get(n, 0) for n, hop in first.items() if n != starts[0].number}
-        onward = [first[number] for number in best_first(promise, _SECOND_STARTS)]
-        onward = [hop for hop in onward if hop.gain >= _LEAST_GAIN]
-        second = strongest(self._follow([self._start(hop.number, min(1.0, hop.gain), hop) for hop in onward]))
-        self.hops = {n: hop for n, hop in strongest([*first.values(), *second.values()]).items() if hop.gain >= _SHOWN}
-        return link_signals(starts, first, second)
+        hops = strongest(self._follow(starts))
+        self.hops = {number: hop for number, hop in hops.items() if hop.gain >= _SHOWN}
+        return link_signals(starts, hops.values())
 
-    def _start(self, number: int, weight: float, source: Hop | None = None) -> Start:
+    def _start(self, number: int, weight: float) -> Start:
         candidate = self._pool.candidates[number]
         mentions = self._view.session.search.names_in(number)
         if len(mentions) > _NAMES_FOLLOWED:
@@ -76,10 +69,9 @@ class Spread:
         return Start(
             number=number,
             weight=weight,
-            covered=frozenset(candidate.matches).union(source.start.covered if source else ()),
+            covered=frozenset(candidate.matches),
             names=name_terms(f"{candidate.row.title or ''} {candidate.excerpt}", new.values()) - self._terms,
             shared=shared,
-            source=source,
         )
 
     def _follow(self, starts: Sequence[Start]) -> list[Hop]:

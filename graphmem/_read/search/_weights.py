@@ -29,8 +29,8 @@ WEIGHTS = {
     "shared_name": 0.6,
     "linked_title": 0.65,
     "completes": 0.4,
-    "second_hop": 0.6,
     "start": 0.15,  # keeps a hit ahead of those that it leads to
+    "lead": 1.0,  # not a weight: it is exactly what the best direct match needs to stay first
     "reranker": 1.0,
 }
 
