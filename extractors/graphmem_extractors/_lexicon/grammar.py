@@ -26,6 +26,7 @@ FUNCTION_WORDS = (
 """)
 )
 SUBORDINATORS = words("although though because since until when whenever while once if unless before after whether")
+SETTING = words("when whenever where although though because")  # what these open hedges no main clause
 CALENDAR = words("""
     january february march april may june july august september october november december jan feb mar apr jun jul aug
     sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri
@@ -62,6 +63,7 @@ HEDGES = words("""
 """)
 # These are everyday business words too, so they hedge only as verbs before "that" or "to".
 HEDGES_BEFORE_CLAUSE = words("claim offer volunteer expect try attempt like prefer need")
+HEARSAY = words("report say claim allege tell")
 # "Is due to move" and "has agreed to own" are facts only with a date.
 INTENDING = words("go agree decide schedule set slate be have")
 # These undo a statement wherever in its sentence they stand, or at the start of the next.
@@ -79,6 +81,8 @@ NOBODY = words("nobody nothing none no-one neither no")
 FORMERLY = words("formerly previously originally historically once initially")
 STOPPING = words("stop cease quit discontinue finish give_up leave_off")
 NOW = words("now since today again henceforth nowadays back instead")
+# After one of these, a note that says where a system is tells of its move back.
+UNDOING = words("reverse reversed revert reverted undone undid rollback rolled")
 ALSO = words("also too additionally additional addition well both second replica copy standby extra top")
 # A clause about cover for a while says nothing of ownership or membership.
 COVER = words("""

@@ -35,6 +35,7 @@ SURE_USING = words("depend rely call invoke query poll read write publish consum
 SERVING = words("feed serve back power supply provide underpin support expose answer")
 PERFORMING = words("handle do perform process deliver issue generate render compute calculate take send manage protect")
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
+CONDUITS = words("network gateway platform link feed api service")
 WRAPPERS = words("wrapper facade proxy shim")
 LINK_NOUNS = words("""
     dependency dep interface upload export feed sync call integration connection read write link access subscription

@@ -11,6 +11,7 @@ from graphmem_extractors._text.outline import Part, Token
 _QUOTED = r"[\"“'‘`](?P<quoted>\w[\w .-]{0,40}?)[,.]?[\"”'’`]"
 _UNQUOTED = r"(?P<bare>\w[\w-]{0,60}(?: [A-Z][\w-]{0,30}){0,3})"
 _CUED = re.compile(rf"\b(?i:{ALIAS_CUES})[\s:,*_]{{1,6}}(?:just |simply )?(?:the )?(?:{_QUOTED}|{_UNQUOTED})")
+_NICKNAMED = re.compile(rf"\b(?i:{ALIAS_CUES}) the (?P<words>[a-z-]+(?: [a-z-]+){{1,2}})[,.;)]")
 _BRACKETED = re.compile(rf"\((?:or )?(?:just |simply )?(?:the )?{_QUOTED}")
 _FOR_SHORT = re.compile(r"[(,] ?(?:or )?[\"“`]?(?P<quoted>[\w-]{1,40})[\"”`]? for short")
 _RENAMED = re.compile(r"(?i)\b(?:(?:was|been|is) renamed|is now (?:called|named)|renamed \S{1,80} to)\b")
@@ -29,6 +30,14 @@ def aliases(text: str, start: int, parts: list[Part], topic: str) -> Iterator[Al
     yield from _cued(text, names, topic)
     yield from _renamed(text, names)
     yield from _abbreviated(parts)
+
+
+def nicknames(text: str, start: int, parts: list[Part]) -> Iterator[tuple[list[Token], str]]:
+    """As in "Atlas, otherwise known as the stock screen": plain words, so only a short form and no alias."""
+    for found in _NICKNAMED.finditer(text[:_LONGEST_SENTENCE]):
+        before = [t for part in parts for t in part.tokens if t.shape and t.start < start + found.start()]
+        if before:
+            yield [Token(word, 0) for word in found["words"].split()], max(before, key=lambda t: t.start).text
 
 
 def _cued(text: str, names: list[Token], topic: str) -> Iterator[Alias]:

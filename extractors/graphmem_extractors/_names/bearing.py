@@ -29,7 +29,7 @@ def faint_hints(clause: Clause, *, in_manual: bool) -> Iterator[tuple[str, str]]
             and not phrase.determiner
             and subjects
             and clause.verb != "be"
-        ):
+        ) or (phrase.prep in ("at", "in") and clause.verb in verbs.RUNNING - verbs.DWELLING - verbs.SITING):
             yield from _each([phrase], "host")
         elif is_habit and moves_data and phrase.prep in (*_CHANNELS, "to", "with"):
             yield from _each([phrase], SYSTEM)

@@ -1,7 +1,7 @@
 """Look-up of a spelling among a namespace's names, through aliases and short forms."""
 
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._lexicon.kinds import CLOUDS
+from graphmem_extractors._lexicon.kinds import CLOUDS, COMPOUND_NOUNS
 from graphmem_extractors._names.facets import SPLIT_TYPES
 from graphmem_extractors._names.spelling import name_parts, without_honorific
 from graphmem_extractors._records import Name, Names, Referent
@@ -86,8 +86,9 @@ class Directory:
 def _may_be_one(short: Referent, long: Referent) -> bool:
     if long.type in _PARTIES:
         return short.type == UNKNOWN_TYPE or short.type in _PARTIES
-    if long.type == "host":  # "Azure", where one region of it is known
-        return short.key in CLOUDS and long.key.startswith(short.key)
+    if long.type == "host":  # "Leeds" for the "Leeds Data Centre", and "Azure" where one region of it is known
+        is_site = long.name.lower().removeprefix(f"{short.name.lower()} ") in COMPOUND_NOUNS
+        return is_site or (short.key in CLOUDS and long.key.startswith(short.key))
     if not {long.type, short.type} <= SYSTEM_TYPES | {UNKNOWN_TYPE}:
         return False
     # "Sentry" is not "Sentry UI", nor `billing-api` `billing-api-worker`; but "Cart" is the "Cart Service".

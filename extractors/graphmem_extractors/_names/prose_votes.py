@@ -4,7 +4,7 @@ import re
 
 from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
-from graphmem_extractors._names.aliases import aliases
+from graphmem_extractors._names.aliases import aliases, nicknames
 from graphmem_extractors._names.ballot import Ballot
 from graphmem_extractors._names.bearing import faint_hints, launched_name
 from graphmem_extractors._names.descriptions import aside_type, described_type, descriptions, epithets, named_in
@@ -39,6 +39,8 @@ class ProseVoter:
             self._vote_on_shapes(part.tokens)
             if sentence.parsed and not text.endswith("?"):
                 self._vote_on_part(part)
+        for nickname, name in nicknames(text, sentence.start, sentence.parts):
+            ballot.add_epithet(name, nickname)
         for alias, name in aliases(text, sentence.start, sentence.parts, sentence.about or ballot.topic):
             ballot.add_alias(alias, name)
 
@@ -78,7 +80,9 @@ class ProseVoter:
     def _note_subject(self, clause: Clause) -> None:
         is_owner = clause.verb in (verbs.OWNING | verbs.TAKING) - {"run"} and not clause.passive
         if clause.subjects and not clause.antecedent and not is_owner and (name := named_in(clause.subjects[0])):
-            self._subject = name.text
+            self._subject = name.text if clause.tense != "VBP" else ""  # a plural is never "it"
+        elif clause.antecedent and clause.antecedent.head.shape == "identifier":
+            self._subject = self._subject or clause.antecedent.head.text
         elif not clause.subjects and not clause.parent and not clause.antecedent and clause.tense == "VBZ":
             is_note = not self._ballot.passage.title and clause.verb in verbs.USING.keys() | verbs.RUNNING
             if is_identifier(self._subject) or is_note:
@@ -115,6 +119,8 @@ class ProseVoter:
         if name is None:
             return _bare_name(phrase, clause) or self._described_name(phrase, clause)
         if name is not phrase.head:
+            if phrase.determiner in ("a", "an"):  # "a time-series database"
+                return ""
             return "" if kind == "service" and kinds.TYPE_NOUNS.get(phrase.noun) == "team" else name.text
         is_common_noun = name.shape == "initial" and kind == "person" and self._ballot.is_word(name.text.lower())
         return "" if is_common_noun or phrase.determiner in ("a", "an") else name.text

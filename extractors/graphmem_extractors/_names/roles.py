@@ -36,7 +36,8 @@ def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
     if clause.passive and agents:
         yield from _active(clause, agents, subjects + _with(clause, ""))
     else:
-        yield from _active(clause, [] if clause.passive else subjects, _with(clause, ""))
+        gap = [clause.antecedent] if clause.antecedent and clause.subjects and not clause.objects else []
+        yield from _active(clause, [] if clause.passive else subjects, _with(clause, "") + gap)
     if (
         clause.tense == "VBZ"
         and clause.verb not in verbs.UNRELATED | verbs.HOSTING | verbs.MOVING

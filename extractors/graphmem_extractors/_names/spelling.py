@@ -106,6 +106,8 @@ def short_forms(spelling: str, kind: str) -> set[str]:
         forms.add("".join([*parts[:-1], noun]))
     if parts[-1] in kinds.STORES:
         forms |= {"".join([*parts[:-1], noun]) for noun in kinds.STORES}
+    if " ".join(parts[-2:]) in kinds.COMPOUND_NOUNS:
+        forms.add("".join(parts[:-2]))
     if parts[0] in kinds.CLOUDS:
         forms.add(parts[0])
     if kind == "team" or (len(parts) > 2 and spelling[0].isupper()):

@@ -1,10 +1,19 @@
 """How much of an event counts in a guide, where most names appear only in passing."""
 
+import re
 from dataclasses import replace
 
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._relations.statements import SYSTEMS, Argument, Event
 from graphmem_extractors._text.mood import Mood, is_past
+
+_OUTSIDE_LINK = re.compile(r"https?://|\]\[|\[[^\]\n]{1,80}\](?!\()")
+
+
+def is_guidance(text: str, events: list[Event]) -> bool:
+    """Whether a sentence of a description reads like one from a guide: it links outwards, or says how to do a thing."""
+    opens_with_aim = text.startswith("To ") and any(event.mood is Mood.UNREAL for event in events[1:])
+    return opens_with_aim or bool(_OUTSIDE_LINK.search(text))
 
 
 def cautious(event: Event) -> Event:

@@ -26,11 +26,15 @@ def dependencies(event: Event) -> Iterator[Statement]:
     targets = possible_targets(event)
     subjects = [argument for argument in event.subjects if argument.entity.type in SYSTEMS]
     agents = [target for target in targets if event.passive and target.prep == "by" and target.whole]
+    if event.passive and event.clause.antecedent and event.clause.subjects:  # "…, after which X is asked"
+        targets = [target for target in targets if target.prep not in ("after", "before")]
     if agents:
         yield from _passive(event, subjects, agents, [target for target in targets if target not in agents])
     elif subjects and targets:
         for subject, target in product(subjects, targets):
             yield from _between(event, subject, target)
+    elif subjects and event.passive and verbs.USING.get(event.verb) == "calls":
+        yield from _called_by_topic(event, subjects)
     elif subjects:
         yield from _resource_of_topic(event, subjects)
     elif not event.has_named_subject:
@@ -81,6 +85,13 @@ def _done_by(event: Event, agent: Referent, actor: Referent) -> Iterator[Stateme
         yield from _needs(event, agent, actor)
     elif actor.type == "service" and event.verb not in verbs.CONSUMING | verbs.FILLING and not event.past:
         yield from pairs([actor], "depends_on", [agent])
+
+
+def _called_by_topic(event: Event, subjects: list[Argument]) -> Iterator[Statement]:
+    """As in "then X is asked for a price", on the page of another service."""
+    if event.in_page and event.clause.tense == "VBZ" and event.verb != "call" and not event.says({"by", "from"}):
+        for actor, subject in product(event.actors, subjects):
+            yield from _needs(event, actor, subject.entity) if subject.whole and subject.named else ()
 
 
 def _resource_of_topic(event: Event, subjects: list[Argument]) -> Iterator[Statement]:

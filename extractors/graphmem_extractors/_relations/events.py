@@ -91,6 +91,7 @@ class EventReader:
         if clause.tokens[clause.begin].word == "who" and (phrase.prep == "of" or not entities(found, PARTIES)):
             return [a for known in self.resolved.values() for a in known if a.entity.type == "person"][-1:] or found
         if found and found[0].named:
+            found = self._by_name(phrase) if phrase.prep == "of" and phrase.head.shape else found
             listed = [a for other, known in self.resolved.items() if other.first is phrase.first for a in known]
             return listed if clause.tense == "VBP" or "both" in clause.words else found
         if phrase.link in ("comma", "colon") and phrase.before and phrase.determiner:
@@ -122,6 +123,8 @@ class EventReader:
 
     def _resolve(self, phrase: Phrase, clause: Clause, besides: list[Referent]) -> list[Argument]:
         if phrase not in self.resolved:
+            if _is_gloss(phrase):
+                return self.resolved.setdefault(phrase, [])
             found = self._by_name(phrase) or referred_to(phrase, clause, self._scene, besides, self._it)
             if found and phrase.head.word == "it":
                 self._it = found[0].entity
@@ -152,6 +155,13 @@ class EventReader:
 def _is_echo(clause: Clause) -> bool:
     """As in "as is X" or "and so does X", which repeat the clause before with a new subject."""
     return clause.at > 0 and clause.verb in ("be", "do") and clause.tokens[clause.at - 1].word in ("as", "so")
+
+
+def _is_gloss(phrase: Phrase) -> bool:
+    """In "X, a time-series database", the description names nothing more."""
+    follows_name = phrase.link == "comma" and phrase.before is not None and bool(phrase.before.head.shape)
+    is_role = kinds.TYPE_NOUNS.get(phrase.noun) in ("person", "team")  # "Ana, a Billing engineer" does
+    return follows_name and phrase.determiner in ("a", "an", "our") and not phrase.head.shape and not is_role
 
 
 def _through_of(argument: Argument) -> Argument:

@@ -66,7 +66,7 @@ def relocation(event: Event) -> Iterator[Statement]:
         old = event.objects_of(HOSTS, *SOURCE)
         new = event.objects_of(HOSTS, *GOAL, *(["on"] if verb in verbs.SURELY_MOVING else []))
     elif verb in verbs.LEAVING or verb == "vacate":
-        old, new = event.objects_of(HOSTS, ""), event.objects_of(HOSTS, "for")
+        old, new = event.objects_of(HOSTS, ""), event.objects_of(HOSTS, "for", "to")
     else:
         old, new = event.objects_of(HOSTS, "off") if verb == "be" else [], []
         new = event.objects_of(HOSTS, "on", "onto") if old else []

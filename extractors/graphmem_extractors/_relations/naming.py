@@ -84,7 +84,8 @@ def _whole(tokens: list[Token], phrase: Phrase, scene: Scene) -> Referent | None
         last = tokens[-1].lemma or tokens[-1].text.lower()
         noun_kind = kinds.TYPE_NOUNS.get(last) or kinds.ENGINES.get(last)
         if noun_kind == "person" or not (noun_kind or last in kinds.ASPECT_NOUNS):
-            return None
+            named = scene.name_token(tokens[0]) if kind and len(tokens) == 2 and tokens[0].shape else None
+            return named if named and named.type == kind != "service" else None  # "the Orders message topic"
         kind, tokens = noun_kind if noun_kind and last not in kinds.PARTS else kind or "", tokens[:-1]
         if kind in SYSTEMS and tokens and (entity := _by_stem(tokens[-1], kind, scene)):
             return entity

@@ -31,7 +31,8 @@ def _owner_first(event: Event) -> Iterator[Statement]:
     owners, verb = event.subjects_of(PARTIES), event.verb
     if owners and not event.passive and _is_owning_verb(event):
         things = event.objects_of(_OWNABLE, "") or event.listed_after_colon()
-        yield from pairs(owners, "owns", event.actors if verb == "own" and not event.clause.objects else things)
+        is_elliptical = verb == "own" and not event.clause.objects and not event.clause.antecedent  # "T to own"
+        yield from pairs(owners, "owns", things or (event.actors if is_elliptical else []))
     charges = verbs.OWNING_WORDS if verb == "be" else verbs.OWNING_WORDS - {"home"}
     if owners and (event.says(charges) or verb in ("care", "answer")):  # "is responsible for X"
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
@@ -62,8 +63,8 @@ def _system_first(event: Event) -> Iterator[Statement]:
     yield from pairs(charged, "owns", things, dated=verb == "become")
     if event.passive and (verb in verbs.OWNING or verb == "provide"):
         yield from pairs(event.objects_of(PARTIES, "by"), "owns", things)
-    if verb in verbs.RESTING_WITH or verb == "become" or (event.passive and verb in ("assign", "hold")):
-        preps = {"vest": "in", "belong": "to", "fall": "to", "assign": "to"}
+    if verb in verbs.RESTING_WITH or verb == "become" or (event.passive and verb in ("assign", "entrust", "hold")):
+        preps = {"vest": "in", "belong": "to", "fall": "to", "assign": "to", "entrust": "to"}
         yield from pairs(event.objects_of(PARTIES, "with", "under", preps.get(verb, "with")), "owns", things)
         yield from pairs(entities(filter(_is_possessive, event.objects), PARTIES), "owns", things)
     if event.is_fragment and len(teams := event.objects_of(TEAMS, "", "to")) == 1:  # "fare-rules: Billing, blue-1"

@@ -1,12 +1,14 @@
 """The claims of one sentence."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from graphmem_extractors._lexicon.grammar import UNDOING
 from graphmem_extractors._records import LinkedClaim, Passage
-from graphmem_extractors._relations.caution import cautious
+from graphmem_extractors._relations.caution import cautious, is_guidance
 from graphmem_extractors._relations.events import EventReader
 from graphmem_extractors._relations.naming import with_known_openers
 from graphmem_extractors._relations.nominalised import nominalised
@@ -23,6 +25,7 @@ from graphmem_extractors._vocabulary import Vocabulary
 
 # Confidence by how the subject was found: by name, through a pronoun or description, or not said at all.
 _NAMED, _REFERRED, _IMPLIED = 0.9, 0.8, 0.65
+_NEARBY = 200  # characters, or about the sentence before
 LONGEST_QUOTE = 1_000  # characters of evidence; a "sentence" beyond this is a log
 
 
@@ -42,6 +45,11 @@ class SentenceReader:
     @cached_property
     def calendar(self) -> Calendar:
         return Calendar(self.text, self.sentence.start, self.at)
+
+    @cached_property
+    def _follows_undoing(self) -> bool:
+        before = self.passage.text[max(self.sentence.start - _NEARBY, 0) : self.sentence.start] + self.text
+        return not self.scene.in_page and not UNDOING.isdisjoint(re.findall("[a-z]+", before.lower()))
 
     def claims(self) -> list[LinkedClaim]:
         claims: list[LinkedClaim] = []
@@ -65,7 +73,7 @@ class SentenceReader:
         reader = EventReader(self.scene, follows)
         events = reader.read(find_clauses(with_known_openers(part.tokens, self.scene)))
         events += [found for event in events for found in nominalised(event, reader.resolved)]
-        if self.scene.register is Register.GUIDE:
+        if self.scene.register is Register.GUIDE or (self.scene.in_page and is_guidance(self.text, events)):
             return [claim for event in events for claim in self._event_claims(cautious(event))], True
         claims = self._without_background(events)
         real = {phrase for event in events if event.mood is Mood.FACT for phrase in event.clause.phrases}
@@ -103,4 +111,6 @@ class SentenceReader:
             begin, until = period or (None, None)
             if statement.ended:
                 begin, until = until or begin, None
-            yield self.claim(statement, confidence)._replace(valid_from=begin, valid_to=until)
+            is_return = statement.predicate == "runs_on" and not statement.ended and self._follows_undoing
+            claim = self.claim(statement._replace(replaces=statement.replaces or is_return), confidence)
+            yield claim._replace(valid_from=begin, valid_to=until)

@@ -42,6 +42,7 @@ class Scene:
         self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
         self.group: list[Referent] = []  # the last list of systems
         self._described: dict[str, tuple[Referent, set[str]]] = {}  # by the noun, with the words before it
+        self._latter: list[Referent] = []  # left over from "the former"
         self.openers: list[str] = []  # the names that open the paragraphs still to come
 
     @property
@@ -186,7 +187,8 @@ class Scene:
             return self._headed
         subjects = [seen.entity for seen in self._recent if seen.as_subject]
         group = self.group if len(self.group) == count else []
-        is_fresh = {seen.entity for seen in self._recent[:count]} == set(group)
+        in_sentence = {seen.entity for seen in self._recent if seen.sentence == self._sentence}
+        is_fresh = {seen.entity for seen in self._recent[:count]} == set(group) or set(group) <= in_sentence
         leading = group if is_fresh or kind or len(set(subjects)) < count else []
         types = {kind} if kind else SYSTEMS
         for pool in (leading, subjects, group, self._salient(as_subject=False)):
@@ -222,10 +224,14 @@ class Scene:
         return [entity for entity in (*near, self.topic) if entity and entity.type in types][:1]
 
     def one_of_two(self, *, first: bool) -> list[Referent]:
-        named = [seen.entity for seen in reversed(self._recent) if seen.entity.type in SYSTEMS]
-        subjects = [seen.entity for seen in self._recent if seen.as_subject and seen.entity.type in SYSTEMS]
-        is_fresh = len(self.group) == 2 and set(named[-1:]) <= {*self.group, *subjects[:1]}
-        pair = self.group if is_fresh else _last_two(subjects[::-1]) or _last_two(named)
+        if not first and self._latter:
+            return [self._latter.pop()]
+        seen = [each for each in reversed(self._recent) if each.entity.type in SYSTEMS]
+        named = _last_two([each.entity for each in seen])
+        leading = {each.sentence: each.entity for each in reversed(seen) if each.as_subject}  # one for each sentence
+        subjects = _last_two([leading[sentence] for sentence in sorted(leading)])
+        pair = self.group if named and set(named) == set(self.group) else subjects or named
+        self._latter = pair[1:] if first else []
         return pair[:1] if first else pair[-1:]
 
     def by_head_word(self, phrase: Phrase) -> Referent | None:

@@ -20,6 +20,8 @@ def possible_targets(event: Event) -> list[Argument]:
 
 def _is_used_as_system(event: Event, target: Argument) -> bool:
     phrase = target.phrase
+    if target.entity.type == UNKNOWN_TYPE and target.prep in ("via", "through") and phrase.noun in verbs.CONDUITS:
+        return not event.past  # "through the Acme network"
     is_untyped = target.entity.type in (UNKNOWN_TYPE, "organisation") and target.whole and phrase.head.shape != "code"
     if (
         not is_untyped
@@ -80,6 +82,8 @@ def _is_service_used(event: Event, target: Argument) -> bool:
         return any(token.tag in ("VB", "TO") for token in event.clause.tokens[target.phrase.end :][:1])
     if verb in verbs.SERVING | verbs.OWNING | verbs.RUNNING | verbs.HOSTING | {"share"}:
         return False
+    if prep in ("in", "on") and not event.past and any(not phrase.prep for phrase in event.clause.objects):
+        return target.whole and not event.passive  # "books the visit in X"
     return prep in ("", "to", "into") if event.past and verb in verbs.SENDING else not event.past and prep not in _LOOSE
 
 

@@ -4,8 +4,11 @@ A small parser attaches phrases unreliably, so each phrase goes to the nearest v
 trusted only for subjects.
 """
 
+from dataclasses import replace
+from itertools import pairwise
+
 from graphmem_extractors._lexicon import grammar
-from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS
+from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS, USING
 from graphmem_extractors._text.clauses import AUXILIARIES, RELATIVES, Clause
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier, is_time
@@ -31,8 +34,8 @@ def find_clauses(tokens: list[Token]) -> list[Clause]:
             clause.objects = following.objects
     clauses[0].begin = 0
     _undo_inversion(clauses[0])
-    _name_subjects_from_list(clauses[-1])
-    return clauses
+    _name_subjects_from_list(clauses)
+    return [each for clause in clauses for each in _with_gapped(clause)]
 
 
 def _with_participles(tokens: list[Token]) -> list[Token]:
@@ -131,14 +134,39 @@ def _undo_inversion(clause: Clause) -> None:
         clause.objects = [phrase for phrase in clause.objects if phrase not in clause.subjects]
 
 
-def _name_subjects_from_list(clause: Clause) -> None:
-    """In "Two jobs read X: A and B", the list says which two."""
-    is_counted = len(clause.subjects) == 1 and any(token.tag == "CD" for token in clause.subjects[0].tokens)
-    colon = next((n for n, phrase in enumerate(clause.objects) if phrase.link == "colon"), None)
-    if is_counted and colon and clause.verb not in ("be", "have") and clause.subjects[0].head.tag in ("NNS", "CD"):
-        before, listed = clause.objects[colon - 1], clause.objects[colon:]
-        if (before.head.shape or before.head.word == "it") and len(listed) > 1 and all(p.head.shape for p in listed):
-            clause.subjects, clause.objects = listed, clause.objects[:colon]
+def _name_subjects_from_list(clauses: list[Clause]) -> None:
+    """In "Two jobs read X: A and B" and "Two are ours, namely A and B", the list says which two."""
+    first, last = clauses[0], clauses[-1]
+    is_counted = len(first.subjects) == 1 and any(token.tag == "CD" for token in first.subjects[0].tokens)
+    if not is_counted or first.subjects[0].head.tag not in ("NNS", "CD") or first.subjects[0].determiner == "the":
+        return
+    openers = (n for n, phrase in enumerate(last.objects) if last.tokens[phrase.start - 1].word in (":", "namely"))
+    at = next(openers, 0)
+    listed = last.objects[at:]
+    if at and len(listed) > 1 and all(any(token.shape for token in phrase.tokens) for phrase in listed):
+        last.objects = last.objects[:at]
+        for phrase in listed:
+            phrase.prep = ""
+        listed[0].link = ""
+        for clause in clauses:
+            if clause is first or any(phrase.head.word == "they" for phrase in clause.subjects):
+                clause.subjects = listed
+
+
+def _with_gapped(clause: Clause) -> list[Clause]:
+    """In "A runs on blue-1 and B on blue-2", the verb serves twice."""
+    objects = clause.objects
+    for at, (subject, rest) in enumerate(pairwise(objects)):
+        is_subject = subject.link in ("and", "comma") and (subject.head.shape or subject.head.word == "latter")
+        is_parallel = rest.link == "prep" and rest.prep == objects[0].prep and bool(rest.head.shape)
+        is_parallel = is_parallel and clause.verb not in USING  # "depends on A and B on blue-1"
+        if at and clause.subjects and is_subject and is_parallel and objects[0].start > clause.at:
+            subject.prep, subject.link, clause.objects = "", "", objects[:at]
+            return [
+                clause,
+                *_with_gapped(replace(clause, subjects=[subject], qualifiers=[], objects=objects[at + 1 :])),
+            ]
+    return [clause]
 
 
 def _drop_particle(clause: Clause) -> None:

@@ -120,6 +120,8 @@ def _is_hedged(clause: Clause) -> bool:
         if word in ("but", "however") or (word == "so" and at < clause.begin):
             return False
         if word == "," and at < clause.begin:
+            if tokens[0].word in grammar.SETTING and not clause.parent:  # "When a user wishes to pay, X calls Y"
+                return False
             in_condition = False
         if (in_condition and word in grammar.CONDITIONS) or _is_hedge(tokens, at):
             return True
@@ -132,6 +134,8 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
     if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
         return True
     if token.word == "talk" and token.tag == "NN" and following != "to":  # "there was talk of"
+        return True
+    if token.lemma in grammar.HEARSAY and token.tag == "VBN" and tokens[0].word == "it":  # "it was reported that"
         return True
     if token.lemma in grammar.HEDGES_BEFORE_CLAUSE:
         return token.tag.startswith("VB") and following in ("that", "to") and before != "who"

@@ -18,14 +18,16 @@ def retagged(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
         if token.tag == "NNS" and before.word in (",", "and") and after.tag == "VBZ" and is_verb_form(token.word):
             # In ", posts invoices to X" a plural cannot be the subject of a singular verb.
             fixed[at : at + 2] = token._replace(tag="VBZ"), after._replace(tag="NNS", dep="dobj")
-        elif tag := _as_noun(around) or _as_verb(around, {other.tag for other in fixed}, dictionary):
+        elif tag := _as_noun(around, dictionary) or _as_verb(around, {other.tag for other in fixed}, dictionary):
             fixed[at] = token._replace(tag=tag)
     return fixed[1:-2]
 
 
-def _as_noun(around: list[Token]) -> str:
-    """As in "the portal turns to X"."""
+def _as_noun(around: list[Token], dictionary: Dictionary) -> str:
+    """As in "the portal turns to X" and "raises same-day deliveries in X"."""
     before, token, after, _ = around
+    if token.tag == "VBZ" and after.word in grammar.PREPOSITIONS and not dictionary.is_verb(token.word):
+        return "NNS" if dictionary.knows(token.word) else ""
     ends_phrase = not after.tag.startswith(("NN", "JJ"))
     is_noun = before.word == "the" and token.word in TYPE_NOUNS and token.tag.startswith(("JJ", "VB")) and ends_phrase
     return "NN" if is_noun else ""

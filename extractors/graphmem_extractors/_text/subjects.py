@@ -117,6 +117,10 @@ def _find_antecedent(clause: Clause, phrases: list[Phrase], previous: Clause | N
     if subject.head.word in RELATIVES and before and subject.start - before.end <= 3:
         if before.head.word in ("both", "all", "each") and number > 1:
             before = phrases[number - 2]
+        elif before.prep == "instead" and before.before:  # "it is A, and not B, who own it"
+            before = before.before
+        elif tokens[subject.start - 1].word == "and" and previous and previous.antecedent:  # "…, and which runs on"
+            before = previous.antecedent
         clause.antecedent, clause.subjects = before, []
     elif before and before.head.word in RELATIVES and before.end == subject.start and number > 1:
         clause.antecedent, clause.begin = phrases[number - 2], before.start

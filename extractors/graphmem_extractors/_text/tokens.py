@@ -92,12 +92,13 @@ def is_identifier(text: str) -> bool:
 
 def _is_english_compound(text: str) -> bool:
     first, *_, last = pieces = text.lower().split("-")
-    if last in kinds.TYPE_NOUNS and first not in ("non", "re", "co") and text.lower() not in kinds.TYPE_NOUNS:
+    if last in kinds.TYPE_NOUNS and first not in ("non", "re", "co", "self") and text.lower() not in kinds.TYPE_NOUNS:
         return False
     return (
         first in grammar.COMPOUND_STARTS
         or (len(first) == 1 and len(pieces) == 2 and last.isalpha())  # "X-ray", "t-shirt"
         or last in grammar.COMPOUND_ENDS
+        or first == "self"
         or text.lower() in kinds.TYPE_NOUNS
         or last.endswith("edly")
         or (first in grammar.PREFIXES and last.endswith(("tion", "ing", "ment", "ity")))
