@@ -73,6 +73,12 @@ def update_memory(call: Call, request: pb.UpdateMemoryRequest) -> pb.UpdateMemor
     wanted = decode(updates.Update, request)
     if not request.HasField("metadata"):
         wanted = replace(wanted, metadata=None)
+    if not call.principal.may("review", call.namespace):
+        # A pin or an archive steers later runs as much as new text does.
+        with call.view() as view:
+            review.refuse_unreviewed(
+                view.session, review.stored_record(view.session, wanted.id).memory.kind, "A change"
+            )
     return encode(pb.UpdateMemoryResponse, memory=updates.update(call.store.writer, call.namespace, wanted))
 
 
