@@ -8,7 +8,7 @@ from graphmem._core.records import SEARCHABLE
 from graphmem._core.selection import Selection
 from graphmem._core.times import from_micros
 from graphmem._ledger.filters import condition
-from graphmem._ledger.sql import Table, quoted
+from graphmem._ledger.sql import Row, Table, quoted
 
 _MENTIONS_READ = 1_000  # of one entity, however few of them a filter lets through
 
@@ -32,9 +32,10 @@ class SearchRow(NamedTuple):
 
 
 def _turn(comparison: str, order: str, offset: int) -> str:
+    # Without the plus signs SQLite seeks by time alone, and scans all the turns that share it.
     return (
         "CASE WHEN m.thread IS NOT NULL THEN (SELECT t.number FROM memories t WHERE t.ns = m.ns "
-        f"AND t.thread = m.thread AND (t.occurred_at, t.number) {comparison} (m.occurred_at, m.number) "
+        f"AND t.thread = m.thread AND (t.occurred_at, t.number) {comparison} (+m.occurred_at, +m.number) "
         f"AND t.status IN {quoted(SEARCHABLE)} ORDER BY t.occurred_at {order}, t.number {order} "
         f"LIMIT 1 OFFSET {offset}) END"
     )
@@ -44,21 +45,20 @@ _TURNS = ", ".join(_turn(*side, offset) for side in (("<", "DESC"), (">", "ASC")
 _COLUMNS = ", ".join(f"m.{name}" for name in SearchRow._fields[:-2])
 
 
+def _to_row(row: Row) -> SearchRow:
+    fields, times, before, after = row[:-6], row[-6:-4], row[-4:-2], row[-2:]
+    return SearchRow._make((*fields, *map(from_micros, times), tuple(filter(None, before)), tuple(filter(None, after))))
+
+
 class SearchReads(Table):
     def rows(self, numbers: Collection[int], selection: Selection) -> list[SearchRow]:
         where, parameters = condition(selection)
-        statement = f"SELECT {_COLUMNS}, {_TURNS} FROM memories m WHERE m.ns = ? AND {where} AND m.number IN (*)"
-        return [
-            SearchRow._make(
-                (
-                    *row[:-6],
-                    *map(from_micros, row[-6:-4]),
-                    tuple(filter(None, row[-4:-2])),
-                    tuple(filter(None, row[-2:])),
-                )
-            )
-            for row in self._sql.among(statement, self._ns, *parameters, values=numbers)
-        ]
+        # A join, because given a filter on the thread SQLite would rather scan the thread than seek each number.
+        statement = (
+            f"SELECT {_COLUMNS}, {_TURNS} FROM memories x CROSS JOIN memories m "
+            f"WHERE m.ns = x.ns AND m.number = x.number AND {where} AND x.ns = ? AND x.number IN (*)"
+        )
+        return list(map(_to_row, self._sql.among(statement, *parameters, self._ns, values=numbers)))
 
     def names_in(self, number: int) -> list[tuple[str, str]]:
         """The key and spelling of each entity that a memory mentions."""

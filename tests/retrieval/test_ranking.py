@@ -152,3 +152,8 @@ def test_a_filter_on_status_applies_before_the_best_are_taken(memory, found):
     memory.remember_many([Observation(f"Invoice {n} is overdue.", claims=[]) for n in range(150)])
     memory.remember_many([Observation(f"The rent is {n} a month.", key="rent") for n in (900, 950)])
     assert found("Which invoice is overdue?", filter=Filter(status="superseded")) == ["The rent is 900 a month."]
+
+
+@pytest.mark.parametrize("strategy", ["semantic", "hybrid"])
+def test_a_filter_that_nothing_meets_gives_no_hits(memory, found, strategy):
+    assert found("When was the printer moved in May 2024?", strategy=strategy, filter=Filter(kind="skill")) == []
