@@ -15,7 +15,7 @@ from graphmem_extractors._names.voting import cast_votes
 from graphmem_extractors._records import Passage, Reading
 from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.layout import outline
-from graphmem_extractors._text.masking import masked_words, settle_openers
+from graphmem_extractors._text.masking import mark_coinages, masked_words, settle_openers
 from graphmem_extractors._text.outline import Heading, Item, Part, Sentence, Token, pack
 from graphmem_extractors._text.register import Register, register_of
 from graphmem_extractors._text.retagging import retagged
@@ -67,6 +67,8 @@ class Reader:
 
     def _prepare_sentence(self, sentence: Sentence, named: set[str], passage: Passage, in_full: bool) -> Sentence:
         parts = [part._replace(tokens=settle_openers(part.tokens, self._dictionary, named)) for part in sentence.parts]
+        if in_full:
+            parts = [part._replace(tokens=mark_coinages(part.tokens, self._dictionary)) for part in parts]
         return sentence._replace(parts=parts, parsed=self._may_state_a_fact(parts, passage, in_full=in_full))
 
     def _may_state_a_fact(self, parts: list[Part], passage: Passage, *, in_full: bool) -> bool:

@@ -45,11 +45,15 @@ TAKES_OF = words("""
 NUMBERED = words("rack hall room cage node site zone cluster host server building floor line cell pod gate bay unit")
 
 # Parts that make a hyphenated word ordinary English: "read-only", "follow-up", "non-zero".
-COMPOUND_STARTS = words("non re co well so on off in out up long short high low one two three four per ex half third")
+COMPOUND_STARTS = words("""
+    non re co well so on off in out up long short high low one two three four five six seven eight nine ten per ex half
+    third
+""")
 PREFIXES = words("auto pre post multi cross self sub anti")
 COMPOUND_ENDS = words("""
-    only up off in out on over down free like wide time term specific aware safe end party day week month year hour
-    minute second hoc facing level friendly date hand premises prem critical side mail based owned managed related
+    only up ups off offs in ins out outs on over down free like wide time term specific aware safe end party day week
+    month year hour minute second hoc facing level friendly date hand premises prem critical side mail based owned
+    managed related
 """)
 
 # Whatever follows one of these in a sentence is a plan, a wish or a report that the writer does not vouch for.

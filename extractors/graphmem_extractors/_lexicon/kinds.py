@@ -13,7 +13,7 @@ TYPE_NOUNS = labelled(
         utility controller resolver software broker bridge
     """,
     datastore="""
-        database db datastore store cache bucket warehouse dwh lake datalake lakehouse index archive schema pg kv
+        database db datastore store cache bucket warehouse dwh lake datalake lakehouse index idx archive schema pg kv
         keyspace tsdb storage blobstore mart replica sql rdbms filestore directory file vault library register ledger
         repository registry journal
     """,
@@ -47,6 +47,8 @@ GENERIC_NOUNS = words("""
     service svc api app application system component job worker tool program database db store datastore cache bucket
     topic queue stream events host cluster server machine box node team squad group site web index
 """)
+# Type nouns that writers glue to a lower-case name: "faresdb", "geocache".
+GLUED_ENDINGS = words("db cache store lake vault idx index bucket queue bus stream feed svc api proxy worker gw")
 TYPE_PREFIXES = words("svc db topic queue mq host cluster vm node dc k8s job app api rack bucket cache")
 DOMAINS = words("com org net io uk dev internal local gov")
 SPELT_OUT = {"db": "database", "pg": "database", "svc": "service", "api": "service", "q": "queue"}

@@ -49,7 +49,8 @@ UNRELATED = words("""
     be replace resemble compare differ affect break impact predate supersede succeed precede outlive become remain seem
     look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know see show
     list say own belong crash fail restart deploy release build test monitor alert page include contain compete
-    duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer regard
+    duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer regard isolate
+    separate shield
 """)
 # These bind their names in no way, whatever the types.
 NO_BOND = words("""

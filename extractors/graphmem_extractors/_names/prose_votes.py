@@ -28,9 +28,10 @@ class ProseVoter:
     def __init__(self, ballot: Ballot) -> None:
         self._ballot = ballot
         self._subject = ""  # the last name that was a subject, which "it" probably means
+        self._any_subject = ""  # the same, owners included, which "the team" probably means
 
     def leave_section(self) -> None:
-        self._subject = ""
+        self._subject = self._any_subject = ""
 
     def vote(self, sentence: Sentence) -> None:
         ballot = self._ballot
@@ -66,6 +67,8 @@ class ProseVoter:
             if ballot.at_section_start and not part.aside:
                 self._vote_on_opening(clause)
             ballot.at_section_start = False
+            if clause.subjects and (name := named_in(clause.subjects[0])):
+                self._any_subject = name.text
 
     def _vote_on_descriptions(self, clause: Clause) -> None:
         ballot = self._ballot
@@ -94,6 +97,13 @@ class ProseVoter:
             self._subject = self._subject or clause.phrases[-1].head.text  # "New today: IceWatch."
 
     def _vote_on_leader(self, clause: Clause) -> None:
+        earlier = self._any_subject
+        if clause.verb in verbs.LEADING and clause.subjects and clause.objects and not clause.passive:
+            led, leader = clause.objects[0].text.lower(), named_in(clause.subjects[0])
+            if leader and earlier and (led == "the team" or (led == "it" and clause.verb in ("lead", "head"))):
+                self._ballot.add_leader(leader.text, earlier)
+                self._ballot.add(earlier, Facet.ACTS, "team")
+                self._ballot.add_name(leader.text, Facet.ACTS, "person")
         if clause.verb in ("lead", "head", "head up", "manage") and clause.subjects and clause.objects:
             person, team = [named_in(clause.subjects[0]), named_in(clause.objects[0])][:: -1 if clause.passive else 1]
             if person and team:

@@ -8,7 +8,7 @@ from graphmem_extractors._names.facets import INTERNAL, PARTY, SYSTEM, UNCOMMON,
 from graphmem_extractors._names.spelling import TECHNOLOGY, type_hints
 from graphmem_extractors._records import Name, Vote
 from graphmem_extractors._text.register import GUIDE_SIGNS
-from graphmem_extractors._text.tokens import is_identifier
+from graphmem_extractors._text.tokens import is_identifier, unglued
 from graphmem_extractors._vocabulary import SYSTEM_TYPES
 
 # Counts enter by their square root, so that one plain description is not outvoted by a few misread sentences.
@@ -44,7 +44,7 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
 
 def _is_barely_typed(tally: Tally) -> bool:
     """Whether too little is known of a plain word to tell it from the name that it may be short for."""
-    is_plain_word = not any(is_identifier(text) or " " in text for text in tally[Facet.SPELLING])
+    is_plain_word = not any(is_identifier(text) or unglued(text) or " " in text for text in tally[Facet.SPELLING])
     return is_plain_word and not tally[Facet.DESCRIBED] and sum(tally[Facet.ACTS].values()) < 3
 
 

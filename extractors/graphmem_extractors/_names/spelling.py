@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
+from graphmem_extractors._text.tokens import unglued
 
 TECHNOLOGY = "technology"  # languages, protocols, files and settings: named, but part of no claim
 
@@ -14,6 +15,8 @@ _SURE, _LIKELY, _HINT = 8.0, 4.5, 1.0
 
 
 def name_parts(spelling: str) -> list[str]:
+    if halves := unglued(spelling):
+        return list(halves)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spelling)
     return [name_key(part) or part for part in re.split(r"[\s_.:-]+", spaced) if part.strip("&")]
 

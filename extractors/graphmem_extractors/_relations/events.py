@@ -161,12 +161,15 @@ def _is_gloss(phrase: Phrase) -> bool:
     """In "X, a time-series database", the description names nothing more."""
     follows_name = phrase.link == "comma" and phrase.before is not None and bool(phrase.before.head.shape)
     is_role = kinds.TYPE_NOUNS.get(phrase.noun) in ("person", "team")  # "Ana, a Billing engineer" does
-    return follows_name and phrase.determiner in ("a", "an", "our") and not phrase.head.shape and not is_role
+    is_common = not phrase.head.shape or phrase.head.text.lower() in kinds.ENGINES
+    return follows_name and phrase.determiner in ("a", "an", "our") and is_common and not is_role
 
 
 def _through_of(argument: Argument) -> Argument:
     """In "from a copy of X", X takes the place of "a copy"."""
     phrase, first = argument.phrase, argument.phrase.first
+    if first.link == "prep" and first.before and first.before.prep == "after" and argument.entity.type == "team":
+        return argument._replace(prep="from")  # "after three years in Billing"
     if first.prep != "of" or first.link != "prep" or first.before is None:
         return argument
     outer = first.before

@@ -37,6 +37,8 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
     if event.mood is Mood.ENDED and any(phrase.noun in verbs.EMPLOYERS for phrase in event.clause.objects):
         teams = teams or [ANYTHING]  # "is no longer with the company"
     yield from pairs(people, predicate, teams, replaces=is_move)
+    if teams and verb == "be" and not event.in_page:  # "is with Billing, after two years in Search"
+        yield from pairs(people, "member_of", event.objects_of(TEAMS, "from"), ended=True)
     if verb in (_MEMBER_VERBS | {"staff", "hire", "welcome", "mean"}) - {"report", "work"}:
         listed = entities((a for a in event.objects if a.prep in ("", "by", "of", "with")), PEOPLE)
         yield from pairs(listed[:1], predicate, event.subjects_of(TEAMS))

@@ -22,6 +22,9 @@ def named_arguments(phrase: Phrase, scene: Scene) -> list[Argument]:
     entity = _team(possessor, rest, scene) or scene.by_head_word(phrase) or _whole(rest, phrase, scene)
     if entity and entity.type != TECHNOLOGY:
         return [Argument(entity, phrase, phrase.prep)]
+    if len(possessor) > 2 and possessor[-2].tag == "POS" and kinds.TYPE_NOUNS.get(possessor[-1].lemma) == "team":
+        team = _team(possessor[:-2], possessor[-1:], scene)  # "Ana's team's" is not Ana's
+        return [Argument(team, phrase, phrase.prep, whole=False)] if team else []
     inner = (scene.name_token(token) for token in (*reversed(possessor), *reversed(rest)) if token.shape)
     parts = [found for found in inner if found and found.type != TECHNOLOGY and not is_product(found)]
     parts = parts or [found for found in [_whole(possessor, phrase, scene)] if found]

@@ -119,3 +119,4 @@ def bracketed(follows: Referent, part: Part, resolved: Resolved) -> Iterator[Sta
         yield from pairs([follows], "member_of", entities(bare, TEAMS))
     elif follows.type == "team":
         yield from pairs(entities(bare, PEOPLE), "member_of", [follows])
+        yield from pairs([follows], "owns", entities(bare, SYSTEMS) if len(bare) == len(arguments) > 1 else [])

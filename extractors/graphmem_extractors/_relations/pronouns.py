@@ -36,6 +36,8 @@ def referred_to(
             found = _pronoun(word, wanted, scene, besides, as_subject=is_subject or phrase.prep == "by")
     elif word in ("former", "latter") and phrase.determiner == "the":
         found = scene.one_of_two(first=word == "former")
+    elif phrase.determiner in ("his", "her") and kinds.TYPE_NOUNS.get(phrase.noun) == "team":
+        found = scene.just_mentioned(TEAMS)
     elif phrase.determiner in ("its", "their", "his", "her", "my") and is_subject:
         found, whole = _pronoun(phrase.determiner, SYSTEMS, scene, besides, as_subject=True), False
     elif phrase.determiner == "its" and len(phrase.tokens) == 2 and kinds.TYPE_NOUNS.get(phrase.noun) == "datastore":
@@ -78,7 +80,7 @@ def _as_subject(clause: Clause, word: str) -> frozenset[str]:
 def _as_object(clause: Clause, prep: str) -> frozenset[str]:
     if prep == "by":
         return PARTIES if clause.verb in verbs.OWNING else SERVICES
-    if (prep == "with" and clause.verb in verbs.RESTING_WITH) or (
+    if (prep == "with" and clause.verb in verbs.RESTING_WITH | verbs.JOINING) or (
         prep in ("to", "") and clause.verb in verbs.JOINING | verbs.LEADING - verbs.OWNING
     ):
         return PARTIES

@@ -98,6 +98,8 @@ def removal(event: Event) -> Iterator[Statement]:
         lost = [entity for entity in lost if entity not in event.objects_of(SYSTEMS, "to", "for")]
     if not lost and any(phrase.noun in verbs.LINK_NOUNS for phrase in event.clause.subjects):
         lost = [entity for entity in event.nearby if entity.type in SYSTEMS and entity not in user][:1]
+    if not user and event.verb in ("drop", "ditch") and any(p.head.word == "we" for p in event.clause.subjects):
+        user, lost = [ANYTHING], [entity for entity in lost if entity.type == "external"]  # "We dropped Acme."
     yield from pairs(user, "depends_on", lost, ended=True)
 
 

@@ -131,9 +131,14 @@ def read_table(lines: list[Span]) -> Iterator[Entry | tuple[str, Span]]:
 
 
 def _read_key_values(lines: list[Span], rows: list[list[Span]]) -> Iterator[Entry]:
+    holder = ""
     for line, row in zip(lines, rows, strict=True):
-        if len(row) == 2 and (role := role_of(row[0].text)) and (values := values_of(row[1].text, role)):
-            yield Entry(line.start, line.end, "", role, values)
+        if len(row) != 2:
+            continue
+        if row[0].text.lower() in ("service", "system", "application") and len(row[1].text.split()) <= 4:
+            holder = "".join(values_of(row[1].text, "")[:1])
+        elif (role := role_of(row[0].text)) and (values := values_of(row[1].text, role)):
+            yield Entry(line.start, line.end, holder, role, values)
 
 
 def _cells(line: Span) -> list[Span]:

@@ -8,7 +8,7 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon.relations import ALL_VERBS, OWNING_WORDS, ROLES, SURE_USING, USING
 from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.outline import Token
-from graphmem_extractors._text.tokens import is_verb_form
+from graphmem_extractors._text.tokens import is_verb_form, unglued
 
 # The parser learnt from news text, where these are always plain proper nouns.
 _STAND_INS = ("Boeing", "Toyota", "Microsoft", "Sony", "Intel")
@@ -17,6 +17,9 @@ _AFTER_IS = frozenset({"now", "been", "no", "not", "on", "in", "off", "back", "a
 _AFTER_NOUN = frozenset({"are", "were", "have", "is", "of", "will", "can", "go", "come", "now"})
 _USUALLY_NOUNS = frozenset({"requests", "records", "logs", "updates", "files"})
 _ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
+_BEFORE_STORE = frozenset({"from", "in", "into", "against", "through", "via", "on"})
+_ENGLISH_ENDINGS = ("ing", "ed", "ly", "time", "over", "up", "out", "self", "selves", "ion", "ions", "host", "data")
+_KNOWN_JARGON = frozenset[str]().union(grammar.FUNCTION_WORDS, kinds.TOOLS, kinds.ENGINES, kinds.VENDORS, kinds.CLOUDS)
 _PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "went", "'s"})
 
 
@@ -56,6 +59,22 @@ def settle_openers(tokens: list[Token], dictionary: Dictionary, named: Container
     return settled
 
 
+def mark_coinages(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
+    """A lower-case word that no dictionary has is a name if it ends in a type noun, and may be one after "from"."""
+    marked = list(tokens)
+    for at, token in enumerate(tokens):
+        word = token.text
+        if token.shape or not re.fullmatch("[a-z]{5,40}", word) or word in _KNOWN_JARGON or dictionary.knows(word):
+            continue
+        following = _token(tokens, at + 1)
+        ends_phrase = not following.word.isalpha() or following.word in grammar.FUNCTION_WORDS
+        if unglued(word):
+            marked[at] = token._replace(shape="identifier")
+        elif _token(tokens, at - 1).word in _BEFORE_STORE and ends_phrase and not word.endswith(_ENGLISH_ENDINGS):
+            marked[at] = token._replace(shape="code")
+    return marked
+
+
 def _is_listed(tokens: list[Token], at: int) -> bool:
     """As in "Compass and Atlas run…" and "two callers: Compass, Atlas", or alone after a colon."""
     joint, following = _token(tokens, at + 1), _token(tokens, at + 2)
@@ -76,7 +95,8 @@ def _is_introduced(tokens: list[Token], at: int) -> bool:
 
 
 def _is_verb(word: str, dictionary: Dictionary) -> bool:
-    return is_verb_form(word) or (word.endswith(("s", "ed")) and dictionary.is_only_verb(word))
+    is_past = word.endswith("ed") and dictionary.is_only_verb(word)
+    return is_verb_form(word) or is_past or (_could_be_plural(word) and dictionary.is_verb(word))
 
 
 def _is_cue(word: str) -> bool:

@@ -102,6 +102,8 @@ def _is_instruction(clause: Clause) -> bool:
         return True
     if clause.subjects or clause.parent or clause.antecedent or any(token.tag == "TO" for token in clause.helpers):
         return False
+    if clause.verb.partition(" ")[0] in ("shut", "cut", "put", "set") and clause.words & {"ago", "yesterday"}:
+        return False  # the past looks like the imperative
     return clause.tag in ("VB", "VBP") and clause.verb != "welcome"
 
 

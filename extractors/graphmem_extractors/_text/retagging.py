@@ -18,8 +18,9 @@ def retagged(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
         if token.tag == "NNS" and before.word in (",", "and") and after.tag == "VBZ" and is_verb_form(token.word):
             # In ", posts invoices to X" a plural cannot be the subject of a singular verb.
             fixed[at : at + 2] = token._replace(tag="VBZ"), after._replace(tag="NNS", dep="dobj")
-        elif tag := _as_noun(around, dictionary) or _as_verb(around, {other.tag for other in fixed}, dictionary):
-            fixed[at] = token._replace(tag=tag)
+        else:
+            tag = _as_noun(around, dictionary) or _as_verb(around, {t.tag for t in fixed}, dictionary, opens=at == 2)
+            fixed[at] = token._replace(tag=tag or token.tag)
     return fixed[1:-2]
 
 
@@ -33,16 +34,19 @@ def _as_noun(around: list[Token], dictionary: Dictionary) -> str:
     return "NN" if is_noun else ""
 
 
-def _as_verb(around: list[Token], tags: set[str], dictionary: Dictionary) -> str:
+def _as_verb(around: list[Token], tags: set[str], dictionary: Dictionary, *, opens: bool) -> str:
+    """`opens` is whether the word before this one is the first."""
     before, token, after, then = around
     if token.shape or not token.tag.startswith("NN"):
         return ""
     if token.tag == "NNS" and dictionary.is_only_verb(token.word) and not before.tag.startswith(("DT", "JJ", "PRP$")):
         return "VBZ"
+    is_singular = token.word.endswith("s") and dictionary.is_verb(token.word)
+    if is_singular and before.shape and opens and after.tag in ("NNS", "DT", "PRP$"):
+        return "VBZ"  # "X splices adverts"
     leads_to_name = bool(after.shape) or (after.word in grammar.PREPOSITIONS - {"of"} and _opens_name(then))
     if not leads_to_name:
         return ""
-    is_singular = token.word.endswith("s") and dictionary.is_verb(token.word)
     if before is _NO_TOKEN:  # "Lives on X", where no verb could have a plural as its subject
         return "VBZ" if is_singular and not after.shape and tags.isdisjoint(("VBP", "VBD", "MD")) else ""
     if not tags.isdisjoint(_FINITE):

@@ -22,6 +22,7 @@ _TOKEN = re.compile(
 _STOP = re.compile(r"`[^`\n]{1,200}`|[.!?][\"”’)]?(?=\s|$)|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _IDENTIFIER = re.compile(r"[^\W\d](?:[\w.-]*[^\W_])?")
+_GLUED = re.compile(rf"([a-z]{{3,40}}?)({'|'.join(sorted(kinds.GLUED_ENDINGS))})")
 _SPELLED_OUT = {
     "nt": "n't",
     "xfer": "transfer",
@@ -88,6 +89,12 @@ def is_identifier(text: str) -> bool:
     if "-" in text:
         return not _is_english_compound(text) and not re.fullmatch(r"(?:[A-Z][a-z]+-)+[A-Z][a-z]+", text)
     return bool(re.search(r"^(?!Ma?c[A-Z]).*[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^[a-z]{2,}\d", text))
+
+
+def unglued(text: str) -> tuple[str, str] | None:
+    """The two halves of "faresdb"."""
+    found = _GLUED.fullmatch(text)
+    return (found[1], found[2]) if found and text not in kinds.TYPE_NOUNS and text not in kinds.ENGINES else None
 
 
 def _is_english_compound(text: str) -> bool:
