@@ -11,11 +11,11 @@ from graphmem._core.settings import LEDGER_FILE, EncryptionSettings, Settings
 from graphmem._index.pool import remove_indexes
 from graphmem._ledger.cipher import read_key
 from graphmem._ledger.ledger import Ledger
-from graphmem._ledger.sqlite import SqliteDatabase
+from graphmem._ledger.sqlite import SqliteDatabase, sync_folder
 from graphmem._lock import StoreLock
 from graphmem._models.embedder import embedder_name
 from graphmem._write.analysis import Analyser
-from graphmem.errors import FailedPreconditionError, NotFoundError
+from graphmem.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
 
 _PAGE = 256
 
@@ -23,15 +23,20 @@ _PAGE = 256
 def back_up(settings: Settings, target: Path) -> None:
     """The copy is a store. This takes no lock, so it runs beside a server."""
     source = _ledger_of(settings)
-    draft = target.with_name(f".{target.name}.partial")
     if target.exists():
         raise FailedPreconditionError(f"{target} already exists. Name a new folder for the backup.")
+    draft = target.with_name(f".{target.name}.partial")
     try:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700, parents=True)
         with closing(SqliteDatabase(source, read_key(settings.encryption))) as database:
             database.copy_to(draft / LEDGER_FILE)
         draft.rename(target)
+        sync_folder(target.parent)
+    except ResourceExhaustedError as error:
+        raise ResourceExhaustedError(
+            f"The disk is full or failing, so {target} was not written. Free some space and retry.", error.reason
+        ) from None
     except OSError as error:
         raise FailedPreconditionError(f"Cannot write {target}: {error.strerror}. Choose another folder.") from None
     finally:
@@ -42,7 +47,7 @@ def rekey(settings: Settings, new_key_file: str) -> None:
     """Encrypt a plain store, or move an encrypted one to a new key."""
     new_key = read_key(EncryptionSettings(key_file=new_key_file)) or ""
     with _held(settings) as path, closing(SqliteDatabase(path, read_key(settings.encryption))) as database:
-        remove_indexes(path.parent)  # they are in the clear
+        remove_indexes(path.parent)  # they are in the clear; first, so that no crash leaves them behind
         database.rekey(new_key)
 
 

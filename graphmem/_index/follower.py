@@ -5,8 +5,8 @@ import logging
 import shutil
 import threading
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
@@ -15,6 +15,11 @@ from graphmem.errors import GraphmemError, UnavailableError
 
 _log = logging.getLogger("graphmem")
 _SEAL = "seal.json"
+_IN_MEMORY = "memory", "the machine has memory to spare"
+
+
+class _EngineError(Exception):
+    """Holds only the type of its cause, whose message may quote stored text."""
 
 
 class Engine(Protocol):
@@ -51,35 +56,37 @@ class Follower(Generic[E]):
         """Run a query on an index that has every write that `session` sees."""
         with self._lock:
             try:
-                return query(self._current(session))
-            except GraphmemError:
-                self._discard()
-                raise
-            except Exception as error:  # noqa: BLE001 - the engines raise plain RuntimeError, ValueError and OSError
-                _log.warning("Rebuilding the index in %s after %s", self._folder, type(error).__name__)
-                self._discard()
-            except BaseException:  # Ctrl-C may have left a change half applied
-                self._discard()
-                raise
+                return self._attempt(session, query)
+            except _EngineError as error:
+                _log.warning("Rebuilding the index in %s after %s", self._folder or "memory", error)
             try:
-                return query(self._current(session))
-            except (RuntimeError, OSError, ValueError) as error:
-                self._discard()
-                raise UnavailableError(
-                    f"Cannot build the index in {self._folder} ({type(error).__name__}). Nothing stored is lost. "
-                    "Check that the disk has room and can be written to.",
-                    "INDEX_FAILED",
-                ) from error
+                return self._attempt(session, query)
+            except _EngineError as error:
+                cause = error.__cause__
+            if not isinstance(cause, RuntimeError | OSError | ValueError) and isinstance(cause, Exception):
+                raise cause  # the ledger's, which explains it, or a bug
+            with suppress(OSError):
+                self.drop()  # half an index only takes up room that a write could use
+            place, need = (self._folder, "the disk has room and can be written to") if self._folder else _IN_MEMORY
+            raise UnavailableError(
+                f"Cannot build the index in {place} ({type(cause).__name__}). Nothing stored is lost. "
+                f"Check that {need}.",
+                "INDEX_FAILED",
+            ) from cause
 
-    def verify(self, session: Session, is_right: Callable[[E], bool]) -> bool:
-        """Say whether the index was sound, and rebuild it if not."""
+    def verify(self, session: Session, contents: Callable[[E], object]) -> bool:
+        """Rebuild the index, and say whether it was the same before.
+
+        Always, because an engine answers from its cache and would hide a file that was damaged while it was open.
+        """
         with self._lock:
             rebuilds = self._rebuilds
-            if self.use(session, is_right):
-                return rebuilds == self._rebuilds
+            before = self.use(session, contents)
+            was_readable = rebuilds == self._rebuilds
+            is_ahead = self._seq > session.feed.seq  # another read brought it later writes
             self.drop()
-            self.use(session, is_right)
-            return False
+            after = self.use(session, contents)
+            return was_readable and (is_ahead or before == after)
 
     def drop(self) -> None:
         """Neither engine erases what it deletes, so erasing means starting again."""
@@ -96,10 +103,19 @@ class Follower(Generic[E]):
             if self._engine is None:
                 return
             engine, self._engine = self._engine, None
-            with suppress(RuntimeError, OSError):  # unsealed, it is rebuilt next time
+            with _failure_ignored():  # unsealed, it is rebuilt next time
                 engine.close()
                 seal = {"token": self._token, "seq": self._seq, "checksum": _checksum(self._folder)}
                 (self._folder / _SEAL).write_text(json.dumps(seal))
+
+    def _attempt(self, session: Session, query: Callable[[E], T]) -> T:
+        try:
+            return query(self._current(session))
+        except BaseException as error:
+            self._discard()  # even Ctrl-C may have left a change half applied
+            if isinstance(error, GraphmemError) or not _is_failure(error):
+                raise
+            raise _EngineError(type(error).__name__) from error
 
     def _current(self, session: Session) -> E:
         if self._engine is not None and self._token != session.feed.token:
@@ -140,8 +156,22 @@ class Follower(Generic[E]):
     def _discard(self) -> None:
         engine, self._engine = self._engine, None
         if engine is not None:
-            with suppress(RuntimeError, OSError):
+            with _failure_ignored():
                 engine.close()
+
+
+def _is_failure(error: BaseException) -> bool:
+    """The engines raise built-in exceptions, and a panic in Lance's Rust is not even an `Exception`."""
+    return isinstance(error, Exception) or type(error).__name__ == "PanicException"
+
+
+@contextmanager
+def _failure_ignored() -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if not _is_failure(error):
+            raise
 
 
 def _checksum(folder: Path) -> int:

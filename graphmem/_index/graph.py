@@ -1,13 +1,16 @@
 """A namespace's facts as a Kùzu graph."""
 
+import ctypes
+import errno
 import importlib.util  # noqa: F401 - Kùzu's COPY from Arrow fails unless this was imported
+import shutil
+import tempfile
 from collections.abc import Callable, Collection, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from graphmem._core.graph import Direction, Edge, Period
-from graphmem._core.times import BEGINNING, END, from_micros, to_micros
+from graphmem._core.times import BEGINNING, END, to_micros
 from graphmem._ledger.ledger import Session
 
 _SCHEMA = (
@@ -20,13 +23,17 @@ _SIZES = {"max_db_size": 2**34, "buffer_pool_size": 2**28, "max_num_threads": 1}
 _CALLS_PER_CONNECTION = 200  # each call with parameters leaks 22 KiB until its connection closes
 _COPY_FROM = 50  # edges; one COPY costs about as much as this many single inserts
 _LOAD_BATCH = 100_000
+_SPARE_BYTES = 2**24
 
 
 class KuzuGraph:
     def __init__(self, folder: Path | None) -> None:
         import kuzu
 
-        self._database = kuzu.Database(str(folder / "graph.kuzu") if folder else ":memory:", **_SIZES)
+        self._file = folder and folder / "graph.kuzu"
+        self._require_room()
+        self._database = kuzu.Database(str(self._file or ":memory:"), **_SIZES)
+        self._left_as = self._stamp()
         self._connect: Callable[[], Any] = lambda: kuzu.Connection(self._database)
         self._connection = self._connect()
         self._calls = 0
@@ -40,6 +47,7 @@ class KuzuGraph:
 
     def apply(self, session: Session, since: int) -> None:
         if ids := session.feed.since("fact", since):
+            self._require_room()
             # Nodes stay: DETACH DELETE can leave an edge behind, and a node without edges is never reached.
             self._run("MATCH ()-[f:Fact]->() WHERE f.id IN $ids DELETE f", ids=ids)
             self._insert(session.facts.edges(ids))
@@ -69,18 +77,27 @@ class KuzuGraph:
         query = f"MATCH (a:Entity){arrow}() WHERE {' AND '.join(conditions)} RETURN f.id"
         return sorted(id_ for (id_,) in self._run(query, **parameters))[:limit]
 
-    def contents(self) -> list[tuple[str, datetime | None]]:
-        """Each fact's id and end, in order."""
-        rows = sorted(self._run("MATCH ()-[f:Fact]->() RETURN f.id, f.valid_to"))
-        return [(id_, None if stop == to_micros(END) else from_micros(stop)) for id_, stop in rows]
+    def contents(self) -> list[list[Any]]:
+        """Every edge, in order."""
+        columns = "f.id, a.key, f.predicate, b.key, f.valid_from, f.valid_to"
+        return sorted(self._run(f"MATCH (a:Entity)-[f:Fact]->(b:Entity) RETURN {columns}"))
 
     def close(self) -> None:
-        self._connection.close()
-        self._database.close()
+        try:
+            self._require_room()
+        except OSError:
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(self))  # closing writes, so leak it, even at exit
+            raise
+        try:
+            self._refuse_if_touched()  # or the damage would be sealed as sound
+        finally:
+            self._connection.close()
+            self._database.close()
 
     def _insert(self, edges: Sequence[Edge]) -> None:
         if not edges:
             return
+        self._require_room()
         self._recycle()
         keys = {side.key for edge in edges for side in (edge.subject, edge.object)}
         known = self._run("MATCH (e:Entity) WHERE e.key IN $keys RETURN e.key", keys=list(keys))
@@ -122,10 +139,33 @@ class KuzuGraph:
         self._run("COMMIT")
 
     def _run(self, query: str, **parameters: Any) -> list[list[Any]]:
+        self._refuse_if_touched()
         self._calls += 1
         with self._connection.execute(query, parameters) as result:
             rows: list[list[Any]] = result.get_all()
+        self._left_as = self._stamp()
         return rows
+
+    def _require_room(self) -> None:
+        """When one of its writes fails, Kùzu may abort the process or spin for ever."""
+        if self._file is None:
+            return
+        needed = _SPARE_BYTES + (self._file.stat().st_size if self._file.exists() else 0)
+        if shutil.disk_usage(self._file.parent).free < needed:
+            raise OSError(errno.ENOSPC, "No room for the graph")
+        with tempfile.TemporaryFile(dir=self._file.parent) as probe:
+            probe.truncate(2 * needed)  # meets any limit on a file's size
+
+    def _refuse_if_touched(self) -> None:
+        # Kùzu checks nothing that it reads, and crashes the process on a damaged file.
+        if self._stamp() != self._left_as:
+            raise RuntimeError("Another program changed the graph's file.")
+
+    def _stamp(self) -> tuple[int, int] | None:
+        if self._file is None:
+            return None
+        status = self._file.stat()
+        return status.st_size, status.st_mtime_ns
 
     def _recycle(self) -> None:
         if self._calls >= _CALLS_PER_CONNECTION:

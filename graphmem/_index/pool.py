@@ -11,6 +11,7 @@ from graphmem._core.records import digest
 from graphmem._index.follower import Follower
 from graphmem._index.graph import KuzuGraph
 from graphmem._index.search import LanceSearch
+from graphmem.errors import FailedPreconditionError
 
 _COMMITS_FILE = "commits"
 
@@ -35,6 +36,8 @@ class IndexPool:
         self._lock = threading.Lock()
         self._open: OrderedDict[str, Indexes] = OrderedDict()  # least recently used first
         self._users: Counter[str] = Counter()
+        if in_memory:  # an encrypted ledger may have been put in the place of a plain one
+            remove_indexes(store)
 
     def align(self, commits: int) -> None:
         """Tell the pool how many commits the ledger has had, on opening a store and on closing it.
@@ -74,4 +77,11 @@ class IndexPool:
 
 def remove_indexes(store: Path) -> None:
     for name in ("graph", "search"):
-        shutil.rmtree(store / name, ignore_errors=True)
+        try:
+            shutil.rmtree(store / name)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise FailedPreconditionError(
+                f"Cannot remove {store / name}: {error.strerror}. Delete it, and retry.", "STORE_UNWRITABLE"
+            ) from None

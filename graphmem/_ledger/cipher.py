@@ -10,6 +10,8 @@ from graphmem.errors import FailedPreconditionError, InvalidArgumentError
 
 _PLAIN_HEADER = b"SQLite format 3\0"
 _SHORTEST_KEY = 12
+_PAGE_BYTES = 4096
+_RANDOM_VALUES = 250  # a page of random bytes has all 256 values, or very nearly
 
 
 def read_key(settings: EncryptionSettings) -> str | None:
@@ -49,9 +51,26 @@ def key_literal(key: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-def is_plain(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(len(_PLAIN_HEADER)) == _PLAIN_HEADER
-    except OSError:
-        return False
+def key_refusal(path: Path, *, has_key: bool) -> FailedPreconditionError | None:
+    """Why a file could not be read, if the key is the reason.
+
+    Ask only after a failure: closing any handle on the file drops the locks that SQLite holds on it in this process.
+    """
+    with path.open("rb") as file:
+        page = file.read(_PAGE_BYTES)
+    if has_key and page.startswith(_PLAIN_HEADER):
+        return FailedPreconditionError(
+            f"A key is set, but {path} is not encrypted. Unset the key, then encrypt it with `graphmem rekey`.",
+            "NOT_ENCRYPTED",
+        )
+    if page.startswith(_PLAIN_HEADER) or len(set(page)) < _RANDOM_VALUES or path.stat().st_size % _PAGE_BYTES:
+        return None
+    if has_key:
+        return FailedPreconditionError(
+            f"The key does not open {path}. Check encryption.key_file or GRAPHMEM_ENCRYPTION_KEY.", "WRONG_KEY"
+        )
+    return FailedPreconditionError(
+        f"{path} looks encrypted, and no key is set. Set encryption.key_file or GRAPHMEM_ENCRYPTION_KEY. "
+        "If it never had a key, it is damaged: restore it from a backup.",
+        "KEY_MISSING",
+    )

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graphmem._ledger import cipher
@@ -20,12 +20,8 @@ from graphmem.errors import (
 
 class SqliteDatabase:
     def __init__(self, path: Path, key: str | None = None) -> None:
-        if key and cipher.is_plain(path):
-            raise FailedPreconditionError(
-                f"A key is set, but {path} is not encrypted. Unset the key, then encrypt it with `graphmem rekey`.",
-                "NOT_ENCRYPTED",
-            )
         self._path = path
+        self._rekeyed = path.with_suffix(".rekey")
         self._key = key
         self._driver = cipher.driver(encrypted=bool(key))
         self._write_lock = threading.Lock()
@@ -60,6 +56,7 @@ class SqliteDatabase:
     def erase_deleted(self) -> None:
         """Leave no deleted byte in the file or its log. When this returns, no reader has an older snapshot either."""
         with self._sole_writer() as connection:
+            self._rekeyed.unlink(missing_ok=True)  # a whole copy, if a `rekey` was killed
             connection.execute("VACUUM")  # secure_delete misses the copies that rebalancing a tree leaves behind
             # An open reader blocks this without raising.
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
@@ -69,12 +66,11 @@ class SqliteDatabase:
         """A consistent copy under the same key, while others go on writing."""
         with self._clear_errors(), closing(self._connect()) as connection:
             connection.execute("VACUUM INTO ?", (str(target),))
-        _sync(target)
+        _finish_copy(target, self._key)
 
     def rekey(self, new_key: str) -> None:
         """Write a copy under a new key and swap it in, so that a crash leaves one whole file or the other."""
-        draft = self._path.with_suffix(".rekey")
-        draft.unlink(missing_ok=True)
+        draft = self._rekeyed
         self.erase_deleted()
         self.close()
         try:
@@ -82,8 +78,9 @@ class SqliteDatabase:
             with self._clear_errors(), closing(self._connect()) as connection:
                 connection.execute(f"ATTACH DATABASE ? AS draft KEY {cipher.key_literal(new_key)}", (str(draft),))
                 connection.execute("SELECT sqlcipher_export('draft')")
-            _sync(draft)
+            _finish_copy(draft, new_key)
             draft.replace(self._path)
+            sync_folder(self._path.parent)
         finally:
             draft.unlink(missing_ok=True)
         self._key = new_key
@@ -132,22 +129,30 @@ class SqliteDatabase:
                 "The store's disk is full or failing, so this call stored nothing. Free some space and retry.",
                 "DISK_FULL",
             )
-        if code == sqlite3.SQLITE_NOTADB and self._key:
-            return FailedPreconditionError(
-                f"The key does not open {self._path}. Check encryption.key or encryption.key_file.", "WRONG_KEY"
-            )
+        if code == sqlite3.SQLITE_NOTADB and (refusal := cipher.key_refusal(self._path, has_key=bool(self._key))):
+            return refusal
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            fix = (
-                "If it is encrypted, set encryption.key_file; if not, restore"
-                if code != sqlite3.SQLITE_CORRUPT
-                else "Restore"
-            )
-            return DataLossError(f"{self._path} is damaged or is not a ledger. {fix} it from a backup.")
+            return DataLossError(f"{self._path} is damaged or is not a ledger. Restore it from a backup.")
+        if code == sqlite3.SQLITE_BUSY:
+            return UnavailableError(f"Another program has locked {self._path}. Close it, and retry.", "LEDGER_LOCKED")
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
             return FailedPreconditionError(f"Cannot write to {self._path}. Check its permissions.", "STORE_UNWRITABLE")
         return None
 
 
-def _sync(path: Path) -> None:
+def _finish_copy(path: Path, key: str | None) -> None:
+    # A copy comes without a write-ahead log, and switching to one later would have to wait for every reader.
+    with closing(SqliteDatabase(path, key)) as copy, copy.writing():
+        pass
     with path.open("r+b") as file:
         os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename survive a power cut."""
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
