@@ -60,4 +60,5 @@ def log_as_json(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
     logging.getLogger().addHandler(handler)
+    logging.captureWarnings(True)  # or a library's warning would be a line that is not JSON
     logging.getLogger("graphmem").setLevel(level.upper())

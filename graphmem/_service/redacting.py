@@ -1,7 +1,6 @@
 """Takes secrets out of a request before any handler sees it, so that none is embedded, logged or stored."""
 
 import json
-from typing import Any
 
 from google.protobuf.message import Message
 
@@ -49,11 +48,14 @@ class Redactor:
             removed += kinds
             return text
         try:
-            value = json.loads(text)
+            given = json.loads(text)
+            if not isinstance(given, dict):
+                return text  # the handler refuses it
+            value, kinds = redact_json(given, **self._options)
             # A snapshot's line has identifiers of its own.
-            kept: dict[str, Any] = {n: v for n, v in value.items() if n in _IDENTIFIERS} if field == "lines" else {}
-            value, kinds = redact_json(value, **self._options)
-        except (ValueError, AttributeError, RecursionError):
-            return "[]"  # not an object, so the handler refuses it
+            kept = {name: given[name] for name in given.keys() & _IDENTIFIERS} if field == "lines" else {}
+            cleaned = json.dumps(value | kept) if kinds else text
+        except (ValueError, RecursionError):
+            return "[]"  # what could not be searched must not be stored, and the handler refuses this
         removed += kinds
-        return json.dumps({**value, **kept} if kept else value) if kinds else text
+        return cleaned
