@@ -75,7 +75,7 @@ class Server:
 
     def _add_services(self) -> None:
         for service in SERVICES:
-            methods = {
+            methods: dict[str, Any] = {
                 method.name: grpc.unary_unary_rpc_method_handler(partial(self._handle, method))
                 for method in service.methods
             }
