@@ -21,6 +21,8 @@ _CHANGES_PER_COMPACTION = 24  # each leaves a fragment, and a thousand of those 
 _UNINDEXED_ROWS = 200  # keyword search scans the rows that its index lacks
 _INDEX_VECTORS_FROM = 20_000  # windows; an exact scan of that many takes about 30 ms
 _REFINE = 3  # times the limit are scored exactly, which found all of the true best 40 among real embeddings
+# The default caches take gigabytes, and a busy table fills them with old versions of itself.
+_CACHES = {"index_cache_size_bytes": 2**24, "metadata_cache_size_bytes": 2**21}
 _COUNTED = ["memory", "terms", "title", "speaker"]
 
 
@@ -29,7 +31,7 @@ class LanceSearch:
         """With no folder, nothing is written to disk."""
         import lancedb
 
-        self._database = lancedb.connect(folder or "memory://")
+        self._database = lancedb.connect(folder or "memory://", session=lancedb.Session(**_CACHES))
         exists = folder is not None and (folder / f"{_TABLE}.lance").exists()
         self._table: Any = self._database.open_table(_TABLE) if exists else None
         self._is_on_disk = folder is not None
