@@ -12,6 +12,7 @@ import random
 import sys
 import tempfile
 import time
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -59,7 +60,8 @@ def cycle(client: Client, folder: Path, name: str) -> Iterator[Any]:
     ]
     doomed, *kept = client.remember_many(notes)
     yield {result.id: (note.text, c) for result, note, c in zip(kept, notes[1:], callers[1:], strict=True)}
-    (page := folder / "page.md").write_text(f"# Runbook\n\nThe gateway calls job-{name}.\n\n## Steps\n\nRestart it.")
+    with (page := folder / "page.md").open("a") as file:
+        file.write(f"## Job {name}\n\nThe gateway calls job-{name}.\n\n")
     client.with_namespace("pages").ingest(page)
     yield f"job-{name}."
     yield [change.memory_id for change in client.admin.maintain().changes if change.action == "trim"]
@@ -92,7 +94,7 @@ def broken(promises: Promises, client: Client, folder: Path) -> Iterator[str]:
             yield f"{id_} was lost"
     yield from (f"{id_} is back" for id_ in promises.forgotten if found[id_])
     yield from (f"{id_} is not archived" for id_ in promises.archived if (m := found[id_]) and m.status != "archived")
-    chunks = " ".join(m.text for m in (*pages.memories(), *pages.memories(filter=graphmem.Filter(status="replaced"))))
+    chunks = " ".join(m.text for m in pages.memories())
     yield from (f"the page with {word} was lost" for word in promises.pages if word not in chunks)
 
 
@@ -124,6 +126,8 @@ def run(folder: Path, rounds: int, seed: int, config: dict[str, Any]) -> int:
         worker.start()
         sender.close()
         if problems := reports.recv():
+            worker.kill()
+            worker.join()
             print(f"After {round_} kills:", *problems, sep="\n  ")
             return 1
         target, running = TARGETS[round_ % len(TARGETS)], STEPS[0]
@@ -153,6 +157,8 @@ def warm_up(folder: Path, config: dict[str, Any]) -> None:
     """Load the libraries and the parser once, for every worker. Neither engine is started, as forking needs."""
     import kuzu  # noqa: F401
     import lancedb  # noqa: F401
+
+    warnings.filterwarnings("ignore", "lancedb fork support")
 
     with graphmem.open(folder / "warm-up", config=config) as client:
         client.remember("The gateway calls auth-service.")
