@@ -95,7 +95,7 @@ def _may_be_one(short: Referent, long: Referent) -> bool:
     is_initials = short.name.isupper() and short.name.isalpha() and not long.key.startswith(short.key)
     if long.type == UNKNOWN_TYPE:
         return is_initials
-    is_clipped = " " in long.name and _is_clipped(short.name, long.name)
+    is_clipped = " " in long.name and not long.name.islower() and _is_clipped(short.name, long.name)
     is_full_form = long.key == f"{short.key}service" and short.type != "datastore" and not long.name.islower()
     is_description = " " in short.name and short.name.islower()
     return is_initials or is_description or is_full_form or is_clipped
