@@ -65,7 +65,8 @@ def cycle(client: Client, folder: Path, name: str) -> Iterator[Any]:
     client.with_namespace("pages").ingest(page)
     yield f"job-{name}."
     yield [change.memory_id for change in client.admin.maintain().changes if change.action == "trim"]
-    yield read(client)
+    read(client)
+    yield None
     client.forget(doomed.id)
     yield doomed.id
     client.admin.purge()
@@ -90,8 +91,10 @@ def broken(promises: Promises, client: Client, folder: Path) -> Iterator[str]:
     found = {id_: look_up(client, id_) for id_ in (*promises.stored, *promises.archived, *promises.forgotten)}
     callers = {fact.subject for fact in client.facts(history=True)}
     for id_, (text, caller) in promises.stored.items():
-        if not (memory := found[id_]) or memory.text != text or caller not in callers:
+        if not (memory := found[id_]) or memory.text != text:
             yield f"{id_} was lost"
+        elif memory.status == "active" and caller not in callers:  # archiving takes a fact out of the graph
+            yield f"the fact of {id_} was lost"
     yield from (f"{id_} is back" for id_ in promises.forgotten if found[id_])
     yield from (f"{id_} is not archived" for id_ in promises.archived if (m := found[id_]) and m.status != "archived")
     chunks = " ".join(m.text for m in pages.memories())
