@@ -24,6 +24,7 @@ def key_in(token: str, *first: int | str) -> tuple[Any, ...]:
         return first
     try:
         key = tuple(json.loads(base64.urlsafe_b64decode(token)))
+        json.dumps(key, ensure_ascii=False).encode()  # a lone surrogate would fail in the ledger
         if list(map(type, key)) == list(map(type, first)) and all(abs(x) < 2**63 for x in key if isinstance(x, int)):
             return key
     except (ValueError, TypeError):

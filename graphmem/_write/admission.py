@@ -149,8 +149,9 @@ def _suspicion(memory: Memory, claims: Sequence[Claim]) -> str | None:
     """Every field that can reach a prompt is screened."""
     if memory.trust == "trusted":
         return None
-    fields = [memory.text, memory.title, memory.source, memory.speaker, *memory.tags]
+    fields = [memory.text, memory.title, memory.source, memory.speaker, memory.kind, memory.key, *memory.tags]
     fields += [part for claim in claims for part in (claim.subject, claim.predicate, claim.object)]
+    fields += [type_ for claim in claims for type_ in (claim.subject_type, claim.object_type)]
     fields += [json.dumps(memory.metadata, ensure_ascii=False)] if memory.metadata else []
     return injection_reason("\n".join(filter(None, fields)))
 

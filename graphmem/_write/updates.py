@@ -93,13 +93,14 @@ def _changes(record: Record, wanted: Update, writer: Writer) -> dict[str, Any]:
     kept = ("text", "kind", "key", "title", "source", "speaker", "thread", "tags", "metadata", "trust", "derived_from")
     whole = Observation(**{**{name: getattr(memory, name) for name in kept}, **given})
     admitted = admit(whole, memory.namespace, now, writer.kinds).record
-    if admitted.memory.status in HELD and given.keys() & {"text", "tags", "metadata"}:
+    if admitted.memory.status in HELD and given.keys() & {"text", "kind", "tags", "metadata"}:
         raise FailedPreconditionError(
             "This edit of untrusted text would be quarantined. Use `remember`.", "QUARANTINED"
         )
     changes = {name: getattr(admitted.memory, name) for name in given}
     if "text" in changes:
         changes["fingerprint"] = admitted.fingerprint
+        changes["author"] = admitted.memory.author or memory.author  # nobody's words go under another's name
     if wanted.never_expires:
         changes["expires_at"] = None
     if wanted.confirm:
