@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _FRAME = re.compile(r"^(?:the\s+)?(?:team[\s_-]+(?=\w))?|(?<=\w)[\s_-]+team$")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 
 
+@lru_cache(2**14)
 def name_key(spelling: str) -> str:
     """`The Geo Cache`, `geo-cache` and `GeoCache` share a key; `C++` and `C#`, or `db-1-2` and `db-12`, do not."""
     text = unicodedata.normalize("NFKC", spelling).casefold().strip()

@@ -120,3 +120,16 @@ def test_people_and_incidents(space, text, claims):
 def test_i_is_the_speaker(space):
     assert space.note("I live in Leeds.", speaker="Kim") == {"Kim lives_in Leeds"}
     assert space.note("I live in York.") == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("web-1 calls orders-db.", "web-1 calls orders-db"),
+        ("svc-12 depends on svc-11.", "svc-12 depends_on svc-11"),
+        ("node-3 depends on node-4.", "node-3 depends_on node-4"),
+        ("worker-3 reads from cache-2.", "worker-3 reads_from cache-2"),
+    ],
+)
+def test_a_plain_dependency_holds_between_names_that_look_like_machines(space, text, claim):
+    assert space.note(text) == {claim}

@@ -72,7 +72,7 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
     stems = [stem for part in parts if (stem := re.sub(r"v?\d+[a-z]?$", "", part))] or parts
     last = kinds.TYPE_NOUNS.get(stems[-1]) or kinds.ENGINES.get(stems[-1])
     first = kinds.TYPE_NOUNS.get(stems[0]) or kinds.ENGINES.get(stems[0])
-    if numbered and last == "service":  # "web01" and "app-3" are machines
+    if numbered and last == "service" and stems[-1] not in ("svc", "service", "api"):  # "web01" is a machine
         last = "host"
     if not last and spelling.isupper() and "_" in spelling:  # as schemas are written
         yield "datastore", _HINT

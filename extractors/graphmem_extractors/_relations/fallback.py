@@ -1,4 +1,4 @@
-"""What the types alone suggest, for an asserted clause in which no rule knew the verb."""
+"""What the types alone suggest, or the verb alone, for a clause that no rule could read."""
 
 from collections.abc import Iterator
 
@@ -15,10 +15,17 @@ from graphmem_extractors._relations.statements import (
     dependency_predicate,
     entities,
     is_product,
+    is_vendor,
     pairs,
 )
 
 _NOT_CURRENT = ("previous", "former", "old", "original", "future", "no")
+_PLAIN_USES = {
+    "depend": ("on", "depends_on"),
+    "call": ("", "calls"),
+    "read": ("from", "reads_from"),
+    "write": ("to", "writes_to"),
+}
 
 
 def by_types(event: Event) -> Iterator[Statement]:
@@ -26,6 +33,20 @@ def by_types(event: Event) -> Iterator[Statement]:
         yield from _placed(event)
         yield from _tended(event)
         yield from _used(event)
+
+
+def by_verb(event: Event) -> Iterator[Statement]:
+    """The reverse: "web-1 calls db-1" holds even though both names look like those of machines."""
+    plain = _PLAIN_USES.get(event.verb)
+    if plain is None or event.passive:
+        return
+    prep, predicate = plain
+    users, targets = (
+        entities((each for each in side if each.whole and each.named), SYSTEMS | HOSTS)
+        for side in (event.subjects, [each for each in event.objects if each.prep == prep])
+    )
+    pair_up = pairs([user for user in users if not is_vendor(user)], predicate, targets)
+    yield from (each for each in pair_up if HOSTS & {each.subject.type, each.object.type})
 
 
 def _placed(event: Event) -> Iterator[Statement]:

@@ -9,7 +9,7 @@ from graphmem_extractors._records import Passage
 from graphmem_extractors._relations import rewiring
 from graphmem_extractors._relations.custom import custom
 from graphmem_extractors._relations.dependencies import dependencies
-from graphmem_extractors._relations.fallback import by_types
+from graphmem_extractors._relations.fallback import by_types, by_verb
 from graphmem_extractors._relations.hosting import hosting, relocation
 from graphmem_extractors._relations.incidents import causes
 from graphmem_extractors._relations.membership import membership, staff_change
@@ -61,7 +61,7 @@ def statements(event: Event, scene: Scene, passage: Passage, vocabulary: Vocabul
 
 
 def _states(event: Event, scene: Scene, passage: Passage) -> Iterator[Statement]:
-    yield from dependencies(event)
+    yield from list(dependencies(event)) or by_verb(event)
     yield from ownership(event)
     yield from hosting(event)
     yield from membership(event, scene)
