@@ -3,12 +3,15 @@
 import atexit
 import os
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from google.protobuf.message import Message
 
+from graphmem._client.caller import Caller
+from graphmem._core.records import Analysis
 from graphmem._core.settings import Settings
 from graphmem._lock import StoreLock
 from graphmem._service.service import Service
@@ -48,10 +51,15 @@ class EmbeddedTransport:
         self.service, self.lock = held.service, held.lock
         self._is_closed = False
 
-    def call(self, request: Message) -> Any:
+    def call(self, request: Message, prepared: Mapping[str, Analysis] | None = None) -> Any:
         if self._is_closed or self._pid != os.getpid():
             raise FailedPreconditionError("This client is closed, or was copied by a fork. Open it again.", "CLOSED")
-        return self.service.handle(request)
+        return self.service.handle(request, prepared=prepared)
+
+    def ingestion_step(self, caller: Caller) -> Any:
+        from graphmem._service.preparation import PreparingStep
+
+        return PreparingStep(caller, self.service.store, self.call)
 
     def close(self) -> None:
         with _registry_lock:

@@ -118,6 +118,7 @@ class Memory:
     source: str | None = None
     headings: tuple[str, ...] = ()
     line: int | None = None
+    page: int | None = None  # of a PDF
     speaker: str | None = None
     thread: str | None = None
     author: str | None = None
@@ -151,6 +152,7 @@ class Evidence:
     source: str | None
     line: int | None
     sentence: str
+    page: int | None = None  # of a PDF, in place of the line
 
 
 @dataclass(frozen=True, kw_only=True)

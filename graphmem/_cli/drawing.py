@@ -48,7 +48,7 @@ def draw_facts(facts: Sequence[Fact]) -> None:
 
 
 def place_of(memory: Memory) -> str:
-    place = f"{memory.source}:{memory.line}" if memory.source and memory.line else memory.source
+    place = memory.source and memory.source + _position(memory)
     parts = [place, " > ".join(memory.headings), f"{memory.occurred_at:%Y-%m-%d}", memory.id]
     return one_line(" · ".join(filter(None, parts)))
 
@@ -100,4 +100,8 @@ def _statement(fact: Fact) -> str:
 
 def _citation(evidence: Evidence) -> str:
     place = evidence.source or f"memory {evidence.memory_id}"
-    return f'"{one_line(evidence.sentence)}" [{one_line(place)}{f":{evidence.line}" if evidence.line else ""}]'
+    return f'"{one_line(evidence.sentence)}" [{one_line(place)}{_position(evidence)}]'
+
+
+def _position(cited: Memory | Evidence) -> str:
+    return f":{cited.line}" if cited.line else f", page {cited.page}" if cited.page else ""

@@ -11,7 +11,8 @@ from typing import Any
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import say
 from graphmem._client.client import Client
-from graphmem._documents.decoding import UnreadableFileError, decode_text
+from graphmem._documents.decoding import decode_text
+from graphmem._documents.parsed import UnreadableFileError
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Hit
 from graphmem_extractors._keys import name_key

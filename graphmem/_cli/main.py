@@ -1,7 +1,6 @@
 """Parses the command line, and turns any failure into one line and an exit status."""
 
 import argparse
-import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from graphmem._cli import (
     agent_commands,
     evaluation,
     graph_commands,
+    ingest_command,
     mcp_command,
     memory_commands,
     operator_commands,
@@ -20,9 +20,11 @@ from graphmem._cli import (
 )
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
+from graphmem._core.torch_hiding import hide_torch_from_spacy
 from graphmem.errors import GraphmemError
 
 _COMMAND_MODULES = (
+    ingest_command,
     memory_commands,
     graph_commands,
     agent_commands,
@@ -63,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with Invocation(arguments) as invocation:
             if argv is None:  # the process is ours
-                _hide_torch_from_spacy()
+                hide_torch_from_spacy()
             return arguments.run(invocation) or 0
     except GraphmemError as error:
         warn(str(error))
@@ -74,16 +76,3 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # piped into `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-
-
-class _TorchHider:
-    """spaCy's thinc imports torch if it can, for seconds and 200 MB, and our pipeline never uses it."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "torch" and "thinc.compat" in sys.modules and not hasattr(sys.modules["thinc.compat"], "has_torch"):
-            raise ModuleNotFoundError(name, name=name)
-
-
-def _hide_torch_from_spacy() -> None:
-    if importlib.util.find_spec("torch"):
-        sys.meta_path.insert(0, _TorchHider())

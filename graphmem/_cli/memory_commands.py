@@ -1,18 +1,16 @@
 """Commands that store and find text."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.drawing import draw_facts, draw_recall, place_of
 from graphmem._cli.filter_flags import add_filter_flags, add_label_flags, filter_from
 from graphmem._cli.output import counted, one_line, say, warn
-from graphmem._documents.decoding import UnreadableFileError, decode_text
-from graphmem._documents.discovery import discover
+from graphmem._documents.decoding import decode_text
+from graphmem._documents.parsed import UnreadableFileError
 from graphmem.errors import InvalidArgumentError
-from graphmem.types import Forgotten, IngestProgress, IngestReport, Memory
+from graphmem.types import Forgotten, Memory
 
 _TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "trust", "request_id")
 _REMEMBER_OPTIONS = (
@@ -25,16 +23,9 @@ _REMEMBER_OPTIONS = (
     "if_version",
     "pinned",
 )
-_SOME_FILES_SKIPPED = 3
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("ingest", ingest, creates_store=True)
-    parser.add_argument("paths", nargs="+", metavar="PATH")
-    parser.add_argument("--occurred-at", metavar="DATE", help="the date of new text (default: its file's)")
-    parser.add_argument("--prune", action="store_true", help="forget the files that have gone from these folders")
-    parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
-
     parser = commands.add("remember", remember, creates_store=True)
     parser.add_argument("text", metavar="TEXT", help="or - to read standard input")
     for name in _TEXT_OPTIONS:
@@ -69,20 +60,6 @@ def register(commands: Commands) -> None:
     parser.add_argument("--everything", action="store_true", help="all of this namespace")
     parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
     add_filter_flags(parser)
-
-
-def ingest(call: Invocation) -> int:
-    """Store the Markdown and text files under these paths."""
-    given = call.arguments
-    discover(given.paths)  # a mistyped path should not leave an empty store behind
-    client = call.client
-    with _progress_bar() as progress:
-        options = {"occurred_at": given.occurred_at, "prune": given.prune, "dry_run": given.dry_run}
-        report = client.ingest(given.paths, progress=progress, **options)
-    for message in (*report.warnings, *(f"Skipped {file.source}: {file.reason}." for file in report.skipped)):
-        warn(message)
-    call.show(report, partial(_draw_report, dry_run=given.dry_run))
-    return _SOME_FILES_SKIPPED if report.skipped else 0
 
 
 def remember(call: Invocation) -> None:
@@ -129,27 +106,6 @@ def text_or_input(text: str) -> str:
 def draw_memories(listed: list[Memory]) -> None:
     for memory in listed:
         say(f"{memory.id}  {memory.occurred_at:%Y-%m-%d}  {memory.kind:<10}  {one_line(memory.text)[:80]}")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[IngestProgress], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Ingesting", total=None)
-        yield lambda progress: bar.update(task, completed=progress.done, total=progress.total)
-
-
-def _draw_report(report: IngestReport, *, dry_run: bool) -> None:
-    outcomes = ("added", "updated", "unchanged", "removed", "skipped")
-    summary = ", ".join(f"{len(getattr(report, name))} {name}" for name in outcomes if getattr(report, name))
-    chunks = sum(file.chunks for file in (*report.added, *report.updated))
-    line = f"Files: {summary}; {counted(chunks, 'chunk')} read." if summary else "Found no Markdown or text files."
-    line += f" Passed over {counted(report.passed_over, 'file')} of other types." if report.passed_over else ""
-    say(f"{line} This was a dry run." if dry_run else line)
 
 
 def _draw_memory(memory: Memory) -> None:

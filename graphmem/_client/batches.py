@@ -1,24 +1,26 @@
-"""Splits a long stream of messages into requests that each finish well within a deadline."""
+"""Splits a long stream of items into requests that each finish well within a deadline."""
 
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
-from google.protobuf.message import Message
-
-M = TypeVar("M", bound=Message)
+T = TypeVar("T")
 
 _ITEMS = 256
-_BYTES = 50_000  # a few seconds of model time on two cores
+BATCH_BYTES = 50_000  # a few seconds of model time on two cores
 
 
-def batches(messages: Iterable[M]) -> Iterator[list[M]]:
-    batch: list[M] = []
+def _message_size(message: Any) -> int:
+    return int(message.ByteSize())
+
+
+def batches(items: Iterable[T], size_of: Callable[[T], int] = _message_size) -> Iterator[list[T]]:
+    batch: list[T] = []
     size = 0
-    for message in messages:
-        if batch and (len(batch) == _ITEMS or size + message.ByteSize() > _BYTES):
+    for item in items:
+        if batch and (len(batch) == _ITEMS or size + size_of(item) > BATCH_BYTES):
             yield batch
             batch, size = [], 0
-        batch.append(message)
-        size += message.ByteSize()
+        batch.append(item)
+        size += size_of(item)
     if batch:
         yield batch

@@ -10,6 +10,7 @@ from graphmem._client.caller import Caller
 from graphmem._client.codec import decode, encode
 from graphmem._client.threads import Threads
 from graphmem._core.namespaces import checked_namespace
+from graphmem._core.times import checked_time
 from graphmem.errors import GraphmemError, InvalidArgumentError
 from graphmem.types import (
     Claim,
@@ -103,15 +104,26 @@ class Client:
         occurred_at: When | None = None,
         prune: bool = False,
         dry_run: bool = False,
+        include: str | Sequence[str] = (),
+        exclude: str | Sequence[str] = (),
+        gitignore: bool = True,
+        cluster: str | None = None,
         progress: Callable[[IngestProgress], None] | None = None,
     ) -> IngestReport:
-        """Read Markdown and text files, or folders of them, here in the client, and store what is new or changed.
+        """Read files, or folders of them, here in the client, and store what is new or changed.
 
-        New text is dated `occurred_at`, or else by its file. `prune` forgets files that have gone from these folders.
+        New text is dated `occurred_at`, or else by its front matter, git or its file. `prune` forgets files that have
+        gone from these folders. `include` and `exclude` take the patterns of `.gitignore`. `cluster` is the address of
+        a Dask scheduler, whose workers then parse and run the models.
         """
-        from graphmem._client.ingestion import Ingestion  # the parsers are slow to import
+        from graphmem._client.ingestion.sync import Options, Sync  # slow to import
+        from graphmem._documents.discovery import discover
+        from graphmem._documents.ignoring import Globs
 
-        return Ingestion(self._caller, occurred_at, dry_run=dry_run).run(paths, prune=prune, progress=progress)
+        at, report = checked_time(occurred_at, "occurred_at"), progress or (lambda _: None)
+        options = Options(occurred_at=at, prune=prune, dry_run=dry_run, cluster=cluster, progress=report)
+        listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+        return Sync(self._caller, discover(listed, Globs(include, exclude), gitignore=gitignore), options).run()
 
     def recall(
         self,

@@ -9,6 +9,7 @@ import grpc
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from graphmem._client.batches import BATCH_BYTES
 from graphmem._client.transport import METHODS, REASON_TRAILER
 from graphmem._core import limits
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, ResourceExhaustedError
@@ -53,8 +54,11 @@ class RemoteTransport:
     def call(self, request: Message) -> Any:
         if self._is_closed:
             raise FailedPreconditionError("This client is closed. Connect again.", "CLOSED")
+        timeout = self._timeout
+        if timeout and request.DESCRIPTOR.name == "PutDocumentsRequest":  # a long document cannot be split
+            timeout *= max(1, request.ByteSize() / BATCH_BYTES)
         try:
-            return self._calls[request.DESCRIPTOR.full_name](request, timeout=self._timeout, metadata=self._metadata)
+            return self._calls[request.DESCRIPTOR.full_name](request, timeout=timeout, metadata=self._metadata)
         except grpc.RpcError as error:
             raise self._translated(error) from None
 

@@ -12,7 +12,8 @@ from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
 from graphmem._client.markdown_export import markdown_lines
 from graphmem._core.snapshot_format import VERSION, too_new
-from graphmem._documents.decoding import UnreadableFileError, decode_text
+from graphmem._documents.decoding import decode_text
+from graphmem._documents.parsed import UnreadableFileError
 from graphmem.errors import ConflictError, FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
 from graphmem.types import Fact, Memory, Snapshot
 from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2

@@ -26,7 +26,7 @@ RULES = {
     **_each(Rule("read"), "Recall FindSkills GetContext GetMemory ListMemories ListDocuments ReadThread ListThreads"),
     **_each(Rule("read"), "ListFacts Traverse Impact Path ListEntities SuggestMerges Status"),
     **_each(Rule("read", filters_itself=True), "ListNamespaces"),
-    **_each(Rule("write", stops_when_paused=True), "Remember UpdateMemory Feedback Alias Retract"),
+    **_each(Rule("write", stops_when_paused=True), "Remember UpdateMemory Feedback Alias Retract MoveDocuments"),
     **_each(Rule("write", stops_when_paused=True), "AppendEvents CompactThread ReflectThread SetScratch"),
     **_each(Rule("write", stops_when_paused=True, is_bulk=True), "PutDocuments"),
     **_each(Rule("write"), "Forget DeleteDocuments DeleteThread"),

@@ -3,6 +3,8 @@
 import codecs
 import unicodedata
 
+from graphmem._documents.parsed import UnreadableFileError
+
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -10,10 +12,6 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-
-
-class UnreadableFileError(Exception):
-    """One file cannot be used. The message is the reason that the report gives."""
 
 
 def decode_text(data: bytes, *, compose: bool = True) -> str:

@@ -79,15 +79,16 @@ class Facts(Table):
 
     def describe(self, ids: Collection[str]) -> dict[str, Fact]:
         statement = (
-            "SELECT fact, ends, m.id, source, m.line + v.line, sentence, recorded_at "
+            "SELECT fact, ends, m.id, source, m.line + v.line * (1 - is_entry), page, sentence, recorded_at "
             "FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "
             "AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
         )
         evidence: dict[tuple[str, int], list[Evidence]] = defaultdict(list)
         recorded: dict[str, int] = {}
-        for id_, ends, memory_id, source, line, sentence, at in self._sql.among(statement, self._ns, values=ids):
+        for id_, ends, memory, source, line, page, sentence, at in self._sql.among(statement, self._ns, values=ids):
             if len(evidence[id_, ends]) < _EVIDENCE_SHOWN:
-                evidence[id_, ends].append(Evidence(memory_id=memory_id, source=source, line=line, sentence=sentence))
+                cited = Evidence(memory_id=memory, source=source, line=line, page=page, sentence=sentence)
+                evidence[id_, ends].append(cited)
             if not ends:
                 recorded[id_] = min(int(at), recorded.get(id_, int(at)))
         facts = {}

@@ -14,9 +14,9 @@ from graphmem._ledger.filters import condition
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
 from graphmem.types import Memory
 
-_OWN = ("number", "fingerprint", "document", "subject", "withdrawn_at", "recalls", "recalled_at")
+_OWN = ("number", "fingerprint", "document", "subject", "is_entry", "withdrawn_at", "recalls", "recalled_at")
 _STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "run", "text")
-_NUMBERS = ("version", "line", "importance", "sightings", "pinned", "helped", "failed", "event")
+_NUMBERS = ("version", "line", "page", "importance", "sightings", "pinned", "helped", "failed", "event")
 _TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at", "confirmed_at")
 _LISTS = ("headings", "tags", "derived_from")
 _COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata", "archived_because")
@@ -175,7 +175,7 @@ class Memories(Table):
 
     def _to_record(self, row: Row) -> Record:
         values = dict(zip(_COLUMNS, row, strict=True))
-        values["pinned"] = bool(values["pinned"])
+        values["pinned"], values["is_entry"] = bool(values["pinned"]), bool(values["is_entry"])
         for name in (*_TIMES, "withdrawn_at", "recalled_at"):
             values[name] = from_micros(values[name])
         for name in _LISTS:

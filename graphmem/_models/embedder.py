@@ -1,6 +1,5 @@
 """Text to unit vectors: the default model on ONNX Runtime, and any other through sentence-transformers."""
 
-import os
 import sys
 import threading
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem._core.cores import usable_cores
 from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem._models.hashing import HashingEmbedder
@@ -44,7 +44,7 @@ def embedder_name(settings: ModelSettings) -> str:
 def load_embedder(settings: ModelSettings) -> Embedder:
     """One copy of a model serves every store in the process."""
     with _loading:
-        return _load(embedder_name(settings), settings.device, settings.threads or min(4, _usable_cores()))
+        return _load(embedder_name(settings), settings.device, settings.threads or min(4, usable_cores()))
 
 
 @cache
@@ -143,7 +143,3 @@ def _hub_file(name: str) -> Path:
         return Path(cached)
     print(f"Fetching {name} of {_ONNX_EXPORT}", file=sys.stderr)
     return Path(hf_hub_download(_ONNX_EXPORT, name))
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

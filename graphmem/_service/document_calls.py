@@ -4,14 +4,14 @@ from graphmem._client.codec import decode
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import forgetting
-from graphmem._write.admission import IncomingDocument
+from graphmem._write.documents import IncomingDocument, move_document
 from graphmem.v1 import memory_pb2 as pb
 
 
 @handler
 def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
     documents = [decode(IncomingDocument, document) for document in request.documents]
-    warnings = call.store.writer.put_documents(call.namespace, documents)
+    warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared)
     for document, kinds in zip(documents, call.redacted, strict=True):
         warnings += [f"Redacted from {document.source}: {', '.join(kinds)}."] if kinds else []
     return pb.PutDocumentsResponse(warnings=warnings)
@@ -26,6 +26,14 @@ def list_documents(call: Call, request: pb.ListDocumentsRequest) -> pb.ListDocum
         documents=[pb.StoredDocument(**document._asdict()) for document in page],
         next_page_token=page_token(page[-1].id) if len(page) == PAGE_ITEMS else "",
     )
+
+
+@handler
+def move_documents(call: Call, request: pb.MoveDocumentsRequest) -> pb.MoveDocumentsResponse:
+    with call.revising() as revision:
+        for move in request.moves:
+            move_document(revision.session, move.id, move.new_id, move.source)
+    return pb.MoveDocumentsResponse()
 
 
 @handler

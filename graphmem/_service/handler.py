@@ -1,7 +1,7 @@
 """What a handler is given, and how it is found."""
 
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from graphmem._core.access import Principal
+from graphmem._core.records import Analysis
 from graphmem._read.view import View
 from graphmem._service.store import Store
 from graphmem._write.revision import Revision
@@ -20,6 +21,7 @@ class Call:
     namespace: str
     principal: Principal
     redacted: list[list[str]]  # the kinds of secret taken out of each item of a batch, or of the whole request
+    prepared: Mapping[str, Analysis]  # by fingerprint; only an embedded ingestion brings any
 
     def view(self) -> AbstractContextManager[View]:
         return self.store.view(self.namespace)

@@ -10,7 +10,7 @@ from graphmem._core.settings import RedactionSettings
 # These are looked up by equality. Redacting them would make two keys one, or widen a Forget.
 _IDENTIFIERS = frozenset(
     {"namespace", "namespaces", "id", "ids", "key", "thread", "request_id", "page_token", "digest", "derived_from"}
-    | {"filter", "document", "fingerprint", "grants", "who", "author", "reviewer", "memory_id", "run_id"}
+    | {"filter", "document", "fingerprint", "grants", "who", "author", "reviewer", "memory_id", "run_id", "new_id"}
 )
 _TOKEN_NAME = "graphmem.v1.CreateTokenRequest.name"  # often an e-mail address, and it tells authors apart
 _JSON_FIELDS = frozenset({"metadata", "scratch", "lines"})

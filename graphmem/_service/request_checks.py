@@ -7,7 +7,7 @@ from graphmem.errors import InvalidArgumentError
 
 # Each table is keyed by "Message.field", or by "field" for that field of any message.
 _ITEMS = {
-    **dict.fromkeys(("observations", "events", "documents"), limits.BATCH),
+    **dict.fromkeys(("observations", "events", "documents", "moves"), limits.BATCH),
     **dict.fromkeys(("tags", "predicates", "allow_kinds", "grants"), limits.TAGS),
     "claims": limits.CLAIMS,
     "namespaces": limits.NAMESPACES,
@@ -23,6 +23,7 @@ _CHARS = {  # and any other string is a name
     **dict.fromkeys(
         ("Document.id", "Document.source", "DeleteDocumentsRequest.ids", "Filter.source"), 4 * limits.NAME_CHARS
     ),
+    **dict.fromkeys(("DocumentMove.id", "DocumentMove.new_id", "DocumentMove.source"), 4 * limits.NAME_CHARS),
 }
 
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from google.protobuf.message import Message
@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from graphmem._client.transport import METHODS
 from graphmem._core.access import EVERYWHERE, OWNER, RULES, Principal, Rule
 from graphmem._core.namespaces import checked_namespace
+from graphmem._core.records import Analysis
 from graphmem._core.scope import Scope, scoped, stop_if_unwanted
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
@@ -46,6 +47,7 @@ class Service:
         principal: Principal = OWNER,
         is_wanted: Callable[[], bool] = lambda: True,
         turn: Turn = nullcontext,
+        prepared: Mapping[str, Analysis] | None = None,
     ) -> Message:
         """`turn` is waited for last, so a call that will be refused neither waits nor takes a place in the queue."""
         name = METHODS[request.DESCRIPTOR.full_name].name
@@ -56,7 +58,7 @@ class Service:
         with self._in_flight(), scoped(scope):
             try:
                 _authorise(request, principal, rule, reach)
-                response = self._run(request, rule, namespace, principal, turn)
+                response = self._run(request, rule, namespace, principal, turn, prepared or {})
             except GraphmemError as error:
                 self.store.audit.note_refusal(scope, reach, error.reason)
                 raise
@@ -70,14 +72,22 @@ class Service:
             self._idle.wait_for(lambda: not self._running)
         self.store.close()
 
-    def _run(self, request: Message, rule: Rule, namespace: str, principal: Principal, turn: Turn) -> Message:
+    def _run(
+        self,
+        request: Message,
+        rule: Rule,
+        namespace: str,
+        principal: Principal,
+        turn: Turn,
+        prepared: Mapping[str, Analysis],
+    ) -> Message:
         try:
             check_request(request)
             if rule.stops_when_paused:
                 self.store.ledger.refuse_if_paused(namespace)  # the commit checks again; this spares the models
             with turn():
                 stop_if_unwanted()  # it may have waited in a queue
-                call = Call(self.store, namespace, principal, self._redactor.clean(request))
+                call = Call(self.store, namespace, principal, self._redactor.clean(request), prepared)
                 return HANDLERS[request.DESCRIPTOR.full_name](call, request)
         except GraphmemError:
             raise

@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -13,7 +12,6 @@ from graphmem._core.injection import injection_reason
 from graphmem._core.records import Record, digest
 from graphmem._core.scope import current_scope
 from graphmem._core.times import checked_time
-from graphmem._documents.chunking import Chunk
 from graphmem._write.kinds import Kinds
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Claim, Memory, Observation
@@ -23,9 +21,6 @@ from graphmem_extractors._records import ExtractedClaim
 _TRUST = ("trusted", "untrusted")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _SENTENCE_CHARS = 1_000
-_SECOND_STEP = re.compile(
-    r"^[# ]*(?:step )?1[.):] .*?^[# ]*(?:step )?[12][.):] ", re.IGNORECASE | re.MULTILINE | re.DOTALL
-)
 
 
 @dataclass(frozen=True)
@@ -38,15 +33,6 @@ class Draft:
     if_version: int | None = None
     request_id: str | None = None
     suspicion: str | None = None  # why it is quarantined
-
-
-@dataclass(frozen=True, kw_only=True)
-class IncomingDocument:
-    id: str
-    source: str
-    digest: str
-    occurred_at: datetime | None
-    chunks: tuple[Chunk, ...]
 
 
 def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Draft:
@@ -82,30 +68,6 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
     )
     record = Record(memory=memory, fingerprint=fingerprint)
     return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None, reason)
-
-
-def admit_document(document: IncomingDocument, namespace: str, now: datetime) -> list[Draft]:
-    if not document.id or not document.source:
-        raise InvalidArgumentError("A document needs an id and a source. Set both.")
-    limits.at_most(max(len(document.id), len(document.source)), 4 * limits.NAME_CHARS, "A document's id or source")
-    occurred_at = checked_time(document.occurred_at, "occurred_at") or now
-    repeats: Counter[Chunk] = Counter()
-    drafts = []
-    for chunk in document.chunks:
-        check_text(chunk.text)
-        content = replace(chunk, line=None)  # a chunk that only moved down the page is the same chunk
-        repeats[content] += 1
-        memory = _new_memory(
-            chunk.text, "procedure" if _SECOND_STEP.search(chunk.text) else "document", namespace, occurred_at, now
-        )
-        record = Record(
-            memory=replace(memory, title=chunk.title, headings=chunk.headings, source=document.source, line=chunk.line),
-            fingerprint=digest(asdict(content), repeats[content]),
-            document=document.id,
-            subject=chunk.subject,
-        )
-        drafts.append(Draft(record))
-    return drafts
 
 
 def checked_name(name: str, argument: str) -> str:

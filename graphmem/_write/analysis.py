@@ -1,7 +1,7 @@
 """Runs the models over drafts. It touches no store, so it happens before the write lock is taken."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import islice
@@ -39,6 +39,11 @@ class Analyser:
                 extracted = self.extract(drafts)
                 windows = embedding.result()
         return [Analysis(each, *extraction) for each, extraction in zip(windows, extracted, strict=True)]
+
+    def analyse_distinct(self, drafts: Iterable[Draft], *, but: Container[str] = ()) -> dict[str, Analysis]:
+        """By fingerprint, leaving some out."""
+        distinct = {draft.record.fingerprint: draft for draft in drafts if draft.record.fingerprint not in but}
+        return dict(zip(distinct, self.analyse(list(distinct.values())), strict=True))
 
     def embed(self, records: Sequence[Record]) -> list[tuple[Window, ...]]:
         if not records:

@@ -1,17 +1,80 @@
 """Replaces a document's chunks with those of its new text."""
 
-from collections.abc import Callable, Sequence
-from datetime import datetime
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
-from graphmem._core.records import Analysis, Record
+from graphmem._core.records import HELD, Analysis, Record, digest
+from graphmem._core.times import checked_time
+from graphmem._documents.parsed import Chunk
 from graphmem._ledger.ledger import Session
-from graphmem._write.admission import Draft, IncomingDocument
+from graphmem._write.admission import Draft, admit
+from graphmem._write.kinds import Kinds
 from graphmem._write.revision import Revision
+from graphmem._write.versions import next_version, order_versions
+from graphmem.errors import InvalidArgumentError
+from graphmem.types import Observation
+
+_SECOND_STEP = re.compile(
+    r"^[# ]*(?:step )?1[.):] .*?^[# ]*(?:step )?[12][.):] ", re.IGNORECASE | re.MULTILINE | re.DOTALL
+)
+_AS_IN_REMEMBER = ("key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust")
 
 
-def new_chunks(session: Session, document_id: str, drafts: Sequence[Draft]) -> list[Draft]:
-    stored = _current_chunks(session, document_id)
-    return [draft for draft in drafts if draft.record.fingerprint not in stored]
+@dataclass(frozen=True, kw_only=True)
+class IncomingDocument:
+    id: str
+    source: str
+    digest: str
+    occurred_at: datetime | None
+    chunks: tuple[Chunk, ...]
+
+
+def admit_document(document: IncomingDocument, namespace: str, now: datetime, kinds: Kinds) -> Iterator[Draft]:
+    if not document.id or not document.source:
+        raise InvalidArgumentError("A document needs an id and a source. Set both.")
+    dated = checked_time(document.occurred_at, "occurred_at") or now
+    repeats: Counter[str] = Counter()
+    for place, chunk in enumerate(document.chunks):
+        try:
+            draft = admit(_as_observation(chunk, dated, place), namespace, now, kinds)
+        except InvalidArgumentError as error:
+            raise InvalidArgumentError(
+                f"Line {chunk.line}: {error}" if chunk.line else str(error), error.reason
+            ) from None
+        content = digest({**vars(chunk), "line": None, "page": None})  # a chunk that only moved is the same chunk
+        repeats[content] += 1
+        cited = {} if chunk.source else {"source": document.source, "line": chunk.line, "page": chunk.page}
+        record = Record(
+            memory=replace(draft.record.memory, title=chunk.title, headings=chunk.headings, **cited),  # type: ignore[arg-type]
+            fingerprint=digest(content, repeats[content]),
+            document=document.id,
+            subject=chunk.subject,
+            is_entry=chunk.is_entry,
+        )
+        yield replace(draft, record=record)
+
+
+def _as_observation(chunk: Chunk, dated: datetime, place: int) -> Observation:
+    is_explicit = chunk.skip_extraction or bool(chunk.claims)
+    is_note = chunk.is_entry and not is_explicit
+    kind = "episodic" if is_note else "procedure" if _SECOND_STEP.search(chunk.text) else "document"
+    return Observation(
+        chunk.text,
+        kind=chunk.kind or kind,
+        title=chunk.title if chunk.trust == "untrusted" else None,  # to be screened; a page's may be of any length
+        occurred_at=chunk.occurred_at or dated + timedelta(microseconds=place if is_note else 0),  # later notes win
+        expires_at=chunk.expires_at,
+        claims=chunk.claims if is_explicit else None,
+        **{name: getattr(chunk, name) for name in _AS_IN_REMEMBER},
+    )
+
+
+def current_chunks(session: Session, document_id: str) -> dict[str, Record]:
+    """By fingerprint."""
+    return {r.fingerprint: r for r in session.memories.chunks(document_id) if r.memory.status != "replaced"}
 
 
 def store_document(
@@ -22,21 +85,39 @@ def store_document(
     now: datetime,
 ) -> None:
     session = revision.session
-    leftover = _current_chunks(session, document.id)
+    leftover = current_chunks(session, document.id)
+    keys = set()
     for draft in drafts:
+        new = draft.record.memory
         if unchanged := leftover.pop(draft.record.fingerprint, None):
-            session.memories.change(unchanged, line=draft.record.memory.line, source=document.source)
+            session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)
+        elif new.key and new.status not in HELD:
+            revision.add(next_version(draft, session.memories.versions(new.key)), analysis_of(draft))
+            keys.add(new.key)
         else:
             revision.add(draft.record, analysis_of(draft))
     # Old text stays, out of search, only where it is the evidence for a piece of history.
-    edited_at = drafts[0].record.memory.occurred_at if drafts else document.occurred_at or now
     for record in leftover.values():
-        if session.claims.placed([record.number]) or len(session.memories.with_derived([record.number])) > 1:
-            revision.change(record, status="replaced", withdrawn_at=edited_at)
+        if record.memory.key:
+            keys.add(record.memory.key)
+            revision.delete([record.number])
+        elif session.claims.placed([record.number]) or len(session.memories.with_derived([record.number])) > 1:
+            revision.change(record, status="replaced", withdrawn_at=document.occurred_at or now)
         else:
             revision.delete([record.number])
+    for key in sorted(keys):
+        order_versions(revision, key)
     session.documents.put(document.id, document.source, document.digest)
 
 
-def _current_chunks(session: Session, document_id: str) -> dict[str, Record]:
-    return {r.fingerprint: r for r in session.memories.chunks(document_id) if r.memory.status != "replaced"}
+def move_document(session: Session, old_id: str, new_id: str, source: str) -> None:
+    if not new_id or not source:
+        raise InvalidArgumentError("A move needs a new_id and a source. Set both.")
+    old = session.documents.get(old_id)
+    if old is None or session.documents.get(new_id):
+        return
+    for record in session.memories.chunks(old_id):
+        own = record.memory.source  # a row may name a source of its own
+        session.memories.change(record, document=new_id, source=source if own == old.source else own)
+    session.documents.delete([old_id])
+    session.documents.put(new_id, source, old.digest)

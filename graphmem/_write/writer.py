@@ -1,6 +1,6 @@
 """The write path, top to bottom. Models run first; the lock is held only to link, fold and commit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -10,9 +10,9 @@ from graphmem._core.scope import scoped
 from graphmem._core.selection import Selection
 from graphmem._core.settings import Settings
 from graphmem._ledger.ledger import Ledger
-from graphmem._write.admission import Draft, IncomingDocument, admit, admit_document
+from graphmem._write.admission import Draft, admit
 from graphmem._write.analysis import Analyser
-from graphmem._write.documents import new_chunks, store_document
+from graphmem._write.documents import IncomingDocument, admit_document, current_chunks, store_document
 from graphmem._write.kinds import Kinds
 from graphmem._write.observations import original_of, store_observation
 from graphmem._write.review import refuse_unreviewed
@@ -45,24 +45,32 @@ class Writer:
         self.archive_expired(namespace)
         with self.ledger.read(namespace) as session:
             fresh = [draft for draft in drafts if original_of(draft, session) is None]
-        analysis_of = self._analysed(fresh)
+        analysis_of = self._analysed(fresh, {})
         with self.revising(namespace) as revision:
             results = [store_observation(revision, draft, analysis_of) for draft in drafts]
             revision.finish()
         return results
 
-    def put_documents(self, namespace: str, documents: Sequence[IncomingDocument]) -> list[str]:
-        """Returns warnings."""
-        admitted = [(document, admit_document(document, namespace, self.clock())) for document in documents]
+    def put_documents(
+        self, namespace: str, documents: Sequence[IncomingDocument], prepared: Mapping[str, Analysis]
+    ) -> list[str]:
+        """Returns warnings. `prepared` has what workers have analysed already, by fingerprint."""
+        now = self.clock()
+        admitted = [(each, list(admit_document(each, namespace, now, self.kinds))) for each in documents]
+        fresh = []
         with self.ledger.read(namespace) as session:
-            refuse_unreviewed(session, "document", "Documents")
-            fresh = [draft for document, drafts in admitted for draft in new_chunks(session, document.id, drafts)]
-        analysis_of = self._analysed(fresh)
+            for document, drafts in admitted:
+                stored = current_chunks(session, document.id)
+                fresh += [draft for draft in drafts if draft.record.fingerprint not in stored]
+            for kind in sorted({"document", *(draft.record.memory.kind for draft in fresh)} - {"procedure"}):
+                refuse_unreviewed(session, kind, "Documents")
+        analysis_of = self._analysed(fresh, prepared)
         with self.revising(namespace) as revision:
             for document, drafts in admitted:
-                store_document(revision, document, drafts, analysis_of, self.clock())
+                store_document(revision, document, drafts, analysis_of, now)
             revision.finish()
-        return sorted({warning for draft in fresh for warning in analysis_of(draft).warnings})
+        held = {f"A row is quarantined for review: {draft.suspicion}." for draft in fresh if draft.suspicion}
+        return sorted(held | {warning for draft in fresh for warning in analysis_of(draft).warnings})
 
     def reextract(self, namespace: str, after: int) -> tuple[list[int], list[str]]:
         """Redo one page of memories. Returns their numbers, and warnings."""
@@ -103,9 +111,8 @@ class Writer:
                     raise
                 raise InvalidArgumentError(f"Item {index + 1} of this batch: {error}", error.reason) from None
 
-    def _analysed(self, drafts: Sequence[Draft]) -> Callable[[Draft], Analysis]:
-        distinct = {draft.record.fingerprint: draft for draft in drafts}
-        analyses = dict(zip(distinct, self.analyser.analyse(list(distinct.values())), strict=True))
+    def _analysed(self, drafts: Sequence[Draft], prepared: Mapping[str, Analysis]) -> Callable[[Draft], Analysis]:
+        analyses = {**prepared, **self.analyser.analyse_distinct(drafts, but=prepared)}
 
         def analysis_of(draft: Draft) -> Analysis:
             # It is missing only if what the draft duplicated went while we waited for the lock.

@@ -296,18 +296,50 @@ class ForgetResponse(_message.Message):
     def __init__(self, count: _Optional[int] = ..., ids: _Optional[_Iterable[str]] = ..., restored: _Optional[_Iterable[_Union[_types_pb2.Fact, _Mapping]]] = ...) -> None: ...
 
 class Chunk(_message.Message):
-    __slots__ = ("text", "title", "headings", "subject", "line")
+    __slots__ = ("text", "title", "headings", "subject", "line", "page", "is_entry", "claims", "skip_extraction", "kind", "key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     HEADINGS_FIELD_NUMBER: _ClassVar[int]
     SUBJECT_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
+    IS_ENTRY_FIELD_NUMBER: _ClassVar[int]
+    CLAIMS_FIELD_NUMBER: _ClassVar[int]
+    SKIP_EXTRACTION_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    SPEAKER_FIELD_NUMBER: _ClassVar[int]
+    THREAD_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    TAGS_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    IMPORTANCE_FIELD_NUMBER: _ClassVar[int]
+    TRUST_FIELD_NUMBER: _ClassVar[int]
+    OCCURRED_AT_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
     text: str
     title: str
     headings: _containers.RepeatedScalarFieldContainer[str]
     subject: str
     line: int
-    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+    page: int
+    is_entry: bool
+    claims: _containers.RepeatedCompositeFieldContainer[Claim]
+    skip_extraction: bool
+    kind: str
+    key: str
+    source: str
+    speaker: str
+    thread: str
+    author: str
+    tags: _containers.RepeatedScalarFieldContainer[str]
+    metadata: str
+    importance: float
+    trust: str
+    occurred_at: _timestamp_pb2.Timestamp
+    expires_at: _timestamp_pb2.Timestamp
+    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., is_entry: bool = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Document(_message.Message):
     __slots__ = ("id", "source", "digest", "occurred_at", "chunks")
@@ -364,6 +396,28 @@ class ListDocumentsResponse(_message.Message):
     documents: _containers.RepeatedCompositeFieldContainer[StoredDocument]
     next_page_token: str
     def __init__(self, documents: _Optional[_Iterable[_Union[StoredDocument, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class DocumentMove(_message.Message):
+    __slots__ = ("id", "new_id", "source")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NEW_ID_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    new_id: str
+    source: str
+    def __init__(self, id: _Optional[str] = ..., new_id: _Optional[str] = ..., source: _Optional[str] = ...) -> None: ...
+
+class MoveDocumentsRequest(_message.Message):
+    __slots__ = ("namespace", "moves")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    moves: _containers.RepeatedCompositeFieldContainer[DocumentMove]
+    def __init__(self, namespace: _Optional[str] = ..., moves: _Optional[_Iterable[_Union[DocumentMove, _Mapping]]] = ...) -> None: ...
+
+class MoveDocumentsResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
 
 class DeleteDocumentsRequest(_message.Message):
     __slots__ = ("namespace", "ids")

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Memory(_message.Message):
-    __slots__ = ("id", "namespace", "text", "kind", "status", "occurred_at", "recorded_at", "last_seen_at", "sightings", "key", "version", "title", "source", "headings", "line", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "expires_at", "derived_from", "run", "pinned", "confirmed_at", "helped", "failed", "archived_because", "event")
+    __slots__ = ("id", "namespace", "text", "kind", "status", "occurred_at", "recorded_at", "last_seen_at", "sightings", "key", "version", "title", "source", "headings", "line", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "expires_at", "derived_from", "run", "pinned", "confirmed_at", "helped", "failed", "archived_because", "event", "page")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +39,7 @@ class Memory(_message.Message):
     FAILED_FIELD_NUMBER: _ClassVar[int]
     ARCHIVED_BECAUSE_FIELD_NUMBER: _ClassVar[int]
     EVENT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
     id: str
     namespace: str
     text: str
@@ -70,7 +71,8 @@ class Memory(_message.Message):
     failed: int
     archived_because: str
     event: int
-    def __init__(self, id: _Optional[str] = ..., namespace: _Optional[str] = ..., text: _Optional[str] = ..., kind: _Optional[str] = ..., status: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., last_seen_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., sightings: _Optional[int] = ..., key: _Optional[str] = ..., version: _Optional[int] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., derived_from: _Optional[_Iterable[str]] = ..., run: _Optional[str] = ..., pinned: bool = ..., confirmed_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., helped: _Optional[int] = ..., failed: _Optional[int] = ..., archived_because: _Optional[str] = ..., event: _Optional[int] = ...) -> None: ...
+    page: int
+    def __init__(self, id: _Optional[str] = ..., namespace: _Optional[str] = ..., text: _Optional[str] = ..., kind: _Optional[str] = ..., status: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., last_seen_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., sightings: _Optional[int] = ..., key: _Optional[str] = ..., version: _Optional[int] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., line: _Optional[int] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., derived_from: _Optional[_Iterable[str]] = ..., run: _Optional[str] = ..., pinned: bool = ..., confirmed_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., helped: _Optional[int] = ..., failed: _Optional[int] = ..., archived_because: _Optional[str] = ..., event: _Optional[int] = ..., page: _Optional[int] = ...) -> None: ...
 
 class Filter(_message.Message):
     __slots__ = ("kind", "tags", "source", "author", "thread", "entity", "since", "until", "metadata", "key", "status")
@@ -99,16 +101,18 @@ class Filter(_message.Message):
     def __init__(self, kind: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., source: _Optional[str] = ..., author: _Optional[str] = ..., thread: _Optional[str] = ..., entity: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., metadata: _Optional[str] = ..., key: _Optional[str] = ..., status: _Optional[str] = ...) -> None: ...
 
 class Evidence(_message.Message):
-    __slots__ = ("memory_id", "source", "line", "sentence")
+    __slots__ = ("memory_id", "source", "line", "sentence", "page")
     MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_FIELD_NUMBER: _ClassVar[int]
     memory_id: str
     source: str
     line: int
     sentence: str
-    def __init__(self, memory_id: _Optional[str] = ..., source: _Optional[str] = ..., line: _Optional[int] = ..., sentence: _Optional[str] = ...) -> None: ...
+    page: int
+    def __init__(self, memory_id: _Optional[str] = ..., source: _Optional[str] = ..., line: _Optional[int] = ..., sentence: _Optional[str] = ..., page: _Optional[int] = ...) -> None: ...
 
 class Fact(_message.Message):
     __slots__ = ("subject", "predicate", "object", "subject_type", "object_type", "valid_from", "valid_to", "recorded_at", "confidence", "contested", "evidence", "ended_by")

@@ -1,6 +1,7 @@
 import pytest
 
-from graphmem._documents.decoding import UnreadableFileError, decode_text
+from graphmem._documents.decoding import decode_text
+from graphmem._documents.parsed import UnreadableFileError
 
 TEXT = "# Café\n\nIt’s open.\n"
 

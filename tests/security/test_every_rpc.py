@@ -32,6 +32,7 @@ CALLS = {
     "Feedback": ("write", {"id": "ID", "helped": True}),
     "Forget": ("write", {"ids": ["ID"]}),
     "PutDocuments": ("write", {"documents": [{"id": "DOCUMENT", "source": "a.md", "chunks": [{"text": "Mine."}]}]}),
+    "MoveDocuments": ("write", {"moves": [{"id": "DOCUMENT", "new_id": "mine", "source": "mine.md"}]}),
     "DeleteDocuments": ("write", {"ids": ["DOCUMENT"]}),
     "Alias": ("write", {"name": "the-db", "of": "ledger-db"}),
     "Retract": ("write", {"subject": "gateway", "predicate": "depends_on", "object": "ledger-db"}),

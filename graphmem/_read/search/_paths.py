@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from graphmem._core.records import Record
 from graphmem._read.search._links import Hop
 from graphmem._read.snippets import sentence_naming
-from graphmem.types import Evidence, Fact, Memory
+from graphmem.types import Evidence, Fact
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 
 def path_of(hop: Hop, records: Mapping[int, Record]) -> tuple[Fact, ...]:
     """The memory at each end mentions the name between them."""
-    return tuple(mention(records[number].memory, hop.name) for number in (hop.start.number, hop.number))
+    return tuple(mention(records[number], hop.name) for number in (hop.start.number, hop.number))
 
 
-def mention(memory: Memory, name: str) -> Fact:
+def mention(record: Record, name: str) -> Fact:
+    memory = record.memory
     sentence, lines_before = sentence_naming(memory.text, name)
-    line = None if memory.line is None else memory.line + lines_before
+    line = memory.line if memory.line is None or record.is_entry else memory.line + lines_before
     return Fact(
         subject=memory.title or memory.source or memory.id,
         predicate="mentions",
@@ -27,5 +28,5 @@ def mention(memory: Memory, name: str) -> Fact:
         valid_to=None,
         recorded_at=memory.recorded_at,
         confidence=1.0,
-        evidence=(Evidence(memory_id=memory.id, source=memory.source, line=line, sentence=sentence),),
+        evidence=(Evidence(memory_id=memory.id, source=memory.source, line=line, page=memory.page, sentence=sentence),),
     )

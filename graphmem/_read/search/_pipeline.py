@@ -97,7 +97,7 @@ def _path(number: int, links: Spread, records: Mapping[int, Record]) -> tuple[Fa
     hop, named = links.hops.get(number), links.named.get(number)
     if hop and not (named and WEIGHTS["named"] * named.strength >= hop.gain):
         return path_of(hop, records)
-    return (mention(records[number].memory, named.name),) if named else ()
+    return (mention(records[number], named.name),) if named else ()
 
 
 def _steps(query: Query, candidates: Candidates, links: Spread) -> list[str]:

@@ -1,0 +1,1 @@
+"""Reads files in the client, and sends the ones that changed."""

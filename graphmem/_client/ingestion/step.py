@@ -1,0 +1,77 @@
+"""The pure step of an ingestion, which any executor may run: it touches neither files nor the store."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+
+from graphmem._client.caller import Caller
+from graphmem._client.codec import encode
+from graphmem._core.records import Analysis
+from graphmem._documents.discovery import Located
+from graphmem._documents.formats import parse
+from graphmem._documents.loading import Loaded
+from graphmem._documents.parsed import OtherContentError, UnreadableFileError
+from graphmem.errors import InvalidArgumentError
+from graphmem.v1 import memory_pb2 as pb
+
+
+@dataclass(frozen=True)
+class Job:
+    file: Located
+    loaded: Loaded
+    given_date: datetime | None
+    committed: datetime | None
+    now: datetime
+
+
+@dataclass
+class Result:
+    file: Located
+    document: bytes = b""  # serialised, as generated messages do not survive every pickler
+    chunks: int = 0
+    warnings: tuple[str, ...] = ()
+    reason: str | None = None  # why it cannot be stored
+    is_other_content: bool = False
+    analyses: Mapping[str, Analysis] = field(default_factory=dict)
+
+
+Task = Callable[[], list[Result]]
+
+
+class Step:
+    """Parses, and leaves the models to whoever has the store."""
+
+    runs_models = False
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def task(self, jobs: Sequence[Job], *, is_local: bool) -> Task:
+        return partial(parse_files, jobs)
+
+    def store(self, results: Sequence[Result]) -> Sequence[str]:
+        """Returns warnings."""
+        warnings: Sequence[str] = self._caller.transport.call(self._request(results)).warnings
+        return warnings
+
+    def _request(self, results: Sequence[Result]) -> pb.PutDocumentsRequest:
+        documents = [pb.Document.FromString(result.document) for result in results]
+        return pb.PutDocumentsRequest(namespace=self._caller.namespace, documents=documents)
+
+
+def parse_files(jobs: Sequence[Job]) -> list[Result]:
+    return list(map(_parse_file, jobs))
+
+
+def _parse_file(job: Job) -> Result:
+    file, loaded = job.file, job.loaded
+    try:
+        parsed = parse(loaded.content, file.name)
+        # A file dated in the future, by a wrong clock, would state no fact until then.
+        at = job.given_date or min(parsed.date or job.committed or loaded.modified, job.now)
+        fields = {"id": file.id, "source": file.source, "digest": loaded.digest, "occurred_at": at}
+        document = encode(pb.Document, chunks=parsed.chunks, **fields)
+    except (UnreadableFileError, InvalidArgumentError) as error:
+        return Result(file, reason=str(error), is_other_content=isinstance(error, OtherContentError))
+    return Result(file, document.SerializeToString(), len(parsed.chunks), parsed.warnings)

@@ -1,0 +1,172 @@
+"""One ingestion: compare the files with what is stored, then move, store and prune."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from graphmem._client.batches import batches
+from graphmem._client.caller import Caller
+from graphmem._client.ingestion.executors import Executor, InProcesses, OnThread
+from graphmem._client.ingestion.mapping import mapped
+from graphmem._client.ingestion.step import Job, Result, Step
+from graphmem._core.cores import usable_cores
+from graphmem._core.records import Document
+from graphmem._documents.discovery import Discovery, Located
+from graphmem._documents.git_dates import git_dates
+from graphmem._documents.loading import load
+from graphmem._documents.moves import Moves, is_deleted
+from graphmem._documents.parsed import UnreadableFileError
+from graphmem.errors import GraphmemError, InvalidArgumentError
+from graphmem.types import IngestedFile, IngestProgress, IngestReport
+from graphmem.v1 import memory_pb2 as pb
+
+_BYTES_PER_PROCESS = 150_000  # less work than this does not repay loading the models again
+_OURS = ("BAD_SETTING", "UNKNOWN_FIELD")  # refusals that are no fault of the file
+_YAML = (".yaml", ".yml")  # most are no catalogue, which is neither news nor work
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    occurred_at: datetime | None
+    prune: bool
+    dry_run: bool
+    cluster: str | None
+    progress: Callable[[IngestProgress], None]
+
+
+class Sync:
+    def __init__(self, caller: Caller, found: Discovery, options: Options) -> None:
+        self._caller, self._found, self._options = caller, found, options
+        # An embedded store lets workers run its models. A server runs its own.
+        self._step: Step = getattr(caller.transport, "ingestion_step", Step)(caller)
+        if options.cluster is not None and not self._step.runs_models:
+            raise InvalidArgumentError(
+                "A cluster cannot be used through a server, which runs its own models. Leave out the cluster, or "
+                "stop the server and ingest into its store."
+            )
+        if options.dry_run:
+            self._step = Step(caller)
+        pages = caller.pages(pb.ListDocumentsRequest)
+        self._stored = {d.id: Document(d.id, d.source, d.digest, d.chunks) for page in pages for d in page.documents}
+        self._outcomes: dict[str, list[IngestedFile]] = defaultdict(list)
+        self._warnings: set[str] = set()
+        self._passed_over = found.passed_over
+        self._done = 0
+
+    def run(self) -> IngestReport:
+        self._report_progress()
+        self._note_what_was_not_entered()
+        self._store(self._changed_files())
+        if self._options.prune:
+            self._prune()
+        self._report_progress()
+        outcomes = {name: tuple(files) for name, files in self._outcomes.items()}
+        return IngestReport(**outcomes, passed_over=self._passed_over, warnings=tuple(sorted(self._warnings)))
+
+    def _note_what_was_not_entered(self) -> None:
+        self._outcomes["skipped"] += [IngestedFile(source=source, reason=why) for source, why in self._found.refused]
+        for source, target in self._found.linked_folders:
+            if not self._found.covers(target):
+                self._warnings.add(f"{source} is a link to a folder, and is not followed. Name it to ingest it.")
+
+    def _changed_files(self) -> dict[Located, int]:
+        """With their sizes."""
+        digests, sizes = {}, {}
+        for file in self._found.files:
+            try:
+                loaded = load(file)
+                digests[file], sizes[file] = loaded.digest, len(loaded.content)
+            except UnreadableFileError as error:
+                self._note("skipped", file, reason=str(error))
+        renamed = self._move(digests)
+        changed = {}
+        for file, digest in digests.items():
+            stored = self._stored.get(file.id)
+            cited = file._replace(source=stored.source) if stored else file
+            if stored and stored.digest == digest:
+                self._note("updated" if file.id in renamed else "unchanged", cited, chunks=stored.chunks)
+            else:
+                changed[cited] = sizes[file]
+        self._report_progress()
+        return changed
+
+    def _move(self, digests: dict[Located, str]) -> set[str]:
+        """Returns the new ids of the files that were renamed."""
+        moves = list(Moves(self._stored, self._found, digests))
+        for batch in batches(pb.DocumentMove(id=each.id, new_id=each.new_id, source=each.source) for each in moves):
+            if not self._options.dry_run:
+                self._caller.call(pb.MoveDocumentsRequest, moves=batch)
+        return {move.new_id for move in moves if move.is_rename}
+
+    def _store(self, sizes: dict[Located, int]) -> None:
+        if not sizes:
+            return
+        with closing(self._executor(sizes)) as executor:
+            for results in mapped(self._step, self._jobs(sizes), executor):
+                self._put([result for result in results if result.reason is None])
+                for result in results:
+                    self._note_result(result)
+                self._report_progress()
+
+    def _executor(self, sizes: dict[Located, int]) -> Executor:
+        if not self._step.runs_models:
+            return OnThread()
+        if self._options.cluster is not None:
+            from graphmem._client.ingestion.cluster import OnCluster
+
+            return OnCluster(self._options.cluster)
+        # A file goes to one worker, so the largest does not count.
+        shareable = sum(sorted(size for file, size in sizes.items() if not file.name.lower().endswith(_YAML))[:-1])
+        processes = min(usable_cores(), shareable // _BYTES_PER_PROCESS)
+        return InProcesses(processes) if processes > 1 else OnThread()
+
+    def _jobs(self, files: Iterable[Located]) -> Iterator[Job]:
+        given = self._options.occurred_at
+        committed = {} if given else git_dates(file.path for file in files)
+        for file in files:
+            try:
+                yield Job(file, load(file), given, committed.get(file.path), datetime.now(UTC))
+            except UnreadableFileError as error:
+                self._note("skipped", file, reason=str(error))
+
+    def _put(self, results: Sequence[Result]) -> None:
+        """A batch is stored whole or not at all, so one that is refused is sent again file by file."""
+        if self._options.dry_run or not results:
+            return
+        try:
+            self._warnings.update(self._step.store(results))
+        except GraphmemError as error:
+            if error.reason != "KEY_TRUSTED" and (not isinstance(error, InvalidArgumentError) or error.reason in _OURS):
+                raise
+            if len(results) == 1:
+                results[0].reason = str(error)
+            for result in results if len(results) > 1 else ():
+                self._put([result])
+
+    def _note_result(self, result: Result) -> None:
+        file, is_known = result.file, result.file.id in self._stored
+        self._warnings.update(f"{file.source}: {warning.rstrip('.')}." for warning in result.warnings)
+        if result.reason is None:
+            self._note("updated" if is_known else "added", file, chunks=result.chunks)
+        elif not result.is_other_content or file.is_named or is_known:
+            self._note("skipped", file, reason=result.reason.rstrip("."))
+        else:
+            self._passed_over += 1
+            self._done += 1
+            if not file.name.lower().endswith(_YAML):
+                self._warnings.add(f"Passed over {file.source}: {result.reason.rstrip('.')}.")
+
+    def _prune(self) -> None:
+        gone = [stored for stored in self._stored.values() if self._found.covers(stored.id) and is_deleted(stored.id)]
+        self._outcomes["removed"] += [IngestedFile(source=each.source, chunks=each.chunks) for each in gone]
+        for batch in () if self._options.dry_run else batches((each.id for each in gone), len):
+            self._caller.call(pb.DeleteDocumentsRequest, ids=batch)
+
+    def _note(self, outcome: str, file: Located, *, chunks: int = 0, reason: str | None = None) -> None:
+        self._outcomes[outcome].append(IngestedFile(source=file.source, chunks=chunks, reason=reason))
+        self._done += 1
+
+    def _report_progress(self) -> None:
+        self._options.progress(IngestProgress(done=self._done, total=len(self._found.files)))

@@ -1,0 +1,86 @@
+"""Recognises new files as stored documents that were renamed, or whose folder moved."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from graphmem._core.records import Document
+from graphmem._documents.discovery import Discovery, Located
+
+_TWINS = 8  # more copies than this of one file make it boilerplate, which shows no move
+
+
+class Move(NamedTuple):
+    id: str
+    new_id: str
+    source: str
+    is_rename: bool = False
+
+
+def is_deleted(document_id: str) -> bool:
+    """A file that we merely may not look at has not gone."""
+    try:
+        Path(document_id).stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return "\\x" not in document_id  # `printable` changed that name, so it cannot be looked up
+    except (OSError, ValueError):
+        pass
+    return False
+
+
+class Moves:
+    """Applies each move to `stored` as it finds it."""
+
+    def __init__(self, stored: dict[str, Document], found: Discovery, digests: Mapping[Located, str]) -> None:
+        self._stored = stored
+        self._found = found
+        self._digests = digests
+        self._sources = {file.id: file.source for file in found.files}
+        self._is_deleted = cache(is_deleted)
+
+    def __iter__(self) -> Iterator[Move]:
+        namesakes = ((old, file) for old, file in self._twins() if old.chunks and Path(old.id).name == file.name)
+        for (old_folder, new_folder), _ in Counter(_folders(old.id, file.id) for old, file in namesakes).most_common():
+            yield from map(self._applied, self._with_folder(old_folder, new_folder))
+        for old, file in self._twins():
+            # A file that is missing from elsewhere may be on another machine, so it is not ours to take.
+            is_ours = self._found.covers(old.id) or Path(old.id).parent == Path(file.id).parent
+            if is_ours and old.id in self._stored and file.id not in self._stored:
+                yield self._applied(Move(old.id, file.id, file.source, is_rename=True))
+
+    def _twins(self) -> Iterator[tuple[Document, Located]]:
+        """Each document whose file has gone, with a new file of the same content."""
+        new = defaultdict(list)
+        for file, digest in self._digests.items():
+            if file.id not in self._stored:
+                new[digest].append(file)
+        for old in [old for old in self._stored.values() if old.digest in new and self._is_deleted(old.id)]:
+            twins = [file for file in new[old.digest] if file.id not in self._stored]
+            namesakes = [file for file in twins if file.name == Path(old.id).name]
+            yield from ((old, file) for file in (namesakes or twins)[:_TWINS])
+
+    def _with_folder(self, old_folder: Path, new_folder: Path) -> list[Move]:
+        """All of a folder's documents, edited and deleted ones too, if at least half have a file in the new place."""
+        moves = []
+        for old in self._stored.values():
+            if old.id.startswith(str(old_folder)) and Path(old.id).is_relative_to(old_folder):
+                new_id = str(new_folder / Path(old.id).relative_to(old_folder))
+                if new_id not in self._stored and (new_id in self._sources or self._found.covers(new_id)):
+                    moves.append(Move(old.id, new_id, self._sources.get(new_id, old.source)))
+        if not all(self._is_deleted(move.id) for move in moves):
+            return []
+        return moves if 2 * sum(move.new_id in self._sources for move in moves) >= len(moves) else []
+
+    def _applied(self, move: Move) -> Move:
+        self._stored[move.new_id] = self._stored.pop(move.id)._replace(id=move.new_id, source=move.source)
+        return move
+
+
+def _folders(old_id: str, new_id: str) -> tuple[Path, Path]:
+    """Two paths without the ending that they share."""
+    old, new = Path(old_id), Path(new_id)
+    while old.name and old.name == new.name:
+        old, new = old.parent, new.parent
+    return old, new
