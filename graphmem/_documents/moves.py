@@ -9,7 +9,8 @@ from typing import NamedTuple
 from graphmem._core.records import Document
 from graphmem._documents.discovery import Discovery, Located
 
-_TWINS = 8  # more copies than this of one file make it boilerplate, which shows no move
+_TWINS = 8  # tried for each file that has gone, so that many copies of one file take no quadratic time
+_BOILERPLATE = ("licen", "copying", "notice", "code_of_conduct", "code-of-conduct", "contributing", "security")
 
 
 class Move(NamedTuple):
@@ -38,10 +39,11 @@ class Moves:
         self._found = found
         self._digests = digests
         self._sources = {file.id: file.source for file in found.files}
+        self._digest_at = {file.id: digest for file, digest in digests.items()}
         self._is_deleted = cache(is_deleted)
 
     def __iter__(self) -> Iterator[Move]:
-        namesakes = ((old, file) for old, file in self._twins() if old.chunks and Path(old.id).name == file.name)
+        namesakes = ((old, file) for old, file in self._twins() if _shows_a_move(old, file))
         for (old_folder, new_folder), _ in Counter(_folders(old.id, file.id) for old, file in namesakes).most_common():
             yield from map(self._applied, self._with_folder(old_folder, new_folder))
         for old, file in self._twins():
@@ -62,7 +64,7 @@ class Moves:
             yield from ((old, file) for file in (namesakes or twins)[:_TWINS])
 
     def _with_folder(self, old_folder: Path, new_folder: Path) -> list[Move]:
-        """All of a folder's documents, edited and deleted ones too, if at least half have a file in the new place."""
+        """All of a folder's documents, edited and deleted ones too, if enough of them are in the new place."""
         moves = []
         for old in self._stored.values():
             if old.id.startswith(str(old_folder)) and Path(old.id).is_relative_to(old_folder):
@@ -71,11 +73,18 @@ class Moves:
                     moves.append(Move(old.id, new_id, self._sources.get(new_id, old.source)))
         if not all(self._is_deleted(move.id) for move in moves):
             return []
-        return moves if 2 * sum(move.new_id in self._sources for move in moves) >= len(moves) else []
+        present = sum(move.new_id in self._sources for move in moves)
+        same = sum(self._digest_at.get(move.new_id) == self._stored[move.id].digest for move in moves)
+        return moves if 2 * present >= len(moves) and 3 * same >= present else []
 
     def _applied(self, move: Move) -> Move:
         self._stored[move.new_id] = self._stored.pop(move.id)._replace(id=move.new_id, source=move.source)
         return move
+
+
+def _shows_a_move(old: Document, file: Located) -> bool:
+    """Unrelated repositories share empty files and licences."""
+    return bool(old.chunks) and Path(old.id).name == file.name and not file.name.lower().startswith(_BOILERPLATE)
 
 
 def _folders(old_id: str, new_id: str) -> tuple[Path, Path]:
