@@ -167,6 +167,7 @@ def test_an_alert_names_its_runbook_and_stays_searchable(is_resource):
     "text",
     [
         TABLE,
+        TABLE.replace("Ash; Elm", "Ash / Elm").replace("cart-db, ", "cart-db and "),
         "Our services\n\nService Name;Owned By;Dependency 1;Dependency 2;Runs On;Kind\n"
         'cart;"Ash\nElm (since May, by rota)";cart-db;cart-db-2;rack-1;API\ncart-db;;none;;;database\n',
         "name\towners\tdeps\tserver\ttype\ncart\tAsh|Elm\t['cart-db', 'cart-db-2']\track-1\ncart-db\t\t\t\tdb\n",

@@ -119,6 +119,7 @@ def test_a_file_of_something_else_names_the_column_wanted(text, name):
         CLEAN.replace("text,date,importance", " Text , Occurred At (UTC),IMPORTANCE,,"),
         CLEAN.replace('",2026', '"  ,  2026').replace('\n"', '\n  "'),
         CLEAN.replace("0.8\n", "0.8\n\ufefftext,date,importance\n"),
+        CLEAN + "# 2 rows\n",
         CLEAN + "Total,,1.05\n",
         f"```csv\n{CLEAN}```\n",
     ],
@@ -146,6 +147,16 @@ def test_with_one_column_commas_are_text(header):
 def test_columns_with_no_name_or_the_same_name_lose_nothing():
     (chunk,) = unplaced("text,ref,ref,\nA note.,1,2,3\n")
     assert chunk.metadata == {"ref": "1", "ref 3": "2", "column 4": "3"}
+
+
+def test_a_text_may_open_with_a_quotation():
+    chunks = unplaced('text,id\n"Atlas" is "down".,1\n"So, ""yes"".",2\n')
+    assert [chunk.text for chunk in chunks] == ['"Atlas" is "down".', 'So, "yes".']
+
+
+def test_the_next_likeliest_column_stands_in_for_an_empty_one():
+    chunks = unplaced("summary,description\nShort.,\nShort.,Long.\n")
+    assert [(chunk.text, chunk.metadata) for chunk in chunks] == [("Short.", None), ("Long.", {"summary": "Short."})]
 
 
 def test_what_is_left_out_is_reported():
@@ -183,6 +194,10 @@ def test_spellings_of_a_day(value):
         "Wed Mar 04 2026 20:00:00 GMT+0200 (Eastern European Standard Time)",
         "4 Mar 2026 10:00 PST",
         "4.3.2026 18:00",
+        "2026-03-04 18.00",
+        "04.03.2026 18.00.00",
+        "2026-03-04 19:00:00 +0100 CET",
+        "2026-03-04 1:00 pm est",
         "46085,75",
         "1772647200",
         "1772647200000",
@@ -214,6 +229,7 @@ def test_the_whole_column_settles_day_and_month():
         (["4 March"], "line 2: the date is not a whole date"),
         (["March 2026"], "line 2: the date is not a whole date"),
         (["2026-02-30"], "line 2: the date (2026-02-30) is not"),
+        (["2026-03-04 - 2026-03-08"], "line 2: the date (2026-03-04 - 2026-03-08) is not"),
         (["2026"], "line 2: the date (2026) is not"),
         (["03 04 2026"], "line 2: the date (03 04 2026) is not"),
     ],

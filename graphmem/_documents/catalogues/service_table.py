@@ -24,7 +24,7 @@ _RELATIONS = {
     "needed_by": ("depends_on", False),
     "host": ("runs_on", True),
 }
-_CATALOGUE_NAME = re.compile(r"service|system|component|app|catalog|inventory|owner", re.IGNORECASE)
+_CATALOGUE_NAME = re.compile(r"service|system|component|application|apps|catalog|inventory|owner", re.IGNORECASE)
 _UNDECIDED = frozenset({"tbd", "tbc", "todo", "unknown", "unowned", "unassigned", "nobody", "nothing", "na"})
 _REMARK = re.compile(r" \([^()]*\)$")
 
@@ -67,8 +67,11 @@ def _links(name: str, row: Row, types: Mapping[str, str | None]) -> Iterator[Lin
     this = Named(name, types.get(name.casefold()))
     for role, (predicate, is_subject) in _RELATIONS.items():
         for column, value in _values(row, role):
-            other = Named(value, _type(value, role, column, types))
-            yield Link(this, predicate, other) if is_subject else Link(other, predicate, this)
+            # "Risk and Fraud" is one team, or one service if it has a row.
+            joiners = " / " if role == "owner" else " (?:/|and|&|[+]) "
+            for part in [value] if value.casefold() in types else re.split(joiners, value):
+                other = Named(part, _type(part, role, column, types))
+                yield Link(this, predicate, other) if is_subject else Link(other, predicate, this)
 
 
 def _type(name: str, role: str, column: str, types: Mapping[str, str | None]) -> str | None:

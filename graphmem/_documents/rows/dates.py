@@ -13,6 +13,7 @@ from graphmem._documents.rows.columns import broken
 _FIX = "write it like 2026-03-01 or 2026-03-01T09:30Z"
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?![\d:])")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[./年-] ?(\d{1,2}) ?[./月-] ?(\d{1,2})(?!\d)[.日]?")
+_DOTTED_CLOCK = re.compile(r"(?<=\d )\d{1,2}(?:\.\d\d){1,2}(?![\d.])")
 _MONTH = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
@@ -33,11 +34,11 @@ class Dates:
     def __init__(self, values: Iterable[tuple[int, str]]) -> None:
         self._shown_at: dict[str, int] = {}  # what comes first -> the first line that proves it
         for line, value in values:
-            if (match := _YEAR_LAST.search(value)) and (first := _proven_first(match)):
+            if (match := _YEAR_LAST.search(_tidy(value))) and (first := _proven_first(match)):
                 self._shown_at.setdefault(first, line)
 
     def read(self, value: str, line: int, column: str) -> datetime:
-        value = " ".join(value.split())
+        value = _tidy(value)
         try:
             moment = _from_number(value) if _NUMBER.fullmatch(value) else self._from_text(value, line)
         except _UnknownZoneError:
@@ -50,6 +51,8 @@ class Dates:
         return moment
 
     def _from_text(self, value: str, line: int) -> datetime | None:
+        if len(_YEAR_FIRST.findall(value)) + len(_YEAR_LAST.findall(value)) > 1:
+            return None  # a range, whose end would be taken for a time
         with suppress(ValueError):
             return _aware(datetime.fromisoformat(value))
         if match := _YEAR_FIRST.search(value):
@@ -58,7 +61,10 @@ class Dates:
             year, month, day = self._in_order(match, line)
         else:
             return _parse(value) if _MONTH.search(value) else None
-        return _parse(f"{value[: match.start()]} {year:04}-{month:02}-{day:02} {value[match.end() :]}")
+        value = f"{value[: match.start()]} {year:04}-{month:02}-{day:02} {value[match.end() :].strip()}".strip()
+        with suppress(ValueError):  # many times faster than dateutil
+            return _aware(datetime.fromisoformat(value))
+        return _parse(value)
 
     def _in_order(self, match: re.Match[str], line: int) -> tuple[int, int, int]:
         left, right, year = int(match[1]), int(match[3]), int(match[4])
@@ -74,6 +80,11 @@ class Dates:
         if first is None and left != right and max(left, right) <= 12:
             raise broken(line, f"{match[0]} could have the day or the month first, and no other date tells; {_FIX}")
         return (year, right, left) if first == "day" else (year, left, right)
+
+
+def _tidy(value: str) -> str:
+    """A time such as 10.30 would be taken for a fraction, and 10.30.00 for a date."""
+    return _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), " ".join(value.split()))
 
 
 def _proven_first(match: re.Match[str]) -> str | None:
@@ -99,7 +110,8 @@ def _parse(value: str) -> datetime | None:
     if len(value) > 100:
         return None
     # dateutil reads GMT+2 as two hours behind, as POSIX does and nobody else.
-    value = re.sub(r"(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?", r"\1", value)
+    value = re.sub(r"(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?", r"\1", value.upper())
+    value = re.sub(r"( [+-]\d{4}) [A-Z]+$", r"\1", value)  # Go names the zone after its offset
     # It also fills in what is missing, which two defaults bring to light.
     one, other = (
         parser.parse(value, default=datetime(year, month, month), tzinfos=_zone)  # noqa: DTZ001

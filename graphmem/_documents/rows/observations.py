@@ -61,11 +61,13 @@ def read_observations(rows: Sequence[Row]) -> Parsed:
 
 def _columns(row: Row) -> dict[str, str]:
     """An object or a list under a name such as `source` is somebody else's field, and so metadata."""
-    return ROLES.choose(
-        column
+    usable = {
+        column: value
         for column, value in row.values.items()
         if not isinstance(value, dict | list | bool) or ROLES.of(column) in _STRUCTURED
-    )
+    }
+    # A row with no description may still have a summary.
+    return ROLES.choose(usable) | ROLES.choose(column for column, value in usable.items() if value not in ("", None))
 
 
 def _split(row: Row) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -163,9 +165,13 @@ def _check_storable(chunk: Chunk, names: Sequence[str], line: int) -> None:
     """The store would refuse these too, but could not name the line."""
     try:
         claims = [asdict(claim) for claim in chunk.claims]
-        json.dumps([chunk.text, names, chunk.metadata, claims], ensure_ascii=False, default=str).encode()
+        json.dumps(
+            [chunk.text, names, chunk.metadata, claims], ensure_ascii=False, allow_nan=False, default=str
+        ).encode()
     except UnicodeEncodeError:
         raise broken(line, "a \\u escape holds half of a character; complete or remove it") from None
+    except ValueError:
+        raise broken(line, "a number is infinite or not a number; correct it, or put it in quotes") from None
     if "\0" in chunk.text:
         raise broken(line, "the text holds a NUL character; remove it")
     for size, limit, what in (

@@ -99,18 +99,25 @@ def _rows(text: str, header: _Header) -> list[Row]:
     try:
         records = list(_records(text, delimiter, after=header.line - 1))
     except UnreadableFileError:
-        # Columns that were lined up have spaces after a closing quote, which the csv module does not allow.
-        unpadded = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
-        records = list(_records(unpadded, delimiter, after=header.line - 1))
+        records = list(_records(_requoted(text, delimiter), delimiter, after=header.line - 1))
     columns = _distinct(header.cells)
     rows = []
     for line, cells in records[1:]:
         if any(cells[len(columns) :]):
             problem = f"the row has {len(cells)} values and the header {len(columns)}"
             raise broken(line, f"{problem}; put double quotes around a value that holds {delimiter!r}")
-        if cells != header.cells:  # files that were joined repeat it
+        is_comment = len(cells) == 1 < len(columns) and cells[0].startswith("# ")
+        if not is_comment and cells != header.cells:  # files that were joined repeat the header
             rows.append(Row(line, dict(zip(columns, cells + [""] * len(columns), strict=False))))
     return rows
+
+
+def _requoted(text: str, delimiter: str) -> str:
+    """Mend what people type and the csv module refuses: spaces after a closing quote, and `"Atlas" is down`."""
+    mark = re.escape(delimiter)
+    text = re.sub(rf'" +(?={mark}|$)', '"', text, flags=re.MULTILINE)
+    opens_with_quotation = rf'(?<![^{mark}\n]) *"[^"{mark}\n]+"[^"{mark}\n][^{mark}\n]*'
+    return re.sub(opens_with_quotation, lambda cell: '"' + cell[0].replace('"', '""') + '"', text)
 
 
 def _is_total(row: Row) -> bool:
