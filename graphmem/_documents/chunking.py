@@ -16,6 +16,7 @@ from graphmem._documents.parsed import Chunk
 _TARGET_CHARS = 1_500  # a few paragraphs: enough to read alone, and cheap to put in a prompt
 _WHOLE_CHARS = 12_000  # steps, tables and code stay in one piece up to this size
 _TITLE_CHARS = 500  # every chunk repeats it
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")  # pasted from a terminal
 _NUMBERED_HEADING = re.compile(r"(?:step\s+(\d+)\b|(\d+)[.):]\s)", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ def numbered(text: str, first: int = 1) -> list[Line]:
 
 
 def chunk_lines(page: Sequence[Line], name: str) -> list[Chunk]:
-    lines = [line.text for line in page]
+    lines = [_COLOUR.sub("", line.text).replace("\xa0", " ") for line in page]
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
     front = read_front_matter("\n".join(lines))
     blocks = list(_blocks(lines, front.lines))
@@ -53,10 +54,15 @@ def chunk_lines(page: Sequence[Line], name: str) -> list[Chunk]:
     title = (front.first("title") or first_heading or _stem(name))[:_TITLE_CHARS]
     subject = front.first("service", "system", "component", "application", "app", "name")
     return [
-        Chunk(text=piece, title=title, headings=headings, subject=subject, line=page[index].number)
+        Chunk(text=piece, title=title, headings=headings, subject=subject, line=_first_number(page, index))
         for start, end, headings in _spans(_join_steps(blocks, offsets), offsets)
         for index, piece in _pieces(lines, start, end, offsets[end] - offsets[start])
     ]
+
+
+def _first_number(page: Sequence[Line], index: int) -> int | None:
+    """A parser may not know where an image or an empty row stood, so a line just after it will do."""
+    return next((line.number for line in page[index : index + 20] if line.number), None)
 
 
 def _stem(name: str) -> str:

@@ -41,7 +41,7 @@ def read_front_matter(text: str) -> FrontMatter:
     match = _BLOCK.match(text)
     if match is None:
         return FrontMatter({}, 0)
-    fields = _fields(match[2], is_toml=match[1] == "+++")
+    fields = _fields(match[2].replace("\xa0", " "), is_toml=match[1] == "+++")
     if not isinstance(fields, dict):
         return FrontMatter({}, 0)  # two horizontal rules
     return FrontMatter({str(name).lower(): value for name, value in fields.items()}, match[0].count("\n") + 1)

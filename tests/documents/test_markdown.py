@@ -151,6 +151,11 @@ def test_plain_text_is_verbatim():
     assert (chunk.text, chunk.title) == (text, "Restart")
 
 
+def test_pasted_spaces_and_colours_read_as_typed_text():
+    typed = "---\ndate: 2024-03-05\n---\n# Restart\n\n1. Drain it."
+    assert parse(typed.replace(" ", "\xa0").replace("Drain", "\x1b[32mDrain\x1b[0m"), "a.md") == parse(typed, "a.md")
+
+
 def test_steps_stay_together_until_they_are_too_long():
     def steps(count):
         return "".join(f"## Step {n}\n\n{'Do it. ' * 100}\n\n" for n in range(1, count + 1))

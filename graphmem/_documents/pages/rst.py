@@ -131,7 +131,8 @@ class _Writer:
                 return _after_label(f"{node.tagname.capitalize()}:", self._number(node), self._blocks(node.children))
             case nodes.TextElement():
                 self.has_body |= not isinstance(node.parent, nodes.field_body)
-                return [prose(line) for line in _numbered(self._inline(node.astext()), self._number(node))]
+                lines = _numbered(self._inline(node.astext()), self._number(node))
+                return [prose(line) for line in lines if line.text.strip()]
         return self._blocks(node.children)
 
     def _number(self, node: nodes.Element) -> int | None:
