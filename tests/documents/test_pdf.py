@@ -1,5 +1,6 @@
 import hashlib
 import logging
+import zlib
 
 import pytest
 from pdfminer.arcfour import Arcfour
@@ -21,7 +22,7 @@ def text(top, *lines, left=72, size=10, font="plain"):
 
 
 def pdf(*pages, outline=(), password=None):
-    """Each page is its drawing commands. With a password, the file has 40-bit RC4 encryption."""
+    """Each page is its drawing commands, or packed bytes. With a password, the file has 40-bit RC4 encryption."""
     fonts = "".join(
         f"/{name} << /Subtype /Type1 /BaseFont /{font} /Encoding /WinAnsiEncoding >>" for name, font in FONTS.items()
     )
@@ -40,11 +41,13 @@ def pdf(*pages, outline=(), password=None):
         check = Arcfour(key).process(padding).hex()
         encryption = f"/ID [(id) (id)] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'00' * 32}> /U <{check}> >>"
     for page in pages:
-        number, stream = len(objects) + 2, page.encode("cp1252")
+        number, stream = len(objects) + 2, page if isinstance(page, bytes) else zlib.compress(page.encode("cp1252"))
         if key:
             stream = Arcfour(hashlib.md5(key + number.to_bytes(5, "little")).digest()[:10]).process(stream)
         objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {number} 0 R >>")
-        objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream.decode('latin-1')}\nendstream")
+        objects.append(
+            f"<< /Filter /FlateDecode /Length {len(stream)} >>\nstream\n{stream.decode('latin-1')}\nendstream"
+        )
     file, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         index += f"{len(file):010} 00000 n \n"
@@ -149,6 +152,28 @@ def test_running_headers_page_numbers_and_watermarks_are_dropped():
         for number in (1, 2, 3)
     ]
     assert [chunk.text for chunk in chunks_of(*pages)] == [f"# Step {number}\n\n{PROSE}" for number in (1, 2, 3)]
+
+
+def test_a_header_that_names_each_chapter_is_dropped_but_a_field_on_each_page_stays():
+    chapters = [text(30, f"{name} {number}") + text(200, PROSE) for number, name in enumerate(["Cart", "Tax"], 1)]
+    assert text_of(*chapters) == f"{PROSE}\n\n{PROSE}"
+    sheets = [text(60, name, size=16) + text(90, "Owner: Shop") + text(120, PROSE) for name in ("Cart", "Tax")]
+    assert text_of(*sheets).count("Owner: Shop") == 2
+
+
+def test_an_underscore_that_is_drawn_as_a_rule():
+    assert text_of(text(200, "pay") + "88.6 592 3 0.4 re f\n" + text(200, "db", left=92)) == "pay_db"
+
+
+def test_a_damaged_page_gives_a_warning():
+    parsed = formats.parse(pdf(text(200, PROSE), b"not packed as it says"), "page.pdf")
+    assert [chunk.text for chunk in parsed.chunks] == [PROSE]
+    assert "damaged page 2" in parsed.warnings[0]
+
+
+def test_a_page_that_expands_enormously_is_refused():
+    with pytest.raises(UnreadableFileError, match="too large"):
+        chunks_of(" " * 40_000_000)
 
 
 def test_a_file_that_opens_without_a_password_is_read():

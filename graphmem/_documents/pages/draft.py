@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem._documents.chunking import chunk_document
 from graphmem._documents.parsed import Chunk
@@ -61,6 +62,8 @@ class Draft:
         # A title that spans the table is not its header.
         while len(cells) > 1 and len(set(cells[0])) == 1 and len(set(cells[1])) > 1:
             self.paragraph(cells.pop(0)[0], origin)
+        # A name is worth repeating in each column that it spans, but a note is not.
+        cells = [["" if cell == left and len(cell) > 80 else cell for left, cell in pairwise(["", *r])] for r in cells]
         if cells:
             width = max(map(len, cells))
             header = cells[0] + [""] * (width - len(cells[0]))

@@ -12,7 +12,7 @@ from graphmem._documents.parsed import Parsed, UnreadableFileError
 
 _DEEPEST = 250  # real pages stay under 60, and the writer recurses
 _LAST_COUNTED_LINE = 65_535  # libxml2 gives this number to every later line too
-_WIDEST_SPAN = 50
+_WIDEST_SPAN = 50  # columns; a few merged cells must not grow into millions
 _BLOCKS = HEADINGS | frozenset(
     {"address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"}
     | {"fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr", "legend", "li", "main", "nav"}
@@ -192,11 +192,12 @@ def _rows(table: HtmlElement) -> Iterator[list[str]]:
         column = 0
         for cell in row:
             text = _flat(cell)
-            for _ in range(min(_number(cell, "colspan", 1), _WIDEST_SPAN) or 1):
+            for _ in range(max(min(_number(cell, "colspan", 1), _WIDEST_SPAN - column), 1)):
                 while column in cells:
                     column += 1
                 cells[column] = text
-                above[column] = text, index + _number(cell, "rowspan", 1) - 1
+                if column < _WIDEST_SPAN:
+                    above[column] = text, index + _number(cell, "rowspan", 1) - 1
         yield [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -39,8 +40,7 @@ class _Page(NamedTuple):
 
 def content_of(root: HtmlElement) -> list[HtmlElement]:
     """Remove the site's parts from the tree, and return the elements that hold the page."""
-    for element in list(root.iter(*_NEVER_PROSE)):
-        element.drop_tree()
+    etree.strip_elements(root, *_NEVER_PROSE, with_tail=False)
     page = _Page(_size(root), root.xpath(".//h1"), Counter(map(_look, root.iter("header", "footer", "div", "aside"))))
     wrappers = {wrapper for main in root.xpath(f".//*[{_MAIN}]") for wrapper in main.iterancestors()}
     wrappers.update(root.findall("body"))
@@ -48,9 +48,11 @@ def content_of(root: HtmlElement) -> list[HtmlElement]:
     while waiting:
         element = waiting.pop()
         if element not in wrappers and (_is_unseen(element, page) or _is_site_part(element, page)):
-            element.drop_tree()
+            element.clear(keep_tail=True)
+            element.tag = "template"  # removing each at once takes quadratic time
         else:
             waiting.extend(element)
+    etree.strip_elements(root, "template", with_tail=False)
     mains = root.xpath(f".//*[{_MAIN}][not(ancestor::*[{_MAIN}])]")
     if sum(map(_size, mains)) <= _size(root) / 2:  # some templates put <main> around a part only
         return [root]

@@ -2,12 +2,15 @@
 
 import io
 import logging
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import pdfplumber
 from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream, resolve1
+from pdfminer.psexceptions import PSException
 from pdfplumber.page import Page
 from pdfplumber.pdf import PDF
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
@@ -23,6 +26,7 @@ for _logger in map(logging.getLogger, ("pdfminer", "pdfplumber")):
 
 _CORRUPT = "corrupt, or not a PDF; download or export it again"
 _STAMP = 80  # characters: a scanner may add a date or a page number as text
+_LARGEST_PAGE = 32 * 2**20  # bytes of drawing commands, each of which becomes an object
 _OCR = "run OCR on it, for example with ocrmypdf"
 
 
@@ -33,23 +37,25 @@ def read(content: bytes, name: str) -> Parsed:
         outline = _outline(pdf)
         for page in pdf.pages:
             try:
+                is_sound = all(map(_is_sound, page.page_obj.contents))
                 lines = read_page(page)
                 if _is_scan(page, lines):
                     scanned.append(page.page_number)
-            except (PdfminerException, MalformedPDFException):
-                lines = []
+            except (PdfminerException, MalformedPDFException, PSException):
+                lines, is_sound = [], False
+            if not is_sound:
                 damaged.append(page.page_number)
             pages.append(lines)
             _release(pdf, page)
     blocks = blocks_of(pages, outline)
-    if len(damaged) == len(pages) or (damaged and not any(blocks)):
+    if not pages or (damaged and not any(blocks)):
         raise UnreadableFileError(_CORRUPT)
     if len(scanned) == len(pages) or (scanned and not any(blocks)):
         raise UnreadableFileError(f"a scan with no text; {_OCR}")
     if not any(blocks):
         raise UnreadableFileError(f"has no text that can be read; export it again, or {_OCR}")
     warnings = [f"no text on {_listed(scanned)} (a scan or a picture); {_OCR}"] if scanned else []
-    warnings += [f"{_listed(damaged)} could not be read; download or export it again"] if damaged else []
+    warnings += [f"text may be missing from damaged {_listed(damaged)}; download or export it again"] if damaged else []
     return Parsed(list(_chunks(blocks, name)), warnings=tuple(warnings))
 
 
@@ -72,6 +78,25 @@ def _outline(pdf: PDF) -> dict[str, int]:
         for level, title, *_ in pdf.doc.get_outlines():
             levels.setdefault(outline_key(title), level)
     return levels
+
+
+def _is_sound(reference: object) -> bool:
+    """pdfminer reads a damaged stream as a shorter one without a word, and unpacks one of any size."""
+    stream = resolve1(reference)
+    if not isinstance(stream, PDFStream):
+        return False
+    if not stream.rawdata or not any(name in LITERALS_FLATE_DECODE for name, _ in stream.get_filters()[:1]):
+        return True
+    packed = stream.rawdata
+    if stream.decipher:
+        packed = stream.decipher(stream.objid or 0, stream.genno or 0, packed, stream.attrs)
+    try:
+        size = len(zlib.decompressobj().decompress(packed, _LARGEST_PAGE))
+    except zlib.error:
+        return False
+    if size == _LARGEST_PAGE:
+        raise UnreadableFileError(f"too large: a page expands to over {_LARGEST_PAGE >> 20} MiB; remove that page")
+    return True
 
 
 def _is_scan(page: Page, lines: list[Box]) -> bool:
@@ -105,6 +130,8 @@ def _chunks(pages: list[list[Block]], name: str) -> Iterator[Chunk]:
         blocks, held = [*held, *_with_table_header(before, page)], []
         # A heading at the foot of a page belongs with the text on the next.
         while any(pages[number : number + 1]) and not all(b.level for b in blocks) and blocks[-1].level:
+            if held and blocks[-1].level >= held[0].level:
+                break
             held.insert(0, blocks.pop())
         headings = [block for block in blocks if block.level]
         levels = {tidy(block.text): block.level for block in headings}

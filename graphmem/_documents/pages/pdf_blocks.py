@@ -73,9 +73,12 @@ def _repeat_keys(line: Box, page: int, body: float) -> Iterator[tuple[str, int, 
     if text := line.margin_row:
         place = round(line.top / 4), round(line.size)
         yield text, *place
-        if line.size <= body * _LARGER and not line.bold and not STEP.match(text):  # else "Step 2" on page 2 goes
+        if line.size <= body * _LARGER and not line.bold and not STEP.match(text):  # or page 2 would lose its "Step 2"
             for number in re.finditer(r"\b\d{1,4}\b", text):
                 yield f"{text[: number.start()]}\0{int(number[0]) - page}{text[number.end() :]}", *place
+                # Beside the page's number may stand the name of each chapter.
+                if (number.start() == 0 or number.end() == len(text)) and not _FIELD.fullmatch(text[: number.start()]):
+                    yield f"\0{int(number[0]) - page}", *place
 
 
 def _leading(pages: list[list[Box]], body: float) -> float:
@@ -92,7 +95,7 @@ def _leading(pages: list[list[Box]], body: float) -> float:
 def _groups(lines: list[Box], leading: float) -> Iterator[list[Box]]:
     group: list[Box] = []
     for line in lines:
-        if _LEADERS.search(line.text):
+        if _LEADERS.search(line.text) or (line.rows and all(_LEADERS.search(r[0]) for r in line.rows[1:])):
             continue
         if group and not _continues(group, line, leading):
             yield group

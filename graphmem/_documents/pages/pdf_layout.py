@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
+from typing import Any
 
 from pdfplumber.page import Page
 from pdfplumber.utils.text import extract_words
@@ -63,7 +64,7 @@ def _words(page: Page) -> list[Box]:
     # Some programs make bold by printing twice.
     chars = list({(char["text"], round(char["x0"]), round(char["top"])): char for char in chars}.values())
     words = []
-    for word in extract_words(chars, x_tolerance_ratio=0.15, return_chars=True):
+    for word in extract_words([*chars, *_drawn_underscores(page, chars)], x_tolerance_ratio=0.15, return_chars=True):
         char = word["chars"][len(word["chars"]) // 2]
         font = str(char["fontname"])
         if text := unicodedata.normalize("NFC", _UNMAPPED.sub("", word["text"])):
@@ -80,6 +81,17 @@ def _words(page: Page) -> list[Box]:
                 )
             )
     return words
+
+
+def _drawn_underscores(page: Page, chars: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """TeX prints the underscore of payments_db as a short rule between two letters."""
+    rules = [rule for rule in (*page.lines, *page.rects) if 2 < rule["width"] < 7 and rule["height"] < 1]
+    for rule in rules if len(rules) < 300 else ():
+        near = [c for c in chars if abs(c["bottom"] - rule["top"]) < c["size"] * 0.4 and c["text"].isalnum()]
+        before = next((char for char in near if -0.5 < rule["x0"] - char["x1"] < 2), None)
+        after = next((char for char in near if -0.5 < char["x0"] - rule["x1"] < 2), None)
+        if before and after:
+            yield {**before, "text": "_", "x0": before["x1"], "x1": after["x0"]}
 
 
 def _drawn_bullets(page: Page, words: list[Box]) -> Iterator[Box]:
@@ -146,6 +158,8 @@ def _is_in_margin(rows: list[Row], index: int, page: Page) -> bool:
     word = rows[index][0]
     position = (word.top - page.bbox[1]) / page.height
     if word.rows or (position > _MARGIN if index >= 0 else position < 1 - _MARGIN):
+        return False
+    if index == 1 and (rows[0][0].size > word.size * 1.2 or rows[0][0].size == 0):  # under a heading or a table
         return False
     inward = rows[index:3] if index >= 0 else rows[-3 : index + 1 or None]
     return len(rows) < 3 or any(-_overlap(one[0], other[0]) > word.size * 0.7 for one, other in pairwise(inward))
