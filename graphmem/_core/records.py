@@ -24,7 +24,7 @@ class Record:
     fingerprint: str  # equal for duplicates
     document: str | None = None
     subject: str | None = None
-    is_entry: bool = False  # a row or a catalogue's entry, whose text does not follow the lines of its file
+    is_converted: bool = False  # its text does not follow the lines of its file
     recalls: int = 0
     recalled_at: datetime | None = None
     withdrawn_at: datetime | None = None  # when a newer version of its key or page took over

@@ -70,6 +70,7 @@ class AuditSettings:
 @dataclass(frozen=True)
 class IndexSettings:
     open_namespaces: Count = 32  # about 15 MB each
+    graph_engine: Literal["kuzu", "ladybug"] = "kuzu"
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def parse(content: str | bytes, name: str) -> Parsed:
         raise UnreadableFileError("nested too deep; flatten it") from None
     except Exception as error:  # noqa: BLE001 - whatever a parser makes of one file, the others must go on
         raise UnreadableFileError(f"corrupt: its parser failed with {type(error).__name__}; save it again") from None
-    if format_.reader.startswith("pages."):
+    if format_.reader in ("pages.markdown", "pages.plain"):
         return parsed
-    return replace(parsed, chunks=[replace(chunk, is_entry=True) for chunk in parsed.chunks])
+    is_entry = not format_.reader.startswith("pages.")
+    return replace(parsed, chunks=[replace(chunk, is_converted=True, is_entry=is_entry) for chunk in parsed.chunks])

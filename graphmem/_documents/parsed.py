@@ -24,7 +24,8 @@ class Chunk:
     subject: str | None = None  # the system that the page says it is about
     line: int | None = None
     page: int | None = None
-    is_entry: bool = False  # a row or a catalogue's entry: all of its text is cited at `line`
+    is_converted: bool = False  # its text does not follow the lines of its file, so all of it is cited at `line`
+    is_entry: bool = False  # a row, or an entry of a catalogue
     claims: tuple[Claim, ...] = ()  # exact facts, which take the place of extracted ones
     skip_extraction: bool = False
 

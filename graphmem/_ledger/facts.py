@@ -79,7 +79,7 @@ class Facts(Table):
 
     def describe(self, ids: Collection[str]) -> dict[str, Fact]:
         statement = (
-            "SELECT fact, ends, m.id, source, m.line + v.line * (1 - is_entry), page, sentence, recorded_at "
+            "SELECT fact, ends, m.id, source, m.line + v.line * (1 - is_converted), page, sentence, recorded_at "
             "FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "
             "AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
         )

@@ -14,7 +14,7 @@ from graphmem._ledger.filters import condition
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
 from graphmem.types import Memory
 
-_OWN = ("number", "fingerprint", "document", "subject", "is_entry", "withdrawn_at", "recalls", "recalled_at")
+_OWN = ("number", "fingerprint", "document", "subject", "is_converted", "withdrawn_at", "recalls", "recalled_at")
 _STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "run", "text")
 _NUMBERS = ("version", "line", "page", "importance", "sightings", "pinned", "helped", "failed", "event")
 _TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at", "confirmed_at")
@@ -175,7 +175,7 @@ class Memories(Table):
 
     def _to_record(self, row: Row) -> Record:
         values = dict(zip(_COLUMNS, row, strict=True))
-        values["pinned"], values["is_entry"] = bool(values["pinned"]), bool(values["is_entry"])
+        values["pinned"], values["is_converted"] = bool(values["pinned"]), bool(values["is_converted"])
         for name in (*_TIMES, "withdrawn_at", "recalled_at"):
             values[name] = from_micros(values[name])
         for name in _LISTS:

@@ -45,7 +45,7 @@ CREATE TABLE memories (
     withdrawn_at BIGINT, document TEXT, subject TEXT, title TEXT, headings TEXT NOT NULL, tags TEXT NOT NULL,
     run TEXT, pinned INTEGER NOT NULL, confirmed_at BIGINT, helped BIGINT NOT NULL, failed BIGINT NOT NULL,
     archived_because TEXT, event BIGINT, recalls BIGINT NOT NULL, recalled_at BIGINT,
-    page BIGINT, is_entry INTEGER NOT NULL,
+    page BIGINT, is_converted INTEGER NOT NULL,
     derived_from TEXT NOT NULL, metadata TEXT NOT NULL, text TEXT NOT NULL,
     PRIMARY KEY (ns, number)
 );

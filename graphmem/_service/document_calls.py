@@ -13,7 +13,7 @@ def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocument
     documents = [decode(IncomingDocument, document) for document in request.documents]
     warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared)
     for document, kinds in zip(documents, call.redacted, strict=True):
-        warnings += [f"Redacted from {document.source}: {', '.join(kinds)}."] if kinds else []
+        warnings += [f"Redacted from {document.source}: {', '.join(dict.fromkeys(kinds))}."] if kinds else []
     return pb.PutDocumentsResponse(warnings=warnings)
 
 

@@ -145,7 +145,9 @@ def _admit_claims(claims: Sequence[Claim], text: str) -> tuple[ExtractedClaim, .
             raise InvalidArgumentError("A claim's valid_to must be after its valid_from. Correct the dates.")
         subject, object_ = checked_name(claim.subject, "subject"), checked_name(claim.object, "object")
         left, right = subject.casefold(), object_.casefold()
-        sentence = next((each for each, folded in sentences if left in folded and right in folded), text)
+        holding = [(each, folded) for each, folded in sentences if left in folded and right in folded] or [(text, "")]
+        whole = (each for each, folded in holding if _names(folded, left) and _names(folded, right))
+        sentence = next(whole, holding[0][0]) if len(holding) > 1 else holding[0][0]
         admitted.append(
             ExtractedClaim(
                 subject=subject,
@@ -159,3 +161,8 @@ def _admit_claims(claims: Sequence[Claim], text: str) -> tuple[ExtractedClaim, .
             )
         )
     return tuple(admitted)
+
+
+def _names(sentence: str, name: str) -> bool:
+    """Whether the name stands whole, and not as `ad` does in `load-generator`."""
+    return re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", sentence) is not None

@@ -52,7 +52,7 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime, ki
             fingerprint=digest(content, repeats[content]),
             document=document.id,
             subject=chunk.subject,
-            is_entry=chunk.is_entry,
+            is_converted=chunk.is_converted,
         )
         yield replace(draft, record=record)
 

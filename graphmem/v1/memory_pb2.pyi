@@ -296,13 +296,14 @@ class ForgetResponse(_message.Message):
     def __init__(self, count: _Optional[int] = ..., ids: _Optional[_Iterable[str]] = ..., restored: _Optional[_Iterable[_Union[_types_pb2.Fact, _Mapping]]] = ...) -> None: ...
 
 class Chunk(_message.Message):
-    __slots__ = ("text", "title", "headings", "subject", "line", "page", "is_entry", "claims", "skip_extraction", "kind", "key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at")
+    __slots__ = ("text", "title", "headings", "subject", "line", "page", "is_converted", "is_entry", "claims", "skip_extraction", "kind", "key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     HEADINGS_FIELD_NUMBER: _ClassVar[int]
     SUBJECT_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    IS_CONVERTED_FIELD_NUMBER: _ClassVar[int]
     IS_ENTRY_FIELD_NUMBER: _ClassVar[int]
     CLAIMS_FIELD_NUMBER: _ClassVar[int]
     SKIP_EXTRACTION_FIELD_NUMBER: _ClassVar[int]
@@ -324,6 +325,7 @@ class Chunk(_message.Message):
     subject: str
     line: int
     page: int
+    is_converted: bool
     is_entry: bool
     claims: _containers.RepeatedCompositeFieldContainer[Claim]
     skip_extraction: bool
@@ -339,7 +341,7 @@ class Chunk(_message.Message):
     trust: str
     occurred_at: _timestamp_pb2.Timestamp
     expires_at: _timestamp_pb2.Timestamp
-    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., is_entry: bool = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., is_converted: bool = ..., is_entry: bool = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Document(_message.Message):
     __slots__ = ("id", "source", "digest", "occurred_at", "chunks")

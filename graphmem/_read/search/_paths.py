@@ -17,7 +17,7 @@ def path_of(hop: Hop, records: Mapping[int, Record]) -> tuple[Fact, ...]:
 def mention(record: Record, name: str) -> Fact:
     memory = record.memory
     sentence, lines_before = sentence_naming(memory.text, name)
-    line = memory.line if memory.line is None or record.is_entry else memory.line + lines_before
+    line = memory.line if memory.line is None or record.is_converted else memory.line + lines_before
     return Fact(
         subject=memory.title or memory.source or memory.id,
         predicate="mentions",
