@@ -44,6 +44,15 @@ When = datetime | date | str
 """An aware datetime, or a date or ISO 8601 string, which counts as UTC unless it has an offset."""
 
 
+class _Displayed:
+    """A result that Jupyter shows as a table."""
+
+    def _repr_html_(self) -> str:
+        from graphmem._rendering.notebook import display  # only notebooks pay for importing it
+
+        return display(self)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Claim:
     """A fact stated outright. Without `valid_from` it holds from the time of its memory."""
@@ -102,7 +111,7 @@ class Filter:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Memory:
+class Memory(_Displayed):
     id: str
     namespace: str
     text: str
@@ -156,7 +165,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fact:
+class Fact(_Displayed):
     """Holds from `valid_from` up to, but not at, `valid_to`. None is an unknown start, or no end yet."""
 
     subject: str
@@ -181,7 +190,7 @@ class Entity:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Subgraph:
+class Subgraph(_Displayed):
     entities: tuple[Entity, ...] = ()
     facts: tuple[Fact, ...] = ()
     truncated: bool = False
@@ -197,14 +206,14 @@ class MergeSuggestion:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer:
+class Answer(_Displayed):
     entity: str
     type: str
     path: tuple[Fact, ...]  # from the entity asked about to this one
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hit:
+class Hit(_Displayed):
     memory: Memory
     score: float
     snippet: str
@@ -222,7 +231,7 @@ class Plan:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recall:
+class Recall(_Displayed):
     plan: Plan
     answers: tuple[Answer, ...] = ()
     hits: tuple[Hit, ...] = ()
@@ -255,7 +264,7 @@ class IngestedFile:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IngestReport:
+class IngestReport(_Displayed):
     added: tuple[IngestedFile, ...] = ()
     updated: tuple[IngestedFile, ...] = ()
     unchanged: tuple[IngestedFile, ...] = ()
@@ -272,7 +281,7 @@ class IngestProgress:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Status:
+class Status(_Displayed):
     namespace: str
     memories: int
     documents: int

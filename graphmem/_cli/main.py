@@ -17,6 +17,7 @@ from graphmem._cli import (
     store_commands,
     thread_commands,
     upkeep_commands,
+    view_command,
 )
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
@@ -27,6 +28,7 @@ _COMMAND_MODULES = (
     ingest_command,
     memory_commands,
     graph_commands,
+    view_command,
     agent_commands,
     thread_commands,
     upkeep_commands,
