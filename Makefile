@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install proto
+.PHONY: demo test notebooks lint install proto
 
 # Try your own pages with `make demo DOCS=path/to/runbooks`.
 demo: install
@@ -9,6 +9,10 @@ demo: install
 
 test: install
 	$(BIN)/python -m pytest -q
+
+# The variable keeps a kernel that the user installed from taking the place of this environment's.
+notebooks: install
+	cd notebooks && JUPYTER_PREFER_ENV_PATH=1 ../$(BIN)/jupyter execute --timeout=600 *.ipynb
 
 lint: install
 	$(BIN)/ruff check .

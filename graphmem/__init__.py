@@ -102,6 +102,6 @@ __all__ = [
 
 
 def __getattr__(name: str) -> _ModuleType:
-    if name == "aio":  # so that `import graphmem` is enough, without everyone paying for asyncio
+    if name in ("aio", "explore"):  # so that `import graphmem` is enough, without everyone paying for their imports
         return _import_module(f"graphmem.{name}")
     raise AttributeError(f"module 'graphmem' has no attribute {name!r}")
