@@ -26,6 +26,14 @@ function settle(boxes, links) {
   });
   const best = attempts.reduce((a, b) => (b.flaws < a.flaws ? b : a));
   free.forEach((box, index) => Object.assign(box, best.places[index]));
+  if (isFresh) widen(boxes);
+}
+
+// Width to spare costs no zoom, and gives labels room.
+function widen(boxes) {
+  const span = (axis) => STEP + Math.max(...boxes.map((box) => box[axis])) - Math.min(...boxes.map((box) => box[axis]));
+  const factor = Math.min(1.4, Math.max(1, (1.45 * span("y")) / span("x")));
+  boxes.forEach((box) => (box.x *= factor));
 }
 
 function hopsBetween(boxes, links) {
@@ -47,7 +55,7 @@ function hopsBetween(boxes, links) {
 
 // Stress majorisation: each box moves to where its distances best match its hops.
 function relax(boxes, free, hops) {
-  const apart = 1 + Math.sqrt(boxes.length) / 2; // for boxes that no path joins
+  const apart = 1 + Math.sqrt(boxes.length) / 2.4; // for boxes that no path joins
   const distances = free.map((box) => boxes.map((other) => STEP * (hops.get(box).get(other) ?? apart) ** 0.8));
   for (let round = 0; round < 100; round++) {
     free.forEach((box, row) => {

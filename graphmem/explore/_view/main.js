@@ -7,6 +7,7 @@ function reveal(ids) {
   if (ids.every((id) => nodes.get(id))) return;
   draw(ids);
   describePicture();
+  listAnswers();
   network.redraw(); // which measures the boxes
   fit();
 }
@@ -59,6 +60,7 @@ function reset() {
   clearSearch();
   startWith(scene.shown);
   describePicture();
+  listAnswers();
   describeNothing();
 }
 
@@ -76,7 +78,6 @@ searchBox.onkeydown = (event) => event.key === "Enter" && search(searchBox.value
 document.getElementById("fit").onclick = fit;
 document.getElementById("reset").onclick = reset;
 
-document.title = scene.question ?? (scene.centre.length ? `Around ${entities[scene.centre[0]].name}` : `Namespace: ${scene.namespace}`);
-fill("title", document.title);
-listAnswers();
+document.title = scene.title;
+fill("title", scene.title);
 reset();

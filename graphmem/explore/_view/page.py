@@ -11,7 +11,8 @@ from pathlib import Path
 from string import Template
 
 from graphmem.errors import FailedPreconditionError
-from graphmem.explore._view.scene import PER_HUB, Node, Scene, ends, identity
+from graphmem.explore._view.neighbourhood import PER_HUB, Node, ends
+from graphmem.explore._view.scene import Scene, identity
 from graphmem.types import Evidence, Fact
 
 _SIGNATURE = b"<!doctype html>\n<!-- Written by graphmem view. -->"  # how page.html starts
@@ -53,7 +54,7 @@ def _data(scene: Scene) -> dict[str, object]:
     fact_number = {identity(fact): index for index, fact in enumerate(scene.facts)}
     answers = scene.recall.answers if scene.recall else ()
     return {
-        "namespace": scene.namespace,
+        "title": _title(scene),
         "asOf": _day(scene.as_of),
         "isPartial": scene.is_partial,
         "perHub": PER_HUB,
@@ -61,13 +62,20 @@ def _data(scene: Scene) -> dict[str, object]:
         "facts": [_fact(fact, *(number[node] for node in ends(fact))) for fact in scene.facts],
         "shown": [number[node] for node in scene.shown],
         "centre": [number[node] for node in scene.centre],
-        "question": scene.question,
         "note": _note(scene),
         "answers": [
             {"entity": number[Node(each.entity, each.type)], "path": [fact_number[identity(f)] for f in each.path]}
             for each in answers
         ],
     }
+
+
+def _title(scene: Scene) -> str:
+    if scene.question:
+        return scene.question
+    if scene.centre:
+        return f"Around {scene.centre[0].name}"
+    return "An answer and its paths" if scene.recall and scene.recall.answers else f"Namespace: {scene.namespace}"
 
 
 def _note(scene: Scene) -> str | None:

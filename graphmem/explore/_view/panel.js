@@ -13,6 +13,11 @@ function fill(id, ...children) {
   document.getElementById(id).replaceChildren(...children.filter(Boolean));
 }
 
+function showDetails(...children) {
+  fill("details", ...children);
+  document.querySelector("aside").scrollTop = 0; // the click may have been far down a list
+}
+
 function button(className, onclick, ...children) {
   return Object.assign(make("button", className, ...children), { type: "button", onclick });
 }
@@ -56,8 +61,7 @@ function describeFact(id) {
   const fact = facts[id];
   const dates = [["Holds from", fact.from ?? "an unknown date"], ["Until", fact.to ?? "no end is known"], ["Recorded", fact.recorded]];
   const unquoted = fact.sources - fact.evidence.length;
-  fill(
-    "details",
+  showDetails(
     make("h2", "", ...statement(id)),
     fact.contested && make("p", "warning", "Contested: the sources disagree."),
     ...fact.evidence.map(quotation),
@@ -72,8 +76,7 @@ function describeEntity(id) {
   const { type, aliases } = entities[id];
   const hidden = hiddenBeside(id).length;
   const offer = hidden > scene.perHub ? `${scene.perHub} of ${hidden}` : hidden;
-  fill(
-    "details",
+  showDetails(
     make("h2", "", nameOf(id)),
     make("p", "muted", swatch(type), type, aliases.length && `, also called ${aliases.join(", ")}`),
     make("p", "", hidden && button("", () => expand(id), `Expand: ${offer} hidden`), button("", () => centreOn(id), "Centre here")),
@@ -84,21 +87,23 @@ function describeEntity(id) {
 
 function describeAnswer({ entity, path }) {
   const steps = path.flatMap((id) => [factRow(id), ...facts[id].evidence.slice(0, 1).map(quotation)]);
-  fill("details", make("h2", "", "Why ", nameOf(entity)), ...steps);
+  showDetails(make("h2", "", "Why ", nameOf(entity)), ...steps);
 }
 
 function describeNothing() {
   const hint = "Click an arrow to read the sentence behind it, or an entity to list its facts. Double-click an entity to expand it.";
-  fill("details", make("p", "muted", facts.length ? hint : `The graph holds no facts${scene.asOf ? " at this date" : " yet"}.`));
+  showDetails(make("p", "muted", facts.length ? hint : `The graph holds no facts${scene.asOf ? " at this date" : " yet"}.`));
 }
 
 function listAnswers() {
+  const undrawn = scene.answers.filter((answer) => !nodes.get(answer.entity)).length;
   fill(
     "answers",
-    scene.answers.length && make("h3", "", `Answers (${scene.answers.length})`),
-    list(scene.answers, (answer) => entityRow(answer.entity, () => selectAnswer(answer))),
     scene.note && make("p", "warning", scene.note),
     scene.isPartial && make("p", "warning", "The graph is larger than this page holds. To see another part, make a view around one of its entities."),
+    scene.answers.length && make("h3", "", `Answers (${scene.answers.length.toLocaleString("en")})`),
+    undrawn && make("p", "muted", `Not drawn: ${undrawn.toLocaleString("en")}. Click one to add its path.`),
+    list(scene.answers, (answer) => entityRow(answer.entity, () => selectAnswer(answer))),
   );
 }
 

@@ -1,28 +1,18 @@
-"""Reads what a picture holds, and chooses the part that it opens on."""
+"""Reads what a picture holds."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain, islice, zip_longest
-from typing import NamedTuple
+from itertools import chain, islice
 
 from graphmem._client.client import Client
 from graphmem._core import limits
 from graphmem._core.times import checked_time
 from graphmem.errors import InvalidArgumentError, NotFoundError
+from graphmem.explore._view.neighbourhood import Node, ends, opening
 from graphmem.types import Fact, Recall, Subgraph, When
 
 HELD_FACTS = 20_000  # a page of several megabytes
-SHOWN = 30  # entities whose names can still be read when all of them fit a laptop's screen
-SHOWN_ON_PATHS = 45  # an answer is worth some zooming
-BESIDE_PATHS = 10  # enough to place an answer, without burying it
-PER_HUB = 12
-
-
-class Node(NamedTuple):
-    name: str
-    type: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,16 +49,12 @@ def gather(client: Client, around: str | None, hops: int, highlight: Recall | st
         as_of=moment,
         entities=entities,
         facts=facts,
-        shown=_opening(facts, centre, _on_paths(paths) or answers[:SHOWN], hops),
+        shown=opening(facts, centre, paths, answers, hops),
         centre=centre,
         question=highlight if isinstance(highlight, str) else None,
         recall=recall,
         is_partial=len(listed) > HELD_FACTS,
     )
-
-
-def ends(fact: Fact) -> tuple[Node, Node]:
-    return Node(fact.subject, fact.subject_type), Node(fact.object, fact.object_type)
 
 
 def identity(fact: Fact) -> tuple[object, ...]:
@@ -90,58 +76,3 @@ def _walk(client: Client, name: str, hops: int, moment: datetime | None) -> Subg
     if not walk.entities:  # `impact` says which known names are near it
         raise NotFoundError(client.impact(name, as_of=moment).note or f"The graph has no entity named {name!r}.")
     return walk
-
-
-def _on_paths(paths: Iterable[Sequence[Fact]]) -> list[Node]:
-    """Whole paths, shortest first, while they fit."""
-    chosen: dict[Node, None] = {}
-    for path in sorted(paths, key=len):
-        nodes = dict.fromkeys(node for fact in path for node in ends(fact))
-        if not chosen or len(chosen | nodes) <= SHOWN_ON_PATHS:
-            chosen |= nodes
-    return list(chosen)
-
-
-def _opening(facts: Sequence[Fact], centre: Sequence[Node], lit: Sequence[Node], hops: int) -> list[Node]:
-    neighbours = _neighbours(facts)
-    if centre or lit:
-        start = list(dict.fromkeys([*centre, *lit]))
-        room = len(start) + BESIDE_PATHS
-        return _spread(start, neighbours, hops, max(room, SHOWN) if centre else room)
-    if len(neighbours) <= SHOWN:
-        return list(neighbours)
-    shown: dict[Node, None] = {}
-    for hub in sorted(neighbours, key=lambda node: (-len(neighbours[node]), node)):
-        if len(shown) > SHOWN - 2:
-            break
-        if hub not in shown:
-            shown |= dict.fromkeys(_spread([hub], neighbours, hops, SHOWN - len(shown)))
-    return list(shown)
-
-
-def _neighbours(facts: Sequence[Fact]) -> dict[Node, list[Node]]:
-    """Each kind of relation takes its turn, so that a hub's one owner is not lost among its hundred callers."""
-    kinds: defaultdict[Node, defaultdict[tuple[str, bool], set[Node]]] = defaultdict(lambda: defaultdict(set))
-    for fact in facts:
-        subject, object_ = ends(fact)
-        kinds[subject][fact.predicate, True].add(object_)
-        kinds[object_][fact.predicate, False].add(subject)
-    degree = {node: sum(map(len, groups.values())) for node, groups in kinds.items()}
-    return {
-        node: _in_turn(sorted(groups[kind], key=lambda far: (-degree[far], far)) for kind in sorted(groups))
-        for node, groups in kinds.items()
-    }
-
-
-def _spread(start: Sequence[Node], neighbours: Mapping[Node, Sequence[Node]], hops: int, room: int) -> list[Node]:
-    shown, frontier = list(start), start
-    for _ in range(hops):
-        seen = set(shown)
-        offers = ([far for far in neighbours.get(node, ()) if far not in seen][:PER_HUB] for node in frontier)
-        frontier = _in_turn(offers)[: room - len(shown)]
-        shown += frontier
-    return shown
-
-
-def _in_turn(groups: Iterable[Sequence[Node]]) -> list[Node]:
-    return list(dict.fromkeys(node for turn in zip_longest(*groups) for node in turn if node))
