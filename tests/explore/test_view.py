@@ -229,6 +229,10 @@ def test_a_large_graph_is_explored_by_expanding_and_searching(large, visit):
     assert page.inner_text("#count") == "25 of 2,000 entities"
     assert before.items() <= page.evaluate("network.getPositions()").items()
 
+    page.click("#tidy")
+    assert page.inner_text("#count") == "25 of 2,000 entities"
+    assert not before.items() <= page.evaluate("network.getPositions()").items()
+
     page.fill("#search", "fernh")
     page.press("#search", "Enter")
     assert page.inner_text("#details h2") == "svc-1997"

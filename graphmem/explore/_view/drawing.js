@@ -91,10 +91,11 @@ function draw(ids) {
     const label = labelOf(entities[id].name);
     return [id, { width: widthOf(label, NAME_SIZE) + 20, height: 14 + NAME_SIZE * label.split("\n").length, ...places[id] }];
   }));
-  settle([...boxes.values()], [...pairs.values()].map(([id]) => ({
+  settle([...boxes.values()], [...pairs.values()].map(([id, ...others]) => ({
     from: boxes.get(facts[id].subject),
     to: boxes.get(facts[id].object),
     width: widthOf(labelOf(facts[id].predicate), LABEL_SIZE),
+    weight: [id, ...others].some((each) => litFacts.has(each)) ? 3 : 1,
   })));
 
   nodes.update([...boxes].map(([id, { x, y }]) => ({ ...nodeOf(id, hasPaths && !litEntities.has(id)), x, y })));

@@ -7,16 +7,16 @@ const STRETCH = 1.55; // names and screens are both wider than tall
 const GOLDEN_ANGLE = 2.399963;
 
 // `boxes` have a width and a height, and those that have an x and a y stay there. `links` are pairs of boxes, each
-// with the width of its label.
+// with the width of its label and a weight, which is how much a crossing of it matters.
 function settle(boxes, links) {
   boxes.forEach((box) => (box.isFree = box.x === undefined));
   const free = boxes.filter((box) => box.isFree);
   if (!free.length) return;
   const hops = hopsBetween(boxes, links);
   const isFresh = free.length === boxes.length;
-  const attempts = Array.from({ length: boxes.length <= 60 ? 8 : 1 }, (_, attempt) => {
+  const attempts = Array.from({ length: boxes.length <= 20 ? 30 : boxes.length <= 60 ? 8 : 1 }, (_, attempt) => {
     free.forEach((box, index) => {
-      const angle = GOLDEN_ANGLE * (index + 1) * (attempt + 1);
+      const angle = GOLDEN_ANGLE * (index + 1) * (index * attempt + 1);
       const radius = STEP * Math.sqrt(1 + ((index * 7 + attempt * 11) % free.length));
       Object.assign(box, { x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
     });
@@ -26,6 +26,7 @@ function settle(boxes, links) {
   });
   const best = attempts.reduce((a, b) => (b.flaws < a.flaws ? b : a));
   free.forEach((box, index) => Object.assign(box, best.places[index]));
+  separate(boxes, []); // in a crowd, names matter more than labels
   if (isFresh) widen(boxes);
 }
 
@@ -140,5 +141,7 @@ function nudge(box, x, y) {
 function crossings(links) {
   const side = ({ from, to }, point) => (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
   const splits = (a, b) => side(a, b.from) * side(a, b.to) < 0;
-  return links.reduce((sum, a) => sum + links.filter((b) => splits(a, b) && splits(b, a)).length, 0);
+  let sum = 0;
+  for (const a of links) for (const b of links) if (splits(a, b) && splits(b, a)) sum += a.weight * b.weight;
+  return sum;
 }

@@ -75,6 +75,7 @@ network.on("doubleClick", (click) => click.nodes.forEach(expand));
 network.on("resize", () => requestAnimationFrame(fit)); // a notebook may load the page before it has a size
 searchBox.oninput = () => listMatches(searchBox.value);
 searchBox.onkeydown = (event) => event.key === "Enter" && search(searchBox.value).slice(0, 1).forEach(goTo);
+document.getElementById("tidy").onclick = () => startWith(nodes.getIds());
 document.getElementById("fit").onclick = fit;
 document.getElementById("reset").onclick = reset;
 
