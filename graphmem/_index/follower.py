@@ -42,8 +42,9 @@ class Follower(Generic[E]):
     The checksum matters: an engine given a damaged file may crash the process, or quietly return less.
     """
 
-    def __init__(self, folder: Path | None, engine_type: Callable[[Path | None], E]) -> None:
-        """With no folder, the index lives in memory."""
+    def __init__(self, folder: Path | None, engine_type: Callable[[Path | None], E], layout: str) -> None:
+        """With no folder, the index lives in memory. Files that were written under another `layout` are rebuilt."""
+        self._layout = layout
         self._folder = folder
         self._engine_type = engine_type
         self._lock = threading.RLock()  # Kùzu crashes when it is closed during a query
@@ -105,7 +106,12 @@ class Follower(Generic[E]):
             engine, self._engine = self._engine, None
             with _failure_ignored():  # unsealed, it is rebuilt next time
                 engine.close()
-                seal = {"token": self._token, "seq": self._seq, "checksum": _checksum(self._folder)}
+                seal = {
+                    "layout": self._layout,
+                    "token": self._token,
+                    "seq": self._seq,
+                    "checksum": _checksum(self._folder),
+                }
                 (self._folder / _SEAL).write_text(json.dumps(seal))
 
     def _attempt(self, session: Session, query: Callable[[E], T]) -> T:
@@ -148,7 +154,9 @@ class Follower(Generic[E]):
         try:
             seal = json.loads((self._folder / _SEAL).read_text())
             (self._folder / _SEAL).unlink()
-            is_whole = seal["token"] == self._token and seal["checksum"] == _checksum(self._folder)
+            is_whole = (seal["layout"], seal["token"]) == (self._layout, self._token) and seal["checksum"] == _checksum(
+                self._folder
+            )
             return int(seal["seq"]) if is_whole else None
         except (OSError, ValueError, KeyError, TypeError):
             return None

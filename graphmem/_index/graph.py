@@ -1,8 +1,7 @@
-"""A namespace's facts as a Kùzu graph."""
+"""A namespace's facts as a graph in Kùzu, or in its fork Ladybug."""
 
 import ctypes
 import errno
-import importlib.util  # noqa: F401 - Kùzu's COPY from Arrow fails unless this was imported
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Sequence
@@ -11,6 +10,7 @@ from typing import Any
 
 from graphmem._core.graph import Direction, Edge, Period
 from graphmem._core.times import BEGINNING, END, to_micros
+from graphmem._index.engines import connect, open_database
 from graphmem._ledger.ledger import Session
 
 _SCHEMA = (
@@ -18,8 +18,6 @@ _SCHEMA = (
     "CREATE REL TABLE IF NOT EXISTS Fact "
     "(FROM Entity TO Entity, id STRING, predicate STRING, valid_from INT64, valid_to INT64)",
 )
-# By default each database reserves 8 TiB of addresses, and the 16th fails to open.
-_SIZES = {"max_db_size": 2**34, "buffer_pool_size": 2**28, "max_num_threads": 1}
 _CALLS_PER_CONNECTION = 200  # each call with parameters leaks 22 KiB until its connection closes
 _COPY_FROM = 50  # edges; one COPY costs about as much as this many single inserts
 _LOAD_BATCH = 100_000
@@ -27,14 +25,12 @@ _SPARE_BYTES = 2**24
 
 
 class KuzuGraph:
-    def __init__(self, folder: Path | None) -> None:
-        import kuzu
-
-        self._file = folder and folder / "graph.kuzu"
+    def __init__(self, engine: str, folder: Path | None) -> None:
+        self._file = folder and folder / f"graph.{engine}"
         self._require_room()
-        self._database = kuzu.Database(str(self._file or ":memory:"), **_SIZES)
+        self._database = open_database(engine, self._file)
         self._left_as = self._stamp()
-        self._connect: Callable[[], Any] = lambda: kuzu.Connection(self._database)
+        self._connect: Callable[[], Any] = lambda: connect(engine, self._database)
         self._connection = self._connect()
         self._calls = 0
         for statement in _SCHEMA:

@@ -5,9 +5,11 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from graphmem._core.records import digest
+from graphmem._core.settings import IndexSettings
 from graphmem._index.follower import Follower
 from graphmem._index.graph import KuzuGraph
 from graphmem._index.search import LanceSearch
@@ -17,11 +19,11 @@ _COMMITS_FILE = "commits"
 
 
 class Indexes:
-    def __init__(self, store: Path | None, namespace: str) -> None:
+    def __init__(self, store: Path | None, namespace: str, graph_engine: str) -> None:
         # The digest keeps `Acme` and `acme` apart on a file system that ignores case.
         folder = f"{namespace.replace('/', '_')[:40]}-{digest(namespace)[:12]}"
-        self.graph = Follower(store and store / "graph" / folder, KuzuGraph)
-        self.search = Follower(store and store / "search" / folder, LanceSearch)
+        self.graph = Follower(store and store / "graph" / folder, partial(KuzuGraph, graph_engine), graph_engine)
+        self.search = Follower(store and store / "search" / folder, LanceSearch, "lance")
 
     def close(self) -> None:
         self.graph.close()
@@ -29,10 +31,10 @@ class Indexes:
 
 
 class IndexPool:
-    def __init__(self, store: Path, capacity: int, *, in_memory: bool = False) -> None:
+    def __init__(self, store: Path, settings: IndexSettings, *, in_memory: bool = False) -> None:
         self._store = store
         self._in_memory = in_memory
-        self._capacity = capacity
+        self._settings = settings
         self._lock = threading.Lock()
         self._open: OrderedDict[str, Indexes] = OrderedDict()  # least recently used first
         self._users: Counter[str] = Counter()
@@ -55,7 +57,8 @@ class IndexPool:
     def borrow(self, namespace: str) -> Iterator[Indexes]:
         with self._lock:
             if namespace not in self._open:
-                self._open[namespace] = Indexes(None if self._in_memory else self._store, namespace)
+                folder = None if self._in_memory else self._store
+                self._open[namespace] = Indexes(folder, namespace, self._settings.graph_engine)
             self._open.move_to_end(namespace)
             self._users[namespace] += 1
             indexes = self._open[namespace]
@@ -66,7 +69,7 @@ class IndexPool:
                 self._users -= Counter([namespace])
                 idle = [name for name in self._open if name not in self._users]
                 # Closed under the lock, so that nobody opens the same files meanwhile.
-                for name in idle[: max(0, len(self._open) - self._capacity)]:
+                for name in idle[: max(0, len(self._open) - self._settings.open_namespaces)]:
                     self._open.pop(name).close()
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graphmem._core.settings import LEDGER_FILE, Settings
 from graphmem._core.times import system_clock
+from graphmem._index.engines import check_engine
 from graphmem._index.pool import IndexPool
 from graphmem._ledger.cipher import read_key
 from graphmem._ledger.ledger import Ledger
@@ -23,6 +24,7 @@ class Store:
         self.settings = settings
         self.clock: Callable[[], datetime] = system_clock
         self.embedder = embedder_name(settings.models)
+        check_engine(settings.indexes.graph_engine)
         key = read_key(settings.encryption)
         self.ledger = Ledger(folder / LEDGER_FILE, key)
         try:
@@ -34,7 +36,7 @@ class Store:
         self.vocabulary = self.writer.vocabulary
         self.audit = AuditLog(self.ledger, settings.audit.keep_days)
         self.usage = UsageLog(self.ledger)
-        self._indexes = IndexPool(folder, settings.indexes.open_namespaces, in_memory=key is not None)
+        self._indexes = IndexPool(folder, settings.indexes, in_memory=key is not None)
         self._indexes.align(self.ledger.commits())
 
     @contextmanager
