@@ -11,17 +11,6 @@ spec:
     - component:payment-service
 ---
 apiVersion: backstage.io/v1alpha1
-kind: Component
-metadata:
-  name: fraud-check
-  description: Scores a charge before the card is tried.
-spec:
-  type: service
-  owner: Team Elm
-  dependsOn:
-    - resource:riders-db
----
-apiVersion: backstage.io/v1alpha1
 kind: Resource
 metadata:
   name: riders-db

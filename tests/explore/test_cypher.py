@@ -1,3 +1,7 @@
+import importlib.util
+import os
+import subprocess
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -75,3 +79,20 @@ def test_a_bad_query_is_explained_and_a_write_stays_in_the_copy(embedded, state)
     assert len(list(embedded.facts())) == 1
     with pytest.raises(graphmem.FailedPreconditionError, match="closed"):
         copy.query("RETURN 1")
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("ladybug"), reason="needs the extra `ladybug`")
+def test_a_connected_client_copies_into_the_engine_of_its_own_settings(server_address):
+    code = """
+import sys, graphmem
+with graphmem.connect(sys.argv[1], namespace="explore-ladybug", timeout=300) as client:
+    client.ingest(sys.argv[2], occurred_at="2026-01-05")
+    with graphmem.explore.Cypher(client) as copy:
+        for name, caller in [("geo-cache", "fare-rules"), ("riders-db", "rider-accounts")]:
+            found = copy.query("MATCH (a)-[r:DEPENDS_ON]->({name: $name}) RETURN a, r.valid_from", {"name": name})
+            assert [node["name"] for node in found.a] == [caller]
+        assert len(copy.query("MATCH ()-[r]->() WHERE NOT r.implied RETURN r")) == len(list(client.facts()))
+assert "ladybug" in sys.modules and "kuzu" not in sys.modules
+"""
+    environment = {**os.environ, "GRAPHMEM_INDEXES_GRAPH_ENGINE": "ladybug"}
+    subprocess.run([sys.executable, "-c", code, server_address, EXAMPLE], check=True, env=environment)
