@@ -141,6 +141,8 @@ def _iso_day(match: Match, at: datetime, prefer: Prefer) -> Range:
 
 @_rule(("0",), rf"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark){_YEAR}")
 def _numeric_day(match: Match, at: datetime, prefer: Prefer) -> Range | None:
+    if match["mark"] == "." and len(match["a"]) == len(match["b"]) == 2 and int(match["b"]) <= 12:
+        return day(int(match["year"]), int(match["b"]), int(match["a"]))  # whoever writes dots puts the day first
     low, high = sorted((int(match["a"]), int(match["b"])))
     return day(int(match["year"]), low, high) if high > 12 or low == high else None
 

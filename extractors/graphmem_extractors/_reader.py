@@ -17,6 +17,7 @@ from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.layout import outline
 from graphmem_extractors._text.masking import mark_coinages, masked_words, settle_openers
 from graphmem_extractors._text.outline import Heading, Item, Part, Sentence, Token, pack
+from graphmem_extractors._text.plain_names import mark_plain_names, plain_names
 from graphmem_extractors._text.register import Register, register_of
 from graphmem_extractors._text.retagging import retagged
 from graphmem_extractors._vocabulary import Vocabulary
@@ -26,6 +27,7 @@ _UNUSED = ("ner", "senter", "attribute_ruler", "lemmatizer")
 _STAND_IN_TAGS = {"receives": "VBZ", "receive": "VBP"}
 _BATCH = 128  # sentences; larger batches only cost memory
 _SHORT_NOTE = 240  # characters; a note this short is cheap, and was probably written to state a fact
+_LOG_ENTRY = 600  # characters; the same for a note with no title or speaker, so neither an article nor small talk
 
 
 class Reader:
@@ -60,16 +62,25 @@ class Reader:
             if isinstance(item, Sentence):
                 named.update(token.text for part in item.parts for token in part.tokens if token.shape == "proper")
         in_full = _is_read_in_full(passage)
+        plain = plain_names(items) if in_full else set()
         return [
-            self._prepare_sentence(item, named, passage, in_full) if isinstance(item, Sentence) else item
+            self._prepare_sentence(item, named, passage, plain if in_full else None)
+            if isinstance(item, Sentence)
+            else item
             for item in items
         ]
 
-    def _prepare_sentence(self, sentence: Sentence, named: set[str], passage: Passage, in_full: bool) -> Sentence:
+    def _prepare_sentence(
+        self, sentence: Sentence, named: set[str], passage: Passage, plain: set[str] | None
+    ) -> Sentence:
+        """`plain` holds the passage's lower-case names, if it is read in full."""
         parts = [part._replace(tokens=settle_openers(part.tokens, self._dictionary, named)) for part in sentence.parts]
-        if in_full:
-            parts = [part._replace(tokens=mark_coinages(part.tokens, self._dictionary)) for part in parts]
-        return sentence._replace(parts=parts, parsed=self._may_state_a_fact(parts, passage, in_full=in_full))
+        if plain is not None:
+            parts = [
+                part._replace(tokens=mark_coinages(mark_plain_names(part.tokens, plain), self._dictionary))
+                for part in parts
+            ]
+        return sentence._replace(parts=parts, parsed=self._may_state_a_fact(parts, passage, in_full=plain is not None))
 
     def _may_state_a_fact(self, parts: list[Part], passage: Passage, *, in_full: bool) -> bool:
         tokens = [token for part in parts for token in part.tokens]
@@ -92,7 +103,7 @@ def _is_read_in_full(passage: Passage) -> bool:
     """In a description or a short note, even "It copies them from the archive" can state a fact."""
     if passage.headings:
         return register_of(passage) is Register.DESCRIPTION
-    return not passage.title and not passage.speaker and len(passage.text) <= _SHORT_NOTE
+    return not passage.title and not passage.speaker and len(passage.text) <= _LOG_ENTRY
 
 
 def _tagged(token: Token, seen: Any) -> Token:

@@ -24,10 +24,11 @@ TYPE_NOUNS = labelled(
         computer_room comms_room virtual_machine
     """,
     external="vendor provider supplier saas third-party partner bureau aggregator intermediary",
-    team="team squad tribe guild crew group department unit division folks desk",
+    team="team squad tribe guild crew group department unit division folks desk section",
     person="""
         engineer developer dev manager lead analyst designer architect scientist director intern contractor colleague
-        hire starter joiner person administrator sre cto ceo officer teammate technician head
+        hire starter joiner person administrator sre cto ceo officer teammate technician head supervisor programmer
+        coordinator specialist consultant apprentice trainee graduate tester dba admin chief boss researcher sysadmin
     """,
     organisation="company agency firm corporation inc ltd llc gmbh plc corp startup charity university authority",
     place="city town country village province county island capital",
@@ -40,7 +41,7 @@ WEAK_IN_NAMES = words("""
     manager lead head director analyst architect designer dev desk feed exchange channel site centre center group unit
     server box pool hall farm estate provider partner supplier vendor aggregator bureau alert alarm incident outage
     directory file vault library register ledger repository registry journal model hub facility capital index archive
-    officer developer engineer hire starter bridge broker
+    officer developer engineer hire starter bridge broker supervisor coordinator tester admin section
 """)
 # "The service" means the one under discussion, never the only name that ends in the word.
 GENERIC_NOUNS = words("""
@@ -71,10 +72,13 @@ ASPECT_NOUNS = words("""
 # "The Atlas nodes" or "Atlas events" are Atlas's, and say nothing of what it is.
 PARTS = words("node box machine replica consumer producer publisher events schema index alert outage incident sync ui")
 PLAIN_MODIFIERS = words("the this that these those our same whole entire new old said aforementioned")
+OTHERS = words("other second old former previous next test staging backup standby vendor")
 # After "Ana's", these mean her team.
 FOLLOWERS = words("people lot gang staff engineer bunch side")
 # What a page's title may add to the name of its topic.
 PAGE_NOUNS = words("overview runbook notes guide readme docs documentation handbook page description charter profile")
+# Endings that make a store of a one-word name such as "PriceList", though they describe none.
+STORE_ENDINGS = words("base log list map book table history records data files photos images master catalog catalogue")
 STORES = words("db database store")  # writers use one for another
 STORE_NICKNAMES = words("ledger warehouse lake archive catalog catalogue register registry vault journal")
 VAGUE_WORDS = words("""
@@ -95,6 +99,38 @@ HUMAN_NOUNS = words("""
     folk support nobody author reader human doctor nurse clerk driver teacher student passenger guest visitor player
     manager analyst editor agent cashier technician officer buyer seller member
 """)
+
+# Nouns that English uses with no article, so that "on disk" and "by hand" name nothing.
+BARE_NOUNS = words("""
+    access account advance air arrival audio average balance bed board boot budget bulk business call capacity case cash
+    change charge check code config content context control cost course cover credit data date debug delivery demand
+    deploy design detail dinner disk doubt duty effect email error evidence example fact failure fault feedback film
+    finance fire flight focus food foot force form front fuel full general guard half hand hardware health help history
+    hold holiday home input insurance internet leave legal length life line load lock login logout lunch mail main
+    maintenance master memory merge metadata midday midnight money name need night noon note notice office order output
+    paper parallel payroll person phone place play port post power practice pressure price principle print prod progress
+    public purpose question range reach record release reply request research response rest restart retry return review
+    risk rollback room sale scale schedule school scratch sea search sequence shift shutdown sight signup sleep source
+    space spec speed standby start startup state stock stuff submit success support tape tax test text theory time
+    timeout top total touch town track trade traffic transit trouble trust turn update upload use video view voice
+    volume water weather work
+""")
+ABSTRACT_ENDINGS = (
+    "ing",
+    "tion",
+    "sion",
+    "ment",
+    "ness",
+    "ity",
+    "ance",
+    "ence",
+    "ancy",
+    "ency",
+    "ship",
+    "ware",
+    "ly",
+    "ed",
+)
 
 # Products that systems are built from. A bare "Postgres" is a datastore only where a text plainly depends on it.
 ENGINES = labelled(

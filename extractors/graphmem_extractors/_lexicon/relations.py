@@ -7,7 +7,7 @@ USING = labelled(
     depends_on="""
         depend rely use need require lean connect interface integrate access touch utilise utilize leverage employ wrap
         front delegate authenticate authorise authorize verify validate check consult resolve cache fall_back hang point
-        mount offload outsource entrust refer back_onto wait block screen
+        mount offload outsource entrust refer back_onto wait block screen defer
     """,
     calls="""
         call communicate invoke hit ask request talk speak ping contact poll proxy route forward trigger reach call_out
@@ -42,6 +42,11 @@ LINK_NOUNS = words("""
     lookup query use
 """)
 FILLING = words("replenish feed fill populate load refresh build derive replicate sync source copy mirror")
+REPLYING = words("""
+    tell answer reply respond confirm approve agree say vouch identify verify authorise authorize accept acknowledge
+    clear return sign_off
+""")
+BUYING = words("pay buy rent license licence outsource delegate source obtain purchase procure avail")
 RECEIVING = words("receive accept")
 REQUEST_NOUNS = words("request call traffic query connection")
 # Sharing a sentence through one of these is no dependency.
@@ -50,7 +55,7 @@ UNRELATED = words("""
     look mean name rename confuse mention describe document explain cause fix ignore bypass skip avoid know see show
     list say own belong crash fail restart deploy release build test monitor alert page include contain compete
     duplicate split inherit start begin take_down bring_down knock_out exist happen lose recover suffer regard isolate
-    separate shield
+    separate shield involve
 """)
 # These bind their names in no way, whatever the types.
 NO_BOND = words("""
@@ -66,39 +71,46 @@ OWNING = words("""
 SURELY_OWNING = words("own maintain look_after take_over inherit")
 NOT_OWNING = words("want review approve audit watch trust prefer fund pay sponsor consult advise help share inform")
 # A state told in the past tense is over, unless the verb is one of these.
-LASTING = words("become make name assign confirm retain keep start")
+LASTING = words("become make name assign confirm retain keep start launch unveil")
 COPULAS = words("be include remain become comprise stay")
 OWNING_WORDS = words("""
     responsible accountable answerable responsibility charge owner ownership custodian custody custodianship maintainer
-    steward stewardship property remit keeper hook baby plate portfolio purview care hands home
+    steward stewardship property remit keeper hook baby plate portfolio purview care hands home books turf bailiwick
+    ambit
 """)
 RESTING_WITH = words("belong sit stay remain rest lie live fall come be vest reside land")
-TAKING = words("take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume")
+TAKING = words("""
+    take_over take_on take take_back inherit adopt pick_up acquire absorb get gain receive reclaim assume accept
+""")
 GIVING_UP = words("relinquish give_up drop disown shed lose surrender")
 MOVING = words("""
     move migrate switch transfer hand give pass go shift relocate cut repoint swap reassign assign roll return rehome
     re-home lift revert reinstate flip port redeploy transition change point second rotate promote defect bump shunt hop
-    jump sign_over turn_over rehost fail consolidate
+    jump sign_over turn_over rehost fail consolidate make_over go_over
 """)
 # Of those, the ones that never describe the daily flow of data.
-SURELY_MOVING = words("reinstate migrate switch repoint swap revert flip cut transition change move roll shift")
+SURELY_MOVING = words("""
+    reinstate migrate switch repoint swap revert flip cut transition change move roll shift point go_over
+""")
 REPLACING = words("replace supersede displace swap swap_out ditch drop trade")
 DROPPING = words("""
     drop remove ditch cut sever eliminate unplug unsubscribe disconnect detach decouple rip_out wean evict take_off
-    take_out bypass
+    take_out bypass cut_off yank strip unhook
 """)
+PARTING = words("disconnect detach decouple wean cut_off unplug unhook")
 RETIRING = words("""
     decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete decom
-    decomm withdraw discontinue kill_off disband dissolve terminate kill
+    decomm withdraw discontinue kill_off disband dissolve terminate kill shut_off mothball wind_down axe bin nuke
+    deprovision
 """)
-GONE = words("gone dead defunct history eol")
+GONE = words("gone dead defunct history eol toast")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")
 DEPLOYING = words("pod workload instance deployment replica hosting execution process worker traffic server")
 PLACING = words("put keep place have be find")
 LAUNCHING = words("deploy reinstate bring launch go land install provision ship release start put")
 ANNOUNCING = words("launch ship introduce release deploy unveil")
 SIGNING_IN = words("sign log authenticate pay")
-EMPLOYERS = words("company studio office bank agency business firm organisation organization us job")
+EMPLOYERS = words("company studio office bank agency business firm organisation organization us job employer")
 HOSTING = words("host run carry house hold serve provide have accommodate contain")
 RUNNING = words("""
     run host deploy reinstate live sit reside schedule execute install operate locate house accommodate provision cron
@@ -126,7 +138,7 @@ NOMINALISED = labelled(
 COMPLETING = words("""
     complete finish carry approve effect do conclude take happen go land sign confirm finalise finalize
 """)
-DONE = words("done complete completed finished live final")
+DONE = words("done complete completed finished live final effective official")
 # Nouns for what is a team's charge only in passing.
 PASSING_CONCERNS = words("idea suggestion request guess view fault choice dependency customer client consumer blocker")
 CONTRACTS = words("contract subscription account licence license agreement")
@@ -148,9 +160,10 @@ ROLES = labelled(
     owner="""
         owner owned_by owning_team maintainer maintained_by custodian steward responsible responsible_team ownership
         accountable accountable_team operated_by managed_by run_by looked_after_by keeper whose owning_squad who_owns_it
+        owning
     """,
     owned="owns owned own maintains looks_after responsible_for portfolio what_we_own we_own responsibilities",
-    team="team squad group department crew tribe unit",
+    team="team squad group department crew tribe unit division guild",
     host="""
         host runs_on run_on hosted_on hosted_at hosted_in hosted hosting cluster where deployed_to deployed_on
         deployed_in deployment location site runs_in runs_at lives_on lives_in home node machine server box region
@@ -174,7 +187,10 @@ ROLES = labelled(
     producer="producer publisher published_by produced_by",
     consumer="consumer subscriber consumed_by",
     member="member people engineer staff roster developer personnel who membership folks colleague",
-    lead="lead manager head leader led_by em headed_by",
+    lead="""
+        lead manager head leader led_by em headed_by supervisor chief boss director foreman coordinator captain
+        superintendent convenor chair
+    """,
     alias="""
         aka alias also_known_as known_as nickname short short_name abbreviation also_called formerly other_name acronym
     """,
@@ -197,7 +213,7 @@ SUBJECT_HEADERS = labelled(
     topic="topic queue stream",
     host="host cluster server machine node site hostname box",
     external="vendor provider supplier third_party",
-    team="team squad group department crew",
+    team="team squad group department crew section unit division tribe guild",
     person="person engineer member who employee people",
 )
 ALIAS_CUES = (

@@ -75,10 +75,14 @@ def _renamed(text: str, names: list[Token]) -> Iterator[Alias]:
 def _abbreviated(parts: list[Part]) -> Iterator[Alias]:
     for part in parts:
         tokens = part.tokens[1:] if part.tokens[0].word == "short" and part.tokens[1:] else part.tokens
+        is_nickname = len(tokens) == 1 and "-" in part.after and tokens[0].text.islower() and not tokens[0].shape
+        if is_nickname and abbreviates(tokens[0].text, part.after) and not _is_product(tokens[0].text):
+            yield tokens[0].text, part.after
         if part.after and tokens[0].shape and (len(tokens) == 1 or tokens[1].word in _AFTER_ABBREVIATION):
             for short, long in ((tokens[0].text, part.after), (part.after, tokens[0].text)):
                 is_initials = sum(char.isupper() for char in short) > 1 and " " not in short
-                if is_initials and not _is_product(short) and abbreviates(short, long):
+                is_spelt_out = short == "".join(word[0] for word in long.split()) and len(short) > 2
+                if is_initials and (is_spelt_out or not _is_product(short)) and abbreviates(short, long):
                     yield short, long
 
 

@@ -50,6 +50,10 @@ class Ballot:
         if (said := epithet(description)) and name_key(said) != name_key(name):
             self.add(name, Facet.SHORT, name_key(said))
             is_doer = said.endswith(("er", "or")) and said.split()[-1] not in self.type_nouns
+            if is_doer:
+                self.add(name, Facet.SHORT, name_key(said.split()[-1]))
+            if said.count(" ") == 2:
+                self.add(name, Facet.SHORT, "".join(word[0] for word in said.split()))
             if is_doer and self.passage.headings and not type_hints(name)["person"]:
                 self.add(name, Facet.ACTS, "service")
 

@@ -39,6 +39,25 @@ def faint_hints(clause: Clause, *, in_manual: bool) -> Iterator[tuple[str, str]]
             yield from _each([phrase], SYSTEM)
 
 
+def bare_hint(phrase: Phrase, clause: Clause) -> str | None:
+    """What a noun with no article would be, were it a name: "squats on shed", "dumps it all into loft"."""
+    if phrase in clause.subjects:
+        return (
+            SYSTEM
+            if clause.verb in verbs.USING or clause.verb in verbs.RUNNING or (clause.passive and clause.verb == "own")
+            else None
+        )
+    if phrase.first is not phrase and not phrase.first.head.shape:
+        return None
+    moves_data = clause.verb in verbs.USING or clause.verb in verbs.SENDING - verbs.RUNNING
+    if phrase.prep in ("on", "off") and not moves_data:
+        return "host"
+    if phrase.prep in ("in", "into", "from") and (clause.tense == "VBZ" or moves_data):
+        return "datastore"
+    is_reached = phrase.prep in ("onto", "off", "via", "through", "against", "to") or clause.verb in verbs.SURE_USING
+    return SYSTEM if is_reached and clause.tense == "VBZ" and clause.verb not in verbs.UNRELATED else None
+
+
 def launched_name(clause: Clause) -> Phrase | None:
     """What a note announces: "X went live", "we shipped X", "New service: X"."""
     direct = [phrase for phrase in clause.objects if not phrase.prep]

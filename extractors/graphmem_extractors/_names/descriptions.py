@@ -48,6 +48,12 @@ def descriptions(clause: Clause, type_nouns: Mapping[str, str]) -> Iterator[tupl
         ):
             yield from _apposition(phrase, type_nouns)
     complement = next((phrase for phrase in clause.objects if phrase.start > clause.at), None)
+    if clause.verb in ("call", "name") and clause.tag == "VBN" and clause.parent and not clause.tense and complement:
+        nouns = (
+            described_type(phrase.tokens, type_nouns) for phrase in clause.parent.phrases if _is_description(phrase)
+        )
+        if complement.head.shape and not complement.prep and (kind := next(filter(None, nouns), None)):
+            yield complement.head.text, kind  # "a server by the gate, called X"
     denied = any(token.word in grammar.NEGATIONS for token in clause.helpers + clause.tokens[clause.at + 1 :][:1])
     if clause.verb == "be" and complement and not complement.prep and not denied:
         subjects = clause.subjects or ([clause.antecedent] if clause.antecedent else [])
@@ -94,10 +100,13 @@ def epithet(tokens: list[Token]) -> str:
     """The "billing service" of "the billing service": a description that can stand in for a name."""
     said = [token for token in tokens if token.word not in ("the", "our")]
     if not 0 < len(said) <= 3 or any(
-        (token.shape and token.shape != "identifier") or not token.text[0].isalpha() for token in said
+        (token.shape and token.shape != "identifier" and not token.text.isupper()) or not token.text[0].isalpha()
+        for token in said
     ):
         return ""
-    if any(token.word in grammar.FUNCTION_WORDS or token.word in kinds.VAGUE_WORDS for token in said):
+    if said[-1].shape == "proper" or any(
+        token.word in grammar.FUNCTION_WORDS or token.word in kinds.VAGUE_WORDS for token in said
+    ):
         return ""
     return "" if len(said) == 1 and said[0].word in kinds.GENERIC_NOUNS else " ".join(t.text.lower() for t in said)
 

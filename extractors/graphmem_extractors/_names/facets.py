@@ -6,6 +6,7 @@ from enum import StrEnum
 class Facet(StrEnum):
     SPELLING = "spelling"
     NAMED = "named"  # written in a way that only a name is
+    BARE = "bare"  # an ordinary noun with no article, where a name would stand
     DECLARED = "declared"  # leads a table row or a page, or is a field's value
     DESCRIBED = "described"  # a type that the text gives: "the Atlas database"
     ACTS = "acts"  # a type that its part in a sentence suggests

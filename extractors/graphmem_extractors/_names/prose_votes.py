@@ -6,16 +6,18 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.aliases import aliases, nicknames
 from graphmem_extractors._names.ballot import Ballot
-from graphmem_extractors._names.bearing import faint_hints, launched_name
+from graphmem_extractors._names.bearing import bare_hint, faint_hints, launched_name
 from graphmem_extractors._names.descriptions import aside_type, described_type, descriptions, epithets, named_in
 from graphmem_extractors._names.facets import INTERNAL, Facet
 from graphmem_extractors._names.roles import role_hints
 from graphmem_extractors._names.spelling import type_hints
 from graphmem_extractors._text.clause_finding import find_clauses
 from graphmem_extractors._text.clauses import Clause
+from graphmem_extractors._text.fields import role_of
 from graphmem_extractors._text.mood import Mood, mood_of
 from graphmem_extractors._text.outline import Part, Sentence, Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.plain_names import may_be_name
 from graphmem_extractors._text.tokens import is_identifier
 
 # "checkout depends on payments." and "The billing service calls…" name things, though nothing looks like a name.
@@ -29,13 +31,15 @@ class ProseVoter:
         self._ballot = ballot
         self._subject = ""  # the last name that was a subject, which "it" probably means
         self._any_subject = ""  # the same, owners included, which "the team" probably means
+        self._last_name = self._earlier_name = ""  # the last name of all, and the last before this sentence
 
     def leave_section(self) -> None:
-        self._subject = self._any_subject = ""
+        self._subject = self._any_subject = self._last_name = ""
 
     def vote(self, sentence: Sentence) -> None:
         ballot = self._ballot
         text = ballot.passage.text[sentence.start : sentence.end]
+        self._earlier_name = self._last_name
         for part in sentence.parts:
             self._vote_on_shapes(part.tokens)
             if sentence.parsed and not text.endswith("?"):
@@ -58,11 +62,13 @@ class ProseVoter:
             ballot.add(part.after, Facet.DESCRIBED, kind)
         for clause in find_clauses(part.tokens):
             self._vote_on_descriptions(clause)
+            self._vote_on_anaphors(clause)
+            earlier = self._subject
             self._note_subject(clause)
             is_plain = clause.verb in verbs.PLAIN_VERBS and clause.tense in ("VBZ", "VBP")
             if mood_of(clause) is not Mood.UNREAL and (is_plain or not ballot.in_guide):
                 self._vote_on_leader(clause)
-                self._vote_on_roles(clause)
+                self._vote_on_roles(clause, earlier)
                 self._vote_on_bearing(clause)
             if ballot.at_section_start and not part.aside:
                 self._vote_on_opening(clause)
@@ -77,8 +83,21 @@ class ProseVoter:
         for name, phrase in () if ballot.in_guide else epithets(clause):
             ballot.add_epithet(name, phrase.tokens)
         for phrase in (*clause.subjects, *clause.objects):
-            if phrase.head.word == "team":
+            if phrase.head.word == "team" and role_of(phrase.text) != "owner":
                 ballot.add(_compound(phrase), Facet.NAMED)
+
+    def _vote_on_anaphors(self, clause: Clause) -> None:
+        """ "That queue" says what the last name was, and "she" that the last subject was a person."""
+        ballot = self._ballot
+        for phrase in () if ballot.in_guide else sorted(clause.phrases, key=lambda phrase: phrase.start):
+            kind = ballot.type_nouns.get(phrase.head.word)
+            if phrase.determiner == "that" and kind in ("datastore", "topic", "host") and not named_in(phrase):
+                ballot.add(self._earlier_name, Facet.ACTS, kind)
+                ballot.add_epithet(self._earlier_name, phrase.tokens[1:] if len(phrase.tokens) > 2 else [])
+            elif phrase.head.word in ("he", "she") and " " in self._any_subject and not ballot.passage.title:
+                ballot.add(self._any_subject, Facet.ACTS, "person")
+            elif phrase.head.shape:
+                self._last_name = phrase.head.text
 
     def _note_subject(self, clause: Clause) -> None:
         is_owner = clause.verb in (verbs.OWNING | verbs.TAKING) - {"run"} and not clause.passive
@@ -109,20 +128,39 @@ class ProseVoter:
             if person and team:
                 self._ballot.add_leader(person.text, team.text)
 
-    def _vote_on_roles(self, clause: Clause) -> None:
+    def _vote_on_roles(self, clause: Clause, earlier: str) -> None:
         ballot = self._ballot
         for phrase, kind in role_hints(clause, in_manual=bool(ballot.passage.headings)):
             if phrase.head.word == "it" and kind in ("service", INTERNAL) and not ballot.in_guide:
                 subject = self._subject if phrase in clause.subjects else ""
                 ballot.add(subject or (ballot.topic if ballot.topic.istitle() else ""), Facet.ACTS, kind)
+            elif phrase.head.word == "it" and kind in ("datastore", "topic") and phrase.prep:
+                ballot.add(earlier if not ballot.passage.title and earlier != self._subject else "", Facet.ACTS, kind)
             elif spelling := self._name_in_role(phrase, clause, kind):
                 ballot.add_name(spelling, Facet.ACTS, kind)
+            elif self._is_bare(phrase):
+                ballot.add(phrase.text, Facet.ACTS, kind)
 
     def _vote_on_bearing(self, clause: Clause) -> None:
         ballot = self._ballot
         if not ballot.in_guide and not ballot.passage.speaker:
             for name, kind in faint_hints(clause, in_manual=bool(ballot.passage.headings)):
                 ballot.add(name, Facet.FAINT, kind)
+            for phrase in filter(self._is_bare, clause.subjects + clause.objects):
+                if kind := bare_hint(phrase, clause):
+                    ballot.add(phrase.text, Facet.BARE)
+                    ballot.add(phrase.text, Facet.FAINT, kind)
+
+    def _is_bare(self, phrase: Phrase) -> bool:
+        passage, head = self._ballot.passage, phrase.head
+        is_ours = not self._ballot.in_guide and not passage.speaker and bool(passage.headings or not passage.title)
+        return (
+            is_ours
+            and len(phrase.tokens) == 1
+            and head.tag in ("NN", "NNP")
+            and not head.shape
+            and may_be_name(head.text)
+        )
 
     def _name_in_role(self, phrase: Phrase, clause: Clause, kind: str) -> str:
         name = named_in(phrase)

@@ -49,6 +49,8 @@ def role_hints(clause: Clause, *, in_manual: bool) -> Iterator[Hint]:
         yield from _each([p for p in subjects if p.head.shape == "identifier" and acts_on_name], SYSTEM)
     if in_manual and clause.verb not in verbs.USING:
         yield from _habits(clause, subjects)
+    if any(phrase.noun in ("message", "event") for phrase in _with(clause, "")):
+        yield from _each([phrase for phrase in _with(clause, "on", "onto", "off") if phrase.head.shape], "topic")
     yield from _charges(clause)
     yield from _placing(clause, subjects)
     yield from _people(clause, subjects)
@@ -74,8 +76,15 @@ def _could_be_system(phrase: Phrase) -> bool:
 
 def _active(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterator[Hint]:
     verb = clause.verb
+    if verb == "take over" and not direct:  # as one system does from another
+        return
     if verb in verbs.SURELY_OWNING or (verb in ("operate", "run", "manage") and clause.passive and doers):
-        yield from _each(doers, PARTY)
+        is_other_thing = (
+            verb != "own"
+            and direct
+            and all(p.head.tag == "NNS" and p.noun not in kinds.TYPE_NOUNS for p in direct[-1:])
+        )
+        yield from _each([] if is_other_thing else doers, PARTY)
         yield from _each(direct, INTERNAL)
     elif clause.words & {"responsible", "accountable", "answerable"} and verb in ("be", "become", "remain"):
         yield from _each([phrase for phrase in doers if not _is_technical(phrase)], PARTY)
@@ -108,7 +117,7 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
             continue
         if verb in _PLAINLY_STORING and phrase.prep in ("", "in", "into", "to", "from"):
             yield phrase, "datastore"
-        elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce") and doers:
+        elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce", "announce") and doers:
             yield phrase, "topic"
         elif (doers or sure or phrase.prep in ("from", "through", "via")) and phrase.prep != "in":
             yield phrase, SYSTEM
@@ -153,7 +162,8 @@ def _placing(clause: Clause, subjects: list[Phrase]) -> Iterator[Hint]:
     if verb == "belong" and clause.tense in ("VBZ", "VBP"):
         yield from _each(_with(clause, "to"), PARTY)
         yield from _each(subjects, INTERNAL)
-    if verb in ("hand", "transfer", "reassign") and any(map(_is_technical, subjects + _with(clause, "", "of"))):
+    handed = _with(clause, "", "of") or subjects
+    if verb in ("hand", "transfer", "reassign") and clause.tag != "VBZ" and any(map(_is_technical, handed)):
         yield from _each(_with(clause, "to"), PARTY)
 
 

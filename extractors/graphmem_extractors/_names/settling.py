@@ -1,5 +1,6 @@
 """From the summed votes of one key to what the name is."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
@@ -38,7 +39,7 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
         short_for = ()
     elif short_for and kind in SYSTEM_TYPES and _is_barely_typed(tally):
         kind = None
-    established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED])
+    established = is_own or bool(tally[Facet.NAMED] or tally[Facet.DECLARED]) or tally[Facet.BARE].get("", 0) > 1
     return Name(_spelling(tally[Facet.SPELLING], kind), kind, established, _alias(tally), short_for)
 
 
@@ -89,6 +90,8 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
             scores[kind] += _FAINT + min(count, 9) / 100
     system, internal, party, uncommon = (scores.pop(loose, 0.0) for loose in (SYSTEM, INTERNAL, PARTY, UNCOMMON))
     _spread_system(scores, system, internal, plain=not any(map(_is_house_style, spellings)))
+    if all(text.isupper() and "_" in text for text in spellings):  # as tables and queues are written, but few programs
+        scores["service"] -= _ROLE + _FAINT
     if party:
         scores["team"] += party + 0.3
         scores["organisation"] += party
@@ -97,6 +100,10 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
         scores["person"] += _UNCOMMON_WORDS
     if tally[Facet.DECLARED] and any(map(is_identifier, spellings)):
         scores["service"] += _ENOUGH
+    elif sum(tally[Facet.NAMED].values()) > 2 and any(
+        re.fullmatch("[a-z]+(?:[-_][a-z]+)+", text) for text in spellings
+    ):
+        scores["service"] = max(scores["service"], _ENOUGH)  # several passages write it as a name
     ranked = sorted(scores, key=lambda kind: (-scores[kind], kind))
     if not ranked or scores[ranked[0]] < _ENOUGH:
         return None

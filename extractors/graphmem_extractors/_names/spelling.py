@@ -76,13 +76,15 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
         last = "host"
     if not last and spelling.isupper() and "_" in spelling:  # as schemas are written
         yield "datastore", _HINT
+    elif not last and stems[-1] in kinds.STORE_ENDINGS and spelling.isalpha():
+        yield "datastore", 1.5 * _HINT
     # Many surnames end in -er too.
     elif not last and re.search(r"(?:ator|i[sz]er)$" if " " in spelling else r"[a-z]{3}[eo]r$", stems[-1]):
         yield "service", 3 * _HINT
     if last:
         weak = stems[-1] in kinds.WEAK_IN_NAMES or last == "person"
         if last != "person":
-            yield last, _LIKELY if numbered and weak else _HINT if weak else _LIKELY if " " in spelling else _SURE
+            yield last, _ending_weight(spelling, last, weak=weak, numbered=numbered)
     elif first in ("service", "datastore", "topic", "host") and " " not in spelling:
         yield first, _LIKELY if stems[0] in kinds.TYPE_PREFIXES or stems[0] in kinds.ENGINES else _HINT
     if " " not in spelling and last in (None, "host") and (numbered or set(stems) & kinds.HOST_PARTS):
@@ -91,6 +93,12 @@ def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, floa
         yield "topic", 2.5 * _HINT
     if " " in spelling and stems[-1] in kinds.TEAM_ENDINGS:
         yield "team", _HINT
+
+
+def _ending_weight(spelling: str, kind: str, *, weak: bool, numbered: bool) -> float:
+    if not weak:
+        return _LIKELY if " " in spelling else _SURE
+    return _LIKELY if numbered else 1.5 * _HINT if kind == "datastore" and " " not in spelling else _HINT
 
 
 def short_forms(spelling: str, kind: str) -> set[str]:
@@ -117,7 +125,7 @@ def short_forms(spelling: str, kind: str) -> set[str]:
         forms.add("".join(part[0] for part in parts))
     if len(parts) == 2 and (kind == "team" or (" " in spelling and spelling.istitle())):
         first, second = parts
-        tails = {second[:3], kinds.CLIPPED.get(second, second[:3])}
+        tails = {second[:3], second[: 4 if kind == "team" else 3], kinds.CLIPPED.get(second, second[:3])}
         forms |= {head + tail for head in (first[:3], first[:4], first) for tail in tails}
     return {form for form in forms if len(form) > 1} - {name_key(spelling)}
 

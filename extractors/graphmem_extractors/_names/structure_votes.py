@@ -13,6 +13,7 @@ from graphmem_extractors._names.spelling import abbreviates
 from graphmem_extractors._text.blocks import Span
 from graphmem_extractors._text.fields import header_kind, role_of
 from graphmem_extractors._text.outline import Entry, Heading
+from graphmem_extractors._text.plain_names import may_be_name
 from graphmem_extractors._text.register import GUIDE_SIGNS, Register, page_key
 from graphmem_extractors._text.tokens import is_identifier, split_parts, tokenise
 
@@ -39,12 +40,14 @@ def vote_on_heading(heading: Heading, ballot: Ballot) -> None:
     is_one_name, ballot.at_section_start = heading.names == [name], False
     if is_one_name and heading.level and is_identifier(name):
         ballot.add(name, Facet.DECLARED)
+    if heading.level and not ballot.in_guide and may_be_name(heading.text) and re.search(r"^[A-Z]", passage.text, re.M):
+        ballot.add_name(name, Facet.FAINT, "service")  # a heading with a small letter, on a page that has capitals
     if not passage.headings and not heading.level and name[:1].isupper() and (is_one_name or name in passage.text):
         ballot.add(name, Facet.NAMED)  # the title of an article
     heads_page = heading.level == 1 and len(passage.headings) == 1 and not ballot.in_guide
     if heads_page and is_one_name and " " not in name and passage.text.count(name) > 1:
         ballot.add(name, Facet.ACTS, INTERNAL)
-    if is_one_name and heading.level == 2:
+    if heading.names[:1] == [name] and heading.level == 2:
         ballot.add(name, Facet.SHORT, page_key(passage, "systems"))
     parent = passage.headings[heading.level - 2] if 1 < heading.level <= len(passage.headings) else ""
     if is_one_name and " " not in parent and (listed := header_kind(parent)) in ("team", "host", "datastore", "topic"):

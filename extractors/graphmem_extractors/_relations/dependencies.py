@@ -8,6 +8,7 @@ from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.statements import (
     GOAL,
+    HOSTS,
     RESOURCES,
     SYSTEMS,
     Argument,
@@ -28,6 +29,15 @@ def dependencies(event: Event) -> Iterator[Statement]:
     agents = [target for target in targets if event.passive and target.prep == "by" and target.whole]
     if event.passive and event.clause.antecedent and event.clause.subjects:  # "…, after which X is asked"
         targets = [target for target in targets if target.prep not in ("after", "before")]
+    if _is_awaited(event):
+        waiting = [actor for actor in event.actors if actor.type == "service"]
+        yield from pairs(
+            waiting,
+            "depends_on",
+            [subject.entity for subject in subjects if subject.whole and subject.entity not in waiting],
+        )
+        if any(subject.entity not in waiting for subject in subjects):
+            return
     if agents:
         yield from _passive(event, subjects, agents, [target for target in targets if target not in agents])
     elif subjects and targets:
@@ -39,6 +49,12 @@ def dependencies(event: Event) -> Iterator[Statement]:
         yield from _resource_of_topic(event, subjects)
     elif not event.has_named_subject:
         yield from _without_subject(event, targets)
+
+
+def _is_awaited(event: Event) -> bool:
+    """As in "…once X has approved it", where the running subject needs X."""
+    is_reply = event.verb in verbs.REPLYING and not event.passive and not event.past
+    return event.in_page and is_reply and event.clause.is_subordinate
 
 
 def _needs(event: Event, user: Referent, target: Referent, prep: str = "") -> Iterator[Statement]:
@@ -84,6 +100,8 @@ def _done_by(event: Event, agent: Referent, actor: Referent) -> Iterator[Stateme
     if agent.type == "service" and (actor.type in RESOURCES or is_about_actor):
         yield from _needs(event, agent, actor)
     elif actor.type == "service" and event.verb not in verbs.CONSUMING | verbs.FILLING and not event.past:
+        if agent.type == "service" and event.says({"from"}):  # "is assembled by X from…" turns the talk to X
+            return
         yield from pairs([actor], "depends_on", [agent])
 
 
@@ -98,15 +116,22 @@ def _resource_of_topic(event: Event, subjects: list[Argument]) -> Iterator[State
     """As in "X holds the sessions", on the page of a service."""
     helps = event.verb == "use" if event.passive else event.verb in verbs.PERFORMING | verbs.SERVING | verbs.HOLDING
     if helps and event.in_page and event.mood is Mood.FACT and not event.past and not event.clause.antecedent:
-        named = [a.entity for a in subjects if a.whole and a.named and a.entity.type in RESOURCES]
+        named = [
+            a.entity for a in subjects if a.whole and a.named and (a.entity.type in RESOURCES or event.verb == "supply")
+        ]
         users = [actor for actor in event.actors if actor.type == "service"]
         yield from pairs(users, "depends_on", [entity for entity in named if not is_product(entity)])
 
 
 def _without_subject(event: Event, targets: list[Argument]) -> Iterator[Statement]:
     """As in "Quotes are cached in X": the running subject does it, unless a source is named."""
+    if (event.in_page and event.past) or (event.verb in verbs.PLACING and event.objects_of(HOSTS, "on", "onto")):
+        return
     sources = [target for target in targets if target.prep == "from" and target.entity.type == "service"]
     goals = [target for target in targets if target.prep in GOAL]
+    if any(phrase.noun in verbs.REQUEST_NOUNS for phrase in event.clause.subjects) and sources and not goals:
+        yield from pairs([source.entity for source in sources], "calls", event.actors)  # "Requests come from X"
+        return
     if sources and goals and event.verb in verbs.SENDING:
         for source, goal in product(sources, goals):
             yield from _needs(event, source.entity, goal.entity, goal.prep)

@@ -20,13 +20,14 @@ from graphmem_extractors._relations.statements import (
 from graphmem_extractors._text.outline import Entry
 from graphmem_extractors._text.register import Register
 
-_RELATING = {*ROLE_PREDICATES, "edge", "flow", "team", "systems"}
+_RELATING = {*ROLE_PREDICATES, "edge", "flow", "team", "systems", "beside"}
 _FITTING = {
     "owns": (PARTIES, SYSTEMS | HOSTS),
     "runs_on": (SYSTEMS, HOSTS),
     "member_of": (PEOPLE, TEAMS),
     "leads": (PEOPLE, TEAMS),
 }
+_TELLING = {"owns": (TEAMS, SYSTEMS), "runs_on": (SYSTEMS, HOSTS), "member_of": (PEOPLE, TEAMS)}
 
 
 def entry_statements(entry: Entry, scene: Scene, *, is_row: bool) -> Iterator[Statement]:
@@ -61,6 +62,9 @@ def _entities(spelling: str, scene: Scene) -> list[Referent]:
 def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Iterator[Statement]:
     if role not in _RELATING:
         return
+    if role == "beside":
+        yield from _by_types(holder, value)
+        return
     if role == "flow" and not {holder.type, value.type} & {"datastore", "topic"}:
         if value.name.lower() not in ("browser", "user"):
             yield Statement(holder, "sends_to", value)
@@ -87,6 +91,14 @@ def by_role(holder: Referent, role: str, value: Referent, scene: Scene) -> Itera
             yield Statement(subject, predicate, target)
         elif not is_product(target) or role == "depends_on":
             yield Statement(subject, dependency_predicate(predicate, "", target), target)
+
+
+def _by_types(one: Referent, other: Referent) -> Iterator[Statement]:
+    """Under a header that says nothing known, two types that only one predicate joins still show it."""
+    for subject, target in ((one, other), (other, one)):
+        for predicate, (subject_types, object_types) in _TELLING.items():
+            if subject.type in subject_types and target.type in object_types:
+                yield Statement(subject, predicate, target)
 
 
 def _edge(source: Referent, target: Referent) -> Iterator[Statement]:

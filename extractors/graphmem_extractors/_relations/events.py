@@ -6,14 +6,16 @@ from graphmem_extractors._lexicon import grammar, kinds
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.likeness import with_assumed_types
-from graphmem_extractors._relations.naming import joined_name, named_arguments
+from graphmem_extractors._relations.naming import named_arguments
 from graphmem_extractors._relations.pronouns import described_entities, referred_to
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import PARTIES, SERVICES, SYSTEMS, Argument, Event, entities
+from graphmem_extractors._relations.statements import HOSTS, PARTIES, SERVICES, SYSTEMS, Argument, Event, entities
 from graphmem_extractors._text.clauses import Clause
-from graphmem_extractors._text.mood import mood_of
+from graphmem_extractors._text.mood import Mood, is_behaviour, mood_of
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.register import Register
+from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _SAME_THING = verbs.OWNING_WORDS | kinds.WHOLES | {"hand"}  # "ownership of X" and "all of X" are about X itself
 
@@ -42,10 +44,20 @@ class EventReader:
         objects = [found for phrase in clause.objects for found in self._resolve(phrase, clause, own)]
         if clause.antecedent and clause.subjects:
             objects += self._gap(clause, clause.antecedent)
+        if "there" in clause.words and clause.verb in verbs.RUNNING | verbs.MOVING and not entities(objects, HOSTS):
+            there, prep = Phrase([Token("there", 0)], clause.at + 1), "on" if clause.verb in verbs.RUNNING else "to"
+            objects += [Argument(host, there, prep, named=False) for host in self._scene.just_mentioned(HOSTS)]
         if self._events and _is_echo(clause):
             return replace(next(reversed(self._events.values())), subjects=subjects + objects)
         subjects, objects = with_assumed_types(clause, subjects, objects)
-        return Event(clause, mood_of(clause), subjects, objects, self._scene.in_page, actors=self._actors(clause))
+        mood = self._mood(clause, subjects)
+        return Event(clause, mood, subjects, objects, self._scene.in_page, actors=self._actors(clause))
+
+    def _mood(self, clause: Clause, subjects: list[Argument]) -> Mood:
+        topic = self._scene.topic if self._scene.register is Register.DESCRIPTION else None
+        is_own_page = topic is not None and topic.type == "service" and any(each.entity == topic for each in subjects)
+        is_work = clause.verb in verbs.USING or clause.verb in verbs.SENDING - verbs.MOVING or clause.verb == "retry"
+        return Mood.FACT if is_own_page and is_work and is_behaviour(clause) else mood_of(clause)
 
     def _remember(self, event: Event) -> None:
         scene, clause = self._scene, event.clause
@@ -67,7 +79,9 @@ class EventReader:
     def _subjects(self, clause: Clause, besides: list[Referent]) -> list[Argument]:
         if clause.subjects:
             return self._written_subjects(clause, besides)
-        if clause.antecedent and ((found := self._described(clause.antecedent, clause)) or clause.tense):
+        if clause.antecedent and (
+            (found := self._described(clause.antecedent, clause)) or clause.tense or _is_about_things(clause)
+        ):
             return found
         if clause.parent in self._events and not _is_echo(clause):
             parent = self._events[clause.parent]
@@ -111,13 +125,17 @@ class EventReader:
     def _actors(self, clause: Clause) -> list[Referent]:
         for phrase in clause.subjects:
             is_unknown_name = phrase.head.shape in ("proper", "identifier") and not self.resolved[phrase]
-            is_human = phrase.noun in kinds.HUMAN_NOUNS and clause.verb not in verbs.SIGNING_IN
+            is_human = phrase.noun in kinds.HUMAN_NOUNS and clause.verb not in verbs.SIGNING_IN | {"find"}
             if is_unknown_name or is_human or phrase.tokens[0].word in grammar.NOBODY:
                 return []
         for earlier in reversed(self._events.values()):
             if services := earlier.subjects_of(SERVICES):
                 return services
-        if running := self._scene.running(SERVICES) or self._scene.running(SYSTEMS):
+        if (
+            running := self._scene.running(SERVICES)
+            or self._scene.running(SYSTEMS - {"external"})
+            or self._scene.running(SYSTEMS)
+        ):
             return [running]
         return [] if clause.subjects or self._scene.in_page else self._scene.just_mentioned(SYSTEMS)
 
@@ -125,19 +143,18 @@ class EventReader:
         if phrase not in self.resolved:
             if _is_gloss(phrase):
                 return self.resolved.setdefault(phrase, [])
-            found = self._by_name(phrase) or referred_to(phrase, clause, self._scene, besides, self._it)
+            found = self._by_name(phrase)
+            if all(not argument.whole and argument.entity.type == UNKNOWN_TYPE for argument in found):
+                found = referred_to(phrase, clause, self._scene, besides, self._it) or found
             if found and phrase.head.word == "it":
                 self._it = found[0].entity
+                self._scene.keep_in_focus(self._it)
             if phrase not in clause.subjects:
                 found = [_through_of(argument) for argument in found]
             self.resolved[phrase] = [self._in_sense(argument, clause) for argument in found]
         return self.resolved[phrase]
 
     def _by_name(self, phrase: Phrase) -> list[Argument]:
-        if joined := joined_name(phrase, self._scene):
-            if phrase.before in self.resolved:
-                self.resolved[phrase.before].clear()
-            return [Argument(joined, phrase, phrase.prep)]
         return named_arguments(phrase, self._scene)
 
     def _in_sense(self, argument: Argument, clause: Clause) -> Argument:
@@ -150,6 +167,16 @@ class EventReader:
         if entity.type == "person" and argument.prep == "in":
             return argument._replace(entity=self._scene.as_sense(entity, "place") or entity)
         return argument
+
+
+def _is_about_things(clause: Clause) -> bool:
+    """As in "the assets held by T", where the participle is not said of the sentence's subject."""
+    return (
+        clause.antecedent is not None
+        and clause.antecedent.head.tag == "NNS"
+        and clause.antecedent.end == clause.at
+        and clause.verb in verbs.OWNING
+    )
 
 
 def _is_echo(clause: Clause) -> bool:

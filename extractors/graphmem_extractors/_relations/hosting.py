@@ -22,9 +22,9 @@ _NOT_PLACING = verbs.UNRELATED - {"be", "deploy", "remain", "start", "release"}
 
 
 def hosting(event: Event) -> Iterator[Statement]:
-    if event.past and event.verb not in verbs.LAUNCHING:
+    if event.past and (event.verb not in verbs.LAUNCHING or (event.in_page and event.verb == "start")):
         return
-    is_move = event.says(grammar.NOW | {"home"}) and not event.says(grammar.ALSO) and not event.in_page
+    is_move = event.is_new_state or (event.says({"home"}) and not event.says(grammar.ALSO) and not event.in_page)
     if event.verb not in _NOT_PLACING and (hosts := _hosts(event)):
         yield from pairs(_placed(event), "runs_on", hosts, replaces=is_move)
         yield from pairs(event.objects_of(SYSTEMS, "with") if event.verb == "share" else [], "runs_on", hosts)
@@ -35,7 +35,7 @@ def hosting(event: Event) -> Iterator[Statement]:
 
 def _hosts(event: Event) -> list[Referent]:
     verb = event.verb
-    if verb in verbs.USING and verb not in verbs.RUNNING and not event.passive and verb != "keep":
+    if verb in verbs.USING and verb not in verbs.RUNNING and not event.passive and verb not in verbs.PLACING:
         # In "reads the cache on blue-1" it is the cache that is there.
         phrases = {argument.phrase for argument in event.objects}
         own = (a for a in event.objects if a.whole and a.prep == "on" and a.phrase.first.before not in phrases)
@@ -64,7 +64,8 @@ def relocation(event: Event) -> Iterator[Statement]:
         if event.is_routine and verb in ("go", "fail", "pass", "point"):
             return
         old = event.objects_of(HOSTS, *SOURCE)
-        new = event.objects_of(HOSTS, *GOAL, *(["on"] if verb in verbs.SURELY_MOVING else []))
+        is_return = verb == "put" and event.says({"back"})
+        new = event.objects_of(HOSTS, *GOAL, *(["on"] if verb in verbs.SURELY_MOVING or is_return else []))
     elif verb in verbs.LEAVING or verb == "vacate":
         old, new = event.objects_of(HOSTS, ""), event.objects_of(HOSTS, "for", "to")
     else:

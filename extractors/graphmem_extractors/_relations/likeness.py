@@ -43,6 +43,7 @@ def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objec
         return "host"
     if not argument.prep and clause.verb in verbs.SURELY_MOVING and any(o.entity.type == "host" for o in objects):
         return "service"
+    is_switch = clause.verb in verbs.SURELY_MOVING and argument.prep in _EXCHANGED and argument.entity.type != "place"
     peers = [other for other in objects if other.phrase.first is argument.phrase.first and other.prep == argument.prep]
     if clause.verb in verbs.REPLACING:
         peers += [other for other in objects + subjects * clause.passive if other.prep in ("", "with", "by", "for")]
@@ -51,4 +52,6 @@ def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objec
     kinds = {other.entity.type for other in peers if other.whole and not _is_open(other)}
     if argument.entity.type == "place":
         return "host" if kinds == {"host"} else None
+    if is_switch and not kinds and any(each.entity.type == "service" for each in subjects + objects):
+        return "external"  # hosts and teams are soon known, but a new supplier may be named only here
     return min(kinds) if len(kinds) == 1 or (kinds and kinds <= SYSTEMS) else None

@@ -26,7 +26,6 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
         return
     verb, people = event.verb, event.subjects_of(PEOPLE)
     predicate = "leads" if verb in verbs.LEADING or event.says({"lead", "head", "leader"}) else "member_of"
-    is_move = event.says({"now"}) and not event.says(grammar.ALSO) and not event.in_page
     described = (a for a in event.objects if not a.whole and (_is_role(a.phrase) or _is_role(a.phrase.first.before)))
     teams = event.objects_of(TEAMS, *_prepositions(event)) + entities(described if verb in _MEMBER_VERBS else (), TEAMS)
     is_introduced = verb in verbs.LEADING or (verb in ("be", "make up") and any(map(_is_role, event.clause.objects)))
@@ -34,9 +33,17 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
         teams = scene.just_mentioned(TEAMS)
     if event.is_fragment and not teams and scene.about in people and (team := scene.section_topic):
         teams = [team] if team.type == "team" else []  # a list of people under their team's heading
+    if not teams and verb in ("report", "work"):  # "reports to Ana", who leads one team
+        bosses = event.objects_of(PEOPLE, "to", "under")
+        teams = [
+            scene.note(team)
+            for boss in bosses
+            for team in scene.directory.longer(f"{boss.name}'s")
+            if team.type == "team"
+        ]
     if event.mood is Mood.ENDED and any(phrase.noun in verbs.EMPLOYERS for phrase in event.clause.objects):
         teams = teams or [ANYTHING]  # "is no longer with the company"
-    yield from pairs(people, predicate, teams, replaces=is_move)
+    yield from pairs(people, predicate, teams, replaces=event.is_new_state)
     if teams and verb == "be" and not event.in_page:  # "is with Billing, after two years in Search"
         yield from pairs(people, "member_of", event.objects_of(TEAMS, "from"), ended=True)
     if verb in (_MEMBER_VERBS | {"staff", "hire", "welcome", "mean"}) - {"report", "work"}:
@@ -64,7 +71,7 @@ def _is_role(phrase: Phrase | None) -> bool:
     if phrase is None:
         return False
     is_job = kinds.TYPE_NOUNS.get(phrase.noun) == "person" or phrase.tokens[0].word in ("head", "lead", "chief")
-    return is_job or phrase.noun in ("member", "part", "team")
+    return is_job or phrase.noun in ("member", "part", "team", "half", "third", "rest", "addition")
 
 
 def staff_change(event: Event) -> Iterator[Statement]:
@@ -75,12 +82,14 @@ def staff_change(event: Event) -> Iterator[Statement]:
     if not people or event.is_cover or event.objects_of(SYSTEMS, ""):
         return
     left = event.objects_of(TEAMS, *SOURCE)
-    if verb in verbs.JOINING:
+    if verb in verbs.JOINING or (verb in verbs.TAKING and event.subjects_of(TEAMS)):
         joined = event.objects_of(TEAMS, "", "to", "in", "on", "with", "into")[:1] or event.subjects_of(TEAMS)
     elif verb in ("swap", "trade"):
         left, joined = event.objects_of(TEAMS, ""), event.objects_of(TEAMS, "for")
     elif verb in verbs.MOVING - {"give", "hand", "pass", "point"} or verb == "come":
         joined = event.objects_of(TEAMS, *GOAL)
+        if any(p.noun in verbs.EMPLOYERS and p.determiner == "another" for p in event.clause.objects):
+            left = [ANYTHING]
     elif verb in verbs.LEAVING:
         left, joined = left + event.objects_of(TEAMS, ""), event.objects_of(TEAMS, "for")
         if not left and _leaves_employer(event):

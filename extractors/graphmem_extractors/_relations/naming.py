@@ -1,16 +1,19 @@
 """The entity that a noun phrase names, whether or not it looks like a name."""
 
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import LINK_NOUNS
+from graphmem_extractors._lexicon.relations import ALL_VERBS, LINK_NOUNS
 from graphmem_extractors._names.spelling import TECHNOLOGY
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import PARTIES, SYSTEMS, Argument, is_product
 from graphmem_extractors._text.outline import Token
-from graphmem_extractors._text.phrases import Phrase
+from graphmem_extractors._text.phrases import Phrase, is_time
+from graphmem_extractors._text.plain_names import stands_alone
 from graphmem_extractors._text.register import Register
+from graphmem_extractors._text.tokens import is_verb_form
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
+_NEVER_NAMES = grammar.FUNCTION_WORDS | kinds.GENERIC_NOUNS | kinds.BARE_NOUNS
 _LONGEST_PLAIN_NAME = 3  # words; each length tried is a row in the ledger
 
 
@@ -32,14 +35,38 @@ def named_arguments(phrase: Phrase, scene: Scene) -> list[Argument]:
     return [Argument(part, phrase, phrase.prep, whole=False) for part in parts[:count]]
 
 
-def with_known_openers(tokens: list[Token], scene: Scene) -> list[Token]:
-    """Reading cannot tell that an ordinary word which opens a sentence is a name. The namespace can."""
+def with_known_names(tokens: list[Token], scene: Scene) -> list[Token]:
+    """Reading cannot always tell that an ordinary word is a name. The namespace can."""
+    tokens = _with_joined_names(tokens, scene)
     if scene.register is Register.GUIDE:
         return tokens
     return [
-        token._replace(shape="proper", tag="NNP", lemma="") if _is_known_opener(token, following, scene) else token
-        for token, following in zip(tokens, [*tokens[1:], Token("", 0)], strict=True)
+        token._replace(shape=shape, tag="NNP", lemma="") if (shape := _known_shape(tokens, at, scene)) else token
+        for at, token in enumerate(tokens)
     ]
+
+
+def _known_shape(tokens: list[Token], at: int, scene: Scene) -> str:
+    token, following = tokens[at], tokens[at + 1] if at + 1 < len(tokens) else Token("", 0)
+    if _is_known_opener(token, following, scene):
+        return "proper"
+    if token.shape or not token.text.islower() or token.word in _NEVER_NAMES:
+        return ""
+    before = tokens[at - 1] if at else Token("", 0)
+    is_before_role = kinds.TYPE_NOUNS.get(following.lemma) == "person"  # "our newest billing hire"
+    is_in_compound = following.tag in ("NN", "NNS") and not (is_verb_form(following.word) or is_time(tokens, at + 1))
+    is_after_noun = before.tag == "NN" and token.dep not in ("nsubj", "appos")
+    if not is_before_role and (is_in_compound or is_after_noun or not stands_alone(tokens, at)):
+        return ""
+    # The parser took it for an ordinary word, so only its place shows it to be a noun.
+    is_placed = before.word in grammar.PREPOSITIONS or (
+        following.tag in ("VBZ", "VBD") and before.tag in ("", "RB", ",", "CC")
+    )
+    if not (token.tag.startswith("NN") or (is_placed and token.word not in ALL_VERBS and not is_verb_form(token.word))):
+        return ""
+    name = scene.directory.named(token.text)
+    is_known = name and (name.established or name.alias_of) and name.spelling == token.text and name.type != TECHNOLOGY
+    return "identifier" if is_known and (token.word.isalpha() or "-" in token.word) else ""
 
 
 def _is_known_opener(token: Token, following: Token, scene: Scene) -> bool:
@@ -51,14 +78,18 @@ def _is_known_opener(token: Token, following: Token, scene: Scene) -> bool:
     return bool(name and name.established and name.spelling == token.text and name.type in SYSTEMS)
 
 
-def joined_name(phrase: Phrase, scene: Scene) -> Referent | None:
-    """A name with "and" in it, which reading took for this phrase and the one before."""
-    if phrase.link != "and" or not phrase.before:
-        return None
-    left, right = phrase.before.head.text, phrase.tokens[0].text
-    spelling = f"{left} and {right}"
-    is_known = left[0].isupper() and right[0].isupper() and scene.directory.exact(spelling)
-    return scene.lookup(spelling) if is_known else None
+def _with_joined_names(tokens: list[Token], scene: Scene) -> list[Token]:
+    """A name with "and" in it, which reading took for two."""
+    for at in range(len(tokens) - 2):
+        left, joint, right = tokens[at : at + 3]
+        if joint.word == "and" and left.text[0].isupper() and right.text[0].isupper():
+            spelling = f"{left.text} and {right.text}"
+            if scene.directory.exact(spelling):
+                name = left._replace(text=spelling, shape="proper", tag="NNP", lemma="")
+                joined = [*tokens[:at], name, *tokens[at + 3 :]]
+                moved = [t._replace(head=max(t.head - 2, at)) if t.head > at else t for t in joined]
+                return _with_joined_names(moved, scene)
+    return tokens
 
 
 def _team(possessor: list[Token], rest: list[Token], scene: Scene) -> Referent | None:

@@ -31,8 +31,11 @@ def _owner_first(event: Event) -> Iterator[Statement]:
     owners, verb = event.subjects_of(PARTIES), event.verb
     if owners and not event.passive and _is_owning_verb(event):
         things = event.objects_of(_OWNABLE, "") or event.listed_after_colon()
-        is_elliptical = verb == "own" and not event.clause.objects and not event.clause.antecedent  # "T to own"
+        is_elliptical = verb == "own" and bool(event.clause.subjects) and not event.clause.objects  # "T to own"
+        is_elliptical = is_elliptical and not event.clause.antecedent
         yield from pairs(owners, "owns", things or (event.actors if is_elliptical else []))
+    if verb in ("launch", "unveil") and not event.in_page:
+        yield from pairs(event.subjects_of(TEAMS), "owns", event.objects_of(SYSTEMS, "")[:1])
     charges = verbs.OWNING_WORDS if verb == "be" else verbs.OWNING_WORDS - {"home"}
     if owners and (event.says(charges) or verb in ("care", "answer")):  # "is responsible for X"
         things = event.objects_of(_OWNABLE, "for", "", "in", "on", "over")
@@ -111,5 +114,5 @@ def handover(event: Event) -> Iterator[Statement]:
 def _takes_something_else(event: Event) -> bool:
     """As in "took X down", "took a look at X", "gets reports from X"."""
     from_system = any(argument.prep and argument.entity.type in RESOURCES | HOSTS for argument in event.objects)
-    is_light = event.verb in ("take", "get", "receive", "assume")
+    is_light = event.verb in ("take", "get", "receive", "assume", "accept")
     return event.says({"down", "offline", "out", "look"}) or (is_light and from_system)

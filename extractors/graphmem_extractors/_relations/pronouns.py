@@ -7,7 +7,17 @@ from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._names.spelling import name_parts
 from graphmem_extractors._records import Referent
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import HOSTS, PARTIES, PEOPLE, SERVICES, SYSTEMS, TEAMS, Argument, Event
+from graphmem_extractors._relations.statements import (
+    HOSTS,
+    PARTIES,
+    PEOPLE,
+    RESOURCES,
+    SERVICES,
+    SYSTEMS,
+    TEAMS,
+    Argument,
+    Event,
+)
 from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.mood import Mood
 from graphmem_extractors._text.outline import Token
@@ -17,8 +27,9 @@ from graphmem_extractors._text.register import Register
 _THINGS = SYSTEMS | HOSTS
 _CALLERS = SERVICES | {"external"}  # a service is taken for someone else's until a text gives it an owner
 _TOWARDS = ("to", "in", "for", "at")  # but "it turns to X" and "it looks in X" are about something
+_FEW = 3  # "those queues" are no more than this
 _COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4}
-_EMPTY_SUBJECT_VERBS = ("turn", "seem", "mean", "appear", "look", "happen")  # "it turns out", "that means"
+_EMPTY_SUBJECT_VERBS = ("turn", "seem", "mean", "appear", "look", "happen", "leave")  # "it turns out", "that means"
 
 
 def referred_to(
@@ -28,12 +39,26 @@ def referred_to(
     word, is_subject, whole = phrase.head.word, phrase in clause.subjects, True
     if len(phrase.tokens) == 1 and (word in grammar.PRONOUNS or word in ("ours", "theirs")):
         wanted = _as_subject(clause, word) if is_subject else _as_object(clause, phrase.prep)
-        if is_subject and clause.verb in _EMPTY_SUBJECT_VERBS and not any(p.prep in _TOWARDS for p in clause.objects):
+        if (is_subject and clause.verb in _EMPTY_SUBJECT_VERBS and not any(p.prep in _TOWARDS for p in clause.objects)) or (word == "them" and _is_cargo(phrase, clause)):
             found = []
-        elif is_subject and word == "it" and earlier_it and earlier_it.type in wanted and earlier_it not in besides:
+        elif _is_the_writers(phrase, clause):
+            found = scene.writers()
+        elif (
+            word == "it"
+            and (is_subject or not phrase.prep)
+            and earlier_it
+            and earlier_it.type in wanted
+            and earlier_it not in besides
+        ):
             found = [earlier_it]
         else:
             found = _pronoun(word, wanted, scene, besides, as_subject=is_subject or phrase.prep == "by")
+    elif phrase.determiner in ("my", "our") and kinds.TYPE_NOUNS.get(phrase.noun) == "team" and len(phrase.tokens) == 2:
+        found = scene.writers()
+    elif word == "one" and phrase.determiner in ("this", "that") and len(phrase.tokens) == 2:
+        found = _pronoun("it", SYSTEMS, scene, besides, as_subject=True)
+    elif _is_whole_page(phrase, clause):
+        found = scene.featured(None)
     elif word in ("former", "latter") and phrase.determiner == "the":
         found = scene.one_of_two(first=word == "former")
     elif phrase.determiner in ("his", "her") and kinds.TYPE_NOUNS.get(phrase.noun) == "team":
@@ -45,6 +70,33 @@ def referred_to(
     else:
         found = _description(phrase, scene, besides, as_subject=is_subject)
     return [Argument(entity, phrase, phrase.prep, whole, named=False) for entity in found]
+
+
+def _is_cargo(phrase: Phrase, clause: Clause) -> bool:
+    """In "takes the files and loads them into X", "them" is no system."""
+    is_handled = clause.verb not in verbs.OWNING | verbs.RUNNING and not phrase.prep
+    before = (token for token in clause.tokens[: phrase.start] if token.tag == "NNS")
+    return is_handled and (clause.tense == "VBZ" or any(token.lemma not in kinds.TYPE_NOUNS for token in before))
+
+
+def _is_whole_page(phrase: Phrase, clause: Clause) -> bool:
+    """As in "the services below" and "everything on this page"."""
+    is_all = phrase.head.word in ("everything", "all") or (
+        phrase.head.tag == "NNS" and kinds.TYPE_NOUNS.get(phrase.noun) == "service"
+    )
+    is_counted = any(token.word in _COUNTS for token in phrase.tokens)
+    after = {token.word for token in clause.tokens[phrase.end : phrase.end + 4]}
+    return is_all and not is_counted and bool(after & {"below", "here", "page"})
+
+
+def _is_the_writers(phrase: Phrase, clause: Clause) -> bool:
+    """As in "we own X" and "X is ours"."""
+    word = phrase.head.word
+    return (
+        word == "ours"
+        or (word, clause.verb) == ("us", "belong")
+        or (word == "we" and clause.verb in verbs.SURELY_OWNING)
+    )
 
 
 def described_entities(event: Event) -> Iterator[tuple[Referent, Phrase]]:
@@ -84,6 +136,8 @@ def _as_object(clause: Clause, prep: str) -> frozenset[str]:
         prep in ("to", "") and clause.verb in verbs.JOINING | verbs.LEADING - verbs.OWNING
     ):
         return PARTIES
+    if prep in ("on", "onto", "from") and clause.verb in verbs.RUNNING | {"put", "serve"} and not clause.tag == "VBZ":
+        return HOSTS
     return SYSTEMS | HOSTS if prep and clause.verb not in verbs.USING else SYSTEMS
 
 
@@ -111,7 +165,7 @@ def _pronoun(
 def _description(phrase: Phrase, scene: Scene, besides: list[Referent], *, as_subject: bool) -> list[Referent]:
     """What "the service", "the gateway", "the same team" or "both jobs" stands for."""
     kind = kinds.TYPE_NOUNS.get(phrase.noun)
-    said = [token.word for token in phrase.tokens]
+    said = [token.text.lower() for token in phrase.tokens]
     if "same" in said and kind in ("team", "host"):
         return scene.just_mentioned(frozenset({kind})) or scene.elsewhere_on_page("teams", frozenset({kind}), 1)
     if count := next((_COUNTS[word] for word in said if word in _COUNTS), 0):
@@ -123,12 +177,45 @@ def _description(phrase: Phrase, scene: Scene, besides: list[Referent], *, as_su
     if phrase.determiner not in grammar.DEFINITE or phrase.head.shape or not (kind or phrase.head.tag[:2] == "NN"):
         return []
     modifiers = [word for word in said[:-1] if word not in kinds.PLAIN_MODIFIERS]
+    if (
+        "new" in said
+        and kind in _THINGS
+        and not scene.in_page
+        and (news := scene.first_named(kind))
+        and news not in besides
+    ):
+        return [news]
+    if phrase.head.tag == "NNS" and phrase.determiner in ("these", "those") and kind in SYSTEMS and not modifiers:
+        return scene.fitting(lambda entity: entity.type == kind and entity not in besides)[:_FEW]
     found = _under_discussion(phrase.head, modifiers, scene, besides, as_subject=as_subject)
     found = found or scene.described_as(phrase.noun, modifiers)
     found = found or _known_as(phrase.head, modifiers, scene, as_subject=as_subject)
+    found = found or _best_fit(phrase, modifiers, scene, besides)
     if not found and as_subject and kind and scene.register is Register.DESCRIPTION and phrase.head.tag == "NN":
         found = scene.only(kind) if kind == "service" and len(modifiers) < 2 else None  # "the reporting software"
     return [scene.note(found, phrase.text)] if found and found not in besides else []
+
+
+def _best_fit(phrase: Phrase, modifiers: list[str], scene: Scene, besides: list[Referent]) -> Referent | None:
+    """Writers describe things in fresh words: "the map" for `YardMap`, "the rates database" for the only one named."""
+    if scene.register is Register.GUIDE or phrase.head.tag != "NN" or len(modifiers) > 2:
+        return None
+    kind, said = kinds.TYPE_NOUNS.get(phrase.noun), {word.removesuffix("s") for word in modifiers}
+
+    def parts(entity: Referent) -> list[str]:
+        return [part.removesuffix("s") for part in name_parts(entity.name)]
+
+    known = scene.fitting(lambda entity: entity.type in SYSTEMS and entity not in besides)
+    if kind is None:
+        owned = known if phrase.prep == "for" or not phrase.prep else []
+        return next((e for e in owned if e.type != "service" and not said and parts(e)[1:][-1:] == [phrase.noun]), None)
+    if kind not in ("service", "datastore", "topic"):
+        return None
+    alike = [e for e in known if e.type == kind or (kind != "service" and e.type in RESOURCES)]
+    by_word = [entity for entity in alike if (said | {phrase.noun}) & set(parts(entity))]
+    typed = [entity for entity in alike if entity.type == kind != "service"]
+    is_plain = phrase.noun not in kinds.WEAK_IN_NAMES and not said & kinds.OTHERS
+    return by_word[0] if len(by_word) == 1 else typed[0] if len(typed) == 1 and is_plain else None
 
 
 def _under_discussion(
@@ -147,6 +234,8 @@ def _under_discussion(
         return entity not in besides and set(modifiers) <= set(name_parts(entity.name))
 
     # "The cache" prefers a name that ends in "cache"; "the service" is simply the one being talked about.
+    if noun.lemma in ("application", "system") and scene.topic and by_type(scene.topic) and scene.in_page:
+        return scene.topic
     named = None if kind == "service" and is_generic else scene.latest(by_name, as_subject=as_subject)
     return named or scene.latest(lambda entity: by_name(entity) or by_type(entity), as_subject=as_subject)
 

@@ -7,10 +7,12 @@ from datetime import datetime
 from functools import cached_property
 
 from graphmem_extractors._lexicon.grammar import UNDOING
+from graphmem_extractors._lexicon.relations import OWNING
 from graphmem_extractors._records import LinkedClaim, Passage
 from graphmem_extractors._relations.caution import cautious, is_guidance
 from graphmem_extractors._relations.events import EventReader
-from graphmem_extractors._relations.naming import with_known_openers
+from graphmem_extractors._relations.leftovers import Leftovers
+from graphmem_extractors._relations.naming import with_known_names
 from graphmem_extractors._relations.nominalised import nominalised
 from graphmem_extractors._relations.nominals import bracketed, neighbours
 from graphmem_extractors._relations.rules import statements
@@ -25,6 +27,7 @@ from graphmem_extractors._vocabulary import Vocabulary
 
 # Confidence by how the subject was found: by name, through a pronoun or description, or not said at all.
 _NAMED, _REFERRED, _IMPLIED = 0.9, 0.8, 0.65
+_GUESSED = 0.5  # from the types of two names alone
 _NEARBY = 200  # characters, or about the sentence before
 LONGEST_QUOTE = 1_000  # characters of evidence; a "sentence" beyond this is a log
 
@@ -71,7 +74,7 @@ class SentenceReader:
     def _read_part(self, part: Part) -> tuple[list[LinkedClaim], bool]:
         follows = self.scene.lookup(part.after) if part.after else None
         reader = EventReader(self.scene, follows)
-        events = reader.read(find_clauses(with_known_openers(part.tokens, self.scene)))
+        events = reader.read(find_clauses(with_known_names(part.tokens, self.scene)))
         events += [found for event in events for found in nominalised(event, reader.resolved)]
         if self.scene.register is Register.GUIDE or (self.scene.in_page and is_guidance(self.text, events)):
             return [claim for event in events for claim in self._event_claims(cautious(event))], True
@@ -82,7 +85,10 @@ class SentenceReader:
         # In news of a change, "Billing's cache" and "X on blue-1" describe how things were.
         if self.scene.in_page or not any(c.ended or c.replaces or c.predicate == "owns" for c in claims):
             beside += neighbours(resolved, self.scene)
-        return claims + [self.claim(statement) for statement in beside], bool(real)
+        claims += [self.claim(statement) for statement in beside]
+        for event, statement in () if part.aside else Leftovers(events, reader.resolved, claims).statements():
+            claims = [*claims, *self._dated(event, statement, _GUESSED)]
+        return claims, bool(real)
 
     def _without_background(self, events: list[Event]) -> list[LinkedClaim]:
         """In "Ana, who owns X, has handed it over", the relative clause tells how things were until now."""
@@ -100,17 +106,23 @@ class SentenceReader:
 
     def _event_claims(self, event: Event) -> Iterator[LinkedClaim]:
         confidence = _NAMED if event.has_named_subject else _REFERRED if event.subjects else _IMPLIED
+        for statement in statements(event, self.scene, self.passage, self.vocabulary):
+            yield from self._dated(event, statement, confidence)
+
+    def _dated(self, event: Event, statement: Statement, confidence: float) -> Iterator[LinkedClaim]:
+        """The statement as a claim, unless it is about a future that has no date."""
         is_news = not event.in_page and (event.past or event.clause.tag == "VBN" or event.says({"now"}))
         is_future = event.mood is Mood.FUTURE
-        for statement in statements(event, self.scene, self.passage, self.vocabulary):
-            is_change = statement.dated or statement.ended or is_future or is_news
-            period = self.calendar.period(event.clause, is_change=is_change)
-            is_rule = event.in_page and not statement.dated and event.says({"shall"})  # a policy, not a forecast
-            if period is None and is_future and not is_rule and "immediate" not in self.text:
-                continue
-            begin, until = period or (None, None)
-            if statement.ended:
-                begin, until = until or begin, None
-            is_return = statement.predicate == "runs_on" and not statement.ended and self._follows_undoing
-            claim = self.claim(statement._replace(replaces=statement.replaces or is_return), confidence)
-            yield claim._replace(valid_from=begin, valid_to=until)
+        is_change = statement.dated or statement.ended or is_future or is_news
+        period = self.calendar.period(event.clause, is_change=is_change)
+        is_rule = event.in_page and not statement.dated and event.says({"shall"})  # a policy, not a forecast
+        # "X went live today. Billing will look after it."
+        is_sequel = event.verb in OWNING and any(not argument.named for argument in event.objects) and not event.in_page
+        if period is None and is_future and not (is_rule or is_sequel) and "immediate" not in self.text:
+            return
+        begin, until = period or (None, None)
+        if statement.ended:
+            begin, until = until or begin, None
+        is_return = statement.predicate == "runs_on" and not statement.ended and self._follows_undoing
+        claim = self.claim(statement._replace(replaces=statement.replaces or is_return), confidence)
+        yield claim._replace(valid_from=begin, valid_to=until)

@@ -1,5 +1,6 @@
 """Changes to what a system depends on: switches, replacements, removals and retirements."""
 
+import re
 from collections.abc import Iterator
 
 from graphmem_extractors._lexicon import relations as verbs
@@ -20,6 +21,11 @@ from graphmem_extractors._relations.statements import (
     pairs,
 )
 
+_END_OF_LIFE = re.compile(
+    r"pulled the plug|(?:taken|took) .*out of (?:service|use)|is no more ?(?:[.,!]|$)|(?:laid|put) .*(?:to rest|to pasture)"
+    r"|reached (?:its |the )?end of (?:its )?life|ceased (?:to operate|operation|to exist)"
+)
+
 
 def _users(event: Event, besides: list[Referent]) -> list[Referent]:
     """The services whose dependency a clause changes: in it, or near it, or under discussion."""
@@ -34,7 +40,7 @@ def switch(event: Event) -> Iterator[Statement]:
     if event.verb == "be":
         yield from pairs(event.subjects_of(SERVICES), "depends_on", event.objects_of(SYSTEMS, "off"), ended=True)
     elif event.verb in verbs.SURELY_MOVING and not event.is_routine:
-        old = event.objects_of(SYSTEMS, *SOURCE)
+        old = event.objects_of(SYSTEMS, *SOURCE, "instead")
         new = event.objects_of(SYSTEMS, "to", "onto", "into", "at", *(["on"] if old else []))
         users = _users(event, old + new)
         yield from pairs(users, "depends_on", old, ended=True)
@@ -49,12 +55,17 @@ def wiring(event: Event) -> Iterator[Statement]:
         targets = event.objects_of(SYSTEMS, "to", "at", "into", "with")
         yield from pairs(event.objects_of(SERVICES, ""), "depends_on", targets)
     elif event.verb == "add":
+        callers = event.objects_of(SERVICES, "from") if event.says(verbs.LINK_NOUNS) else []
+        yield from pairs(callers, "depends_on", event.objects_of(SYSTEMS, "to"))
         yield from pairs(event.objects_of(SERVICES, "to", "front"), "depends_on", event.objects_of(RESOURCES, ""))
     elif event.verb in ("take", "pull", "rip") and event.past:
         yield from pairs(event.objects_of(SERVICES, "from"), "depends_on", event.objects_of(RESOURCES, ""), ended=True)
 
 
 def replacement(event: Event) -> Iterator[Statement]:
+    if event.verb == "take over" and (old := event.objects_of(SYSTEMS, "from")) and (new := event.subjects_of(SYSTEMS)):
+        yield from pairs(_users(event, old + new), "depends_on", old, ended=True)
+        yield from pairs(_users(event, old + new), "depends_on", new)
     if event.verb not in verbs.REPLACING:
         return
     succeeds = event.verb in ("replace", "supersede", "displace")
@@ -84,7 +95,9 @@ def removal(event: Event) -> Iterator[Statement]:
     """As in "X dropped Y", "removed the Y call from X" and "Y is out"."""
     about_link = event.says(verbs.LINK_NOUNS)
     is_out = event.verb == "be" and event.says({"out"}) and not event.clause.objects and event.subjects_of(RESOURCES)
-    removes = event.verb in verbs.DROPPING or (about_link and (event.verb in verbs.RETIRING or _is_gone(event)))
+    removes = event.verb in verbs.DROPPING or (
+        about_link and (event.verb in verbs.RETIRING | verbs.LAPSING | {"break", "revoke"} or _is_gone(event))
+    )
     deposits = event.objects_of(
         RESOURCES, "into", "onto", "in", *(["to"] if event.verb == "cut" else [])
     )  # "drops the file into Y"
@@ -101,10 +114,14 @@ def removal(event: Event) -> Iterator[Statement]:
     if not user and event.verb in ("drop", "ditch") and any(p.head.word == "we" for p in event.clause.subjects):
         user, lost = [ANYTHING], [entity for entity in lost if entity.type == "external"]  # "We dropped Acme."
     yield from pairs(user, "depends_on", lost, ended=True)
+    if about_link or event.verb in verbs.PARTING:  # which of two services needed the other is often not said
+        yield from pairs([entity for entity in lost if entity.type == "service"], "depends_on", user, ended=True)
 
 
 def _is_gone(event: Event) -> bool:
-    return event.verb in ("be", "go") and event.says(verbs.GONE)
+    has_gone = event.verb == "go" and event.past and not event.in_page and event.says({"link", "dependency"})
+    has_gone = has_gone or (event.verb in ("be", "go") and event.says(verbs.GONE))
+    return has_gone and not event.says({"live", "production"})
 
 
 def retirement(event: Event) -> Iterator[Statement]:
@@ -112,11 +129,22 @@ def retirement(event: Event) -> Iterator[Statement]:
     is_done = event.verb in verbs.RETIRING and (clause.tag in ("VBN", "VBD") or clause.tense in ("", "MD", "VBD"))
     if event.verb in ("fold", "merge") and event.passive and not event.in_page and event.objects_of(SYSTEMS, "into"):
         yield from pairs(event.subjects_of(SYSTEMS), "*", [ANYTHING], ended=True)
+    if (
+        not event.in_page
+        and _END_OF_LIFE.search(" ".join(t.word for t in clause.tokens[clause.begin : clause.end]))
+        and not event.says(verbs.BRIEFLY)
+    ):
+        things = event.objects_of(SYSTEMS | HOSTS, "", "on") or event.subjects_of(SYSTEMS | HOSTS)
+        yield from pairs(things, "*", [ANYTHING], ended=True)
     if not (is_done or _is_gone(event)) or event.says(verbs.LINK_NOUNS | verbs.BRIEFLY):
         return
     if event.in_page and event.verb not in ("decommission", "retire", "sunset"):  # runbooks shut things down daily
         return
-    has_object = not event.passive and not _is_gone(event) and any(not phrase.prep for phrase in clause.objects[:1])
+    has_object = (
+        not event.passive
+        and not _is_gone(event)
+        and any(not phrase.prep and clause.tokens[phrase.start - 1].word != "," for phrase in clause.objects[:1])
+    )
     arguments = [a for a in event.objects if not a.prep] if has_object else event.subjects
     meant = (
         a for a in arguments if a.whole and a.phrase.head.tag != "NNS" and (a.named or a.phrase.determiner != "its")

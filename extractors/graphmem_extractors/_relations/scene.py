@@ -39,6 +39,7 @@ class Scene:
         self._topics: dict[int, Referent | None] = {}
         self._recent: list[_Sighting] = []  # newest first
         self._sentence = 0
+        self._focus: tuple[Referent, int] | None = None  # what "it" last meant, and in which sentence
         self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
         self.group: list[Referent] = []  # the last list of systems
         self._described: dict[str, tuple[Referent, set[str]]] = {}  # by the noun, with the words before it
@@ -63,7 +64,7 @@ class Scene:
             topic = None
         self._topics = {level: known for level, known in self._topics.items() if level < heading.level}
         self._topics[heading.level] = topic
-        self._recent = []
+        self._recent, self._focus = [], None
         listed = [entity for text in heading.names if (entity := self.directory.find(text)) and entity.type in SYSTEMS]
         self._headed = [self.note(entity) for entity in listed] if " and " in heading.text else []
 
@@ -124,7 +125,8 @@ class Scene:
         whole = self.directory.find(token.text)
         kind = whole.type if whole else UNKNOWN_TYPE
         tail = token.text.partition(" ")[2]
-        if token.shape == "initial" and kind == UNKNOWN_TYPE and self._type_of(tail) != UNKNOWN_TYPE:
+        opens = token.shape == "initial" or (token.text.split()[0].isupper() and self._type_of(tail) == "person")
+        if opens and kind == UNKNOWN_TYPE and self._type_of(tail) != UNKNOWN_TYPE:
             return tail
         stem, _, noun = token.text.rpartition(" ")
         is_padded = noun.lower() in ("api", "service", "system", "platform") and kind in (UNKNOWN_TYPE, "service")
@@ -147,6 +149,17 @@ class Scene:
         if len(systems) > 1:
             self.group = systems
 
+    def keep_in_focus(self, entity: Referent) -> None:
+        """Writers keep "it" for one thing from sentence to sentence, whatever else is a subject meanwhile."""
+        self._focus = entity, self._sentence
+
+    def in_focus(self) -> Referent | None:
+        return self._focus[0] if self._focus and self._sentence - self._focus[1] <= 1 else None
+
+    def fitting(self, fits: Callable[[Referent], bool]) -> list[Referent]:
+        """Every such entity in the section so far, likeliest first."""
+        return [e for e in dict.fromkeys(self._salient(as_subject=False)) if fits(e) and not is_product(e)]
+
     def describe(self, entity: Referent, description: Phrase) -> None:
         self._described[description.noun] = entity, {token.word for token in description.tokens}
 
@@ -165,6 +178,13 @@ class Scene:
 
         def rank(seen: _Sighting) -> float:
             age = self._sentence - seen.sentence
+            if (
+                seen.as_subject
+                and seen.entity.type in ("datastore", "topic")
+                and seen.entity != self.in_focus()
+                and self.in_focus()
+            ):
+                return age + 2
             if seen.as_subject:
                 return age if age < 2 else age + 0.5
             return 0.5 if age == 0 and not as_subject else age + 2
@@ -197,11 +217,11 @@ class Scene:
                 return found[:count]
         return self.featured(count)
 
-    def featured(self, count: int) -> list[Referent]:
+    def featured(self, count: int | None) -> list[Referent]:
         """The systems that have a paragraph or a section each, if there are just as many as are meant."""
         found = dict.fromkeys(self.directory.find(name) for name in self.openers)
         systems = [entity for entity in found if entity and entity.type in SYSTEMS]
-        if len(systems) == count and self.register is Register.DESCRIPTION:
+        if (len(systems) == count or (not count and len(systems) > 1)) and self.register is Register.DESCRIPTION:
             return [self.note(entity) for entity in systems]
         return self.elsewhere_on_page("systems", SYSTEMS, count)
 
@@ -211,12 +231,22 @@ class Scene:
         return found.pop() if len(found) == 1 else None
 
     def elsewhere_on_page(
-        self, aspect: Literal["systems", "teams"], types: frozenset[str], count: int
+        self, aspect: Literal["systems", "teams"], types: frozenset[str], count: int | None
     ) -> list[Referent]:
         """The entities that other chunks of this page named, if there are just as many as are meant."""
         listed = self.directory.listed_under(page_key(self._passage, aspect)) if self.in_page else []
         fitting = [entity for entity in listed if entity.type in types]
-        return [self.note(entity) for entity in fitting] if len(fitting) == count else []
+        return [self.note(entity) for entity in fitting] if count in (len(fitting), None) else []
+
+    def writers(self) -> list[Referent]:
+        """The team that "we" are: the one that the page is about, or the only one that it names."""
+        if self.topic and self.topic.type == "team":
+            return [self.topic]
+        return self.elsewhere_on_page("teams", TEAMS, 1)
+
+    def first_named(self, kind: str) -> Referent | None:
+        """A note about something new begins with it."""
+        return next((seen.entity for seen in reversed(self._recent) if seen.entity.type == kind), None)
 
     def just_mentioned(self, types: frozenset[str]) -> list[Referent]:
         """The latest entity of these types in this sentence or the two before, or else the topic."""

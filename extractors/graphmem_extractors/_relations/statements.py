@@ -84,8 +84,22 @@ class Event:
         """Whether it is about standing in for a while, which changes neither owners nor teams."""
         text = " ".join(token.word for token in self.clause.tokens[self.clause.begin : self.clause.end])
         before = {token.word for token in self.clause.tokens[: self.clause.begin]}
-        covering = self.says(grammar.COVER) or "cover" in before or "on call" in text or "this week" in text
+        covering = (
+            self.says(grammar.COVER)
+            or "a favo" in text
+            or "cover" in before
+            or "on call" in text
+            or ("this week" in text and self.clause.tag not in ("VBD", "VBN"))
+        )
         return covering and not self.says({"own", "ownership", "owner"})
+
+    @property
+    def is_new_state(self) -> bool:
+        """Whether a note tells how things stand from now on, so that they stood otherwise before."""
+        is_dated = (
+            self.says(grammar.NOW) or self.mood is Mood.FUTURE or (self.clause.tag == "VBG" and bool(self.clause.tense))
+        )
+        return is_dated and not self.says(grammar.ALSO) and not self.in_page
 
     @property
     def has_named_subject(self) -> bool:

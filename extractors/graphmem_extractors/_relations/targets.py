@@ -93,7 +93,7 @@ _LOOSE = ("by", "in", "at", "on")
 def _is_payload(event: Event, target: Argument) -> bool:
     """Whether the phrase is what is sent or stored, not where: "writes orders to X", "stores X's output"."""
     phrase, verb_class = target.phrase, verbs.USING.get(event.verb)
-    if phrase.head.word == "it" and verb_class is None:
+    if phrase.head.word == "it" and verb_class is None and target.prep not in ("off", "from", "into"):
         return True
     if target.prep:
         return False

@@ -25,6 +25,7 @@ class Calendar:
         begins = [date for date in begins if is_change or self._follows(date, grammar.STARTING)]
         begins = [date for date in begins if not self._follows(date, grammar.NOT_WHEN)]
         ends = [date for date in dates if self._follows(date, grammar.UNTIL) and self._distance(date, clause) == 0]
+        ends = [date for date in ends if not self._is_inserted(date, clause)]
         if not begins and not ends:
             return None
         begin = min(
@@ -66,3 +67,9 @@ class Calendar:
         first, last = clause.tokens[min(clause.begin, len(clause.tokens) - 1)], clause.tokens[clause.end - 1]
         position = self._start + date.begin
         return max(first.start - position, position - last.start, 0)
+
+    def _is_inserted(self, date: DateSpan, clause: Clause) -> bool:
+        """As in "X, which was ours until May, belongs to T", where the date is the inner clause's."""
+        position = self._start + date.begin
+        between = clause.tokens[clause.subjects[0].end : clause.at] if clause.subjects else []
+        return any(token.word == "," and token.start > position for token in between) and between[0].start < position

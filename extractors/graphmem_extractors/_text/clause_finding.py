@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from graphmem_extractors._lexicon import grammar
-from graphmem_extractors._lexicon.relations import PARTICLES, PHRASAL_VERBS, USING
+from graphmem_extractors._lexicon.relations import MOVING, PARTICLES, PHRASAL_VERBS, USING
 from graphmem_extractors._text.clauses import AUXILIARIES, RELATIVES, Clause
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier, is_time
@@ -128,9 +128,13 @@ def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
 
 def _undo_inversion(clause: Clause) -> None:
     """In "On blue-1 sit A and B", the subjects come last."""
+    is_named_next = any(p.start == clause.at + 1 and p.head.shape for p in clause.objects)
+    if clause.verb == "be" and is_named_next and clause.subjects and all(phrase.prep for phrase in clause.subjects):
+        clause.objects = sorted(clause.phrases, key=lambda phrase: phrase.start)
+        clause.subjects, clause.qualifiers = [], []
     is_fronted = bool(clause.objects) and clause.objects[0].start < clause.at and bool(clause.objects[0].prep)
     if is_fronted and not clause.subjects and clause.tense and clause.verb in ("be", "sit", "live", "stand", "run"):
-        clause.subjects = [p for p in clause.objects if p.first.start == clause.at + 1 and not p.prep and p.head.shape]
+        clause.subjects = [p for p in clause.objects if p.start > clause.at and not p.prep and p.head.shape]
         clause.objects = [phrase for phrase in clause.objects if phrase not in clause.subjects]
 
 
@@ -171,7 +175,8 @@ def _with_gapped(clause: Clause) -> list[Clause]:
 
 def _drop_particle(clause: Clause) -> None:
     """In "took over X", "over" is no preposition."""
-    particle = clause.verb.partition(" ")[2]
+    is_handed_over = clause.verb in MOVING and any(token.tag == "RP" for token in clause.tokens[clause.at + 1 :][:1])
+    particle = clause.verb.partition(" ")[2] or ("over" if is_handed_over else "")
     for phrase in clause.objects:
         if particle and phrase.prep == particle and phrase.first.start == clause.at + 2:
             phrase.prep = ""

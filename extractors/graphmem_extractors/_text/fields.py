@@ -19,6 +19,12 @@ _NOT_A_VALUE = re.compile(
     r"|decommissioned|unknown|unowned|future|soon|moving|nothing|various|all|everything|ex)\b(?![-_])",
     re.IGNORECASE,
 )
+_LONGEST_NAME_CELL = 5  # words
+# Columns whose names stand in some other relation than the one that their types suggest.
+_PASSING_COLUMN = re.compile(
+    r"call|pager|escalat|contact|back.?up|second|deputy|cover|previous|former|old|target|plan|propos|future|review"
+    r"|approv|sponsor|stakeholder|customer|audience|note|comment|dr\b|fail|test|stag|last|ask"
+)
 _UNREAL_NOTE = re.compile(r"\(\s*(?:planned|proposed|future|retired|removed|former|not yet|tb[dc]|no longer)", re.I)
 
 
@@ -33,6 +39,10 @@ def role_of(label: str) -> str | None:
         for form in (text, text.removesuffix("s"), re.sub("ies$", "y", text)):
             if form in ROLES:
                 return ROLES[form]
+        if (
+            len(said) == 2 and ROLES.get(said[0]) == "owner" and SUBJECT_HEADERS.get(said[1]) == "team"
+        ):  # "Owning section"
+            return "owner"
         if said[0] in LABEL_FILLERS or said[0].removesuffix("s") in ("service", "system", "topic"):
             said = said[1:]
         elif said[-1] in LABEL_FILLERS or said[-1].removesuffix("s") in ("service", "system", "name"):
@@ -124,9 +134,10 @@ def read_table(lines: list[Span]) -> Iterator[Entry | tuple[str, Span]]:
         for holder in holders if kind else ():
             yield Entry(line.start, line.end, holder, "listed", [kind])
         for number, (role, cell) in enumerate(zip(roles, row, strict=False)):
-            if role and number != column and (values := values_of(cell.text, role)):
+            is_prose = role == "beside" and len(cell.text.split()) > _LONGEST_NAME_CELL
+            if role and number != column and not is_prose and (values := values_of(cell.text, role)):
                 yield from (Entry(line.start, line.end, holder, role, values) for holder in holders)
-            if role in (None, "kind") or number == column or "(" in cell.text:
+            if role in (None, "kind", "beside") or number == column or "(" in cell.text:
                 yield (holders[0] if holders and number != column else ""), cell
 
 
@@ -165,6 +176,8 @@ def _column_role(label: str, subject_kind: str) -> str | None:
     role, said = role_of(label), label.lower()
     if said == "to":
         return "edge"
+    if role is None and subject_kind and not _PASSING_COLUMN.search(said) and not header_kind(label):
+        return "beside"
     lists_systems = role in (None, "systems") and header_kind(label) in ("system", "service") and said != "from"
     if lists_systems or (subject_kind == "host" and said in ("runs", "hosts")):
         return {"team": "owned", "person": "owned", "host": "hosted"}.get(subject_kind)

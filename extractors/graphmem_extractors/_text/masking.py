@@ -5,7 +5,16 @@ from collections.abc import Callable, Container
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
-from graphmem_extractors._lexicon.relations import ALL_VERBS, OWNING_WORDS, ROLES, SURE_USING, USING
+from graphmem_extractors._lexicon.relations import (
+    ALL_VERBS,
+    OWNING_WORDS,
+    PERFORMING,
+    ROLES,
+    SENDING,
+    SERVING,
+    SURE_USING,
+    USING,
+)
 from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.tokens import is_verb_form, unglued
@@ -13,12 +22,37 @@ from graphmem_extractors._text.tokens import is_verb_form, unglued
 # The parser learnt from news text, where these are always plain proper nouns.
 _STAND_INS = ("Boeing", "Toyota", "Microsoft", "Sony", "Intel")
 _BEFORE_VERB = frozenset({"now", "also", "still", "only", "then", "never", "just", "always", "longer", "directly"})
-_AFTER_IS = frozenset({"now", "been", "no", "not", "on", "in", "off", "back", "a", "an", "the", "our"})
+_AFTER_IS = frozenset(
+    {
+        "now",
+        "been",
+        "no",
+        "not",
+        "on",
+        "in",
+        "off",
+        "back",
+        "a",
+        "an",
+        "the",
+        "our",
+        "all",
+        "over",
+        "at",
+        "with",
+        "gone",
+        "100",
+    }
+)
+_BEFORE_POSSESSIVE = frozenset({"is", "are", "'s", "be", "become", "becomes", "became", "remains", "stays", "now"})
 _AFTER_NOUN = frozenset({"are", "were", "have", "is", "of", "will", "can", "go", "come", "now"})
-_USUALLY_NOUNS = frozenset({"requests", "records", "logs", "updates", "files"})
+_USUALLY_NOUNS = frozenset({"requests", "records", "logs", "updates", "files", "reports", "charges"})
+_USUALLY_VERBS = USING.keys() | SENDING | SERVING | PERFORMING
 _ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
 _BEFORE_STORE = frozenset({"from", "in", "into", "against", "through", "via", "on"})
 _ENGLISH_ENDINGS = ("ing", "ed", "ly", "time", "over", "up", "out", "self", "selves", "ion", "ions", "host", "data")
+_ABSTRACT_ENDINGS = ("ation", "ssion", "ction", "ment", "ship")
+_TEAM_VERBS = ("owns", "own", "maintains", "looks", "has", "took", "depends", "calls")
 _KNOWN_JARGON = frozenset[str]().union(grammar.FUNCTION_WORDS, kinds.TOOLS, kinds.ENGINES, kinds.VENDORS, kinds.CLOUDS)
 _PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "went", "'s"})
 
@@ -50,6 +84,8 @@ def settle_openers(tokens: list[Token], dictionary: Dictionary, named: Container
             shape = "initial"
         elif _is_cue(word) or (is_verb_form(word) and not word.endswith("s")):
             shape = "initial" if word.endswith("ing") and following.endswith("s") and is_verb_form(following) else ""
+        elif word.endswith(_ABSTRACT_ENDINGS) and is_word(word) and following not in _TEAM_VERBS:
+            shape = ""  # "Compilation takes place on…"
         elif not is_word(word):
             shape = "initial" if word.endswith(("ed", "ing", "s")) else "proper"
         else:
@@ -64,6 +100,8 @@ def mark_coinages(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
     marked = list(tokens)
     for at, token in enumerate(tokens):
         word = token.text
+        if _is_compound_verb(tokens, at, dictionary):
+            marked[at] = token._replace(shape="")
         if token.shape or not re.fullmatch("[a-z]{5,40}", word) or word in _KNOWN_JARGON or dictionary.knows(word):
             continue
         following = _token(tokens, at + 1)
@@ -73,6 +111,20 @@ def mark_coinages(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
         elif _token(tokens, at - 1).word in _BEFORE_STORE and ends_phrase and not word.endswith(_ENGLISH_ENDINGS):
             marked[at] = token._replace(shape="code")
     return marked
+
+
+def _is_compound_verb(tokens: list[Token], at: int, dictionary: Dictionary) -> bool:
+    """As in "it double-checks prices"."""
+    start, _, end = tokens[at].text.rpartition("-")
+    subject = _token(tokens, at - 1)
+    is_subject = subject.word == "it" or (bool(subject.shape) and _token(tokens, at - 2).word in ("", ",", "and"))
+    return (
+        bool(start)
+        and tokens[at].shape == "identifier"
+        and is_subject
+        and end.endswith("s")
+        and dictionary.is_verb(end)
+    )
 
 
 def _is_listed(tokens: list[Token], at: int) -> bool:
@@ -115,7 +167,7 @@ def _masked(tokens: list[Token], at: int, is_only_verb: Callable[[str], bool]) -
         return "building"
     if token.shape or token.text[0] in "`/#":
         return _STAND_INS[at % len(_STAND_INS)]
-    if token.word == "'s" and following.word in _AFTER_IS:
+    if token.word == "'s" and following.word in _AFTER_IS and _token(tokens, at - 2).word not in _BEFORE_POSSESSIVE:
         return "is"
     if _could_be_plural(token.word) and ((at == 0 and is_only_verb(token.word)) or _is_noun_like_verb(tokens, at)):
         return "Receives" if token.text[0].isupper() else "receives"
@@ -153,7 +205,7 @@ def _is_adjective(tokens: list[Token], at: int) -> bool:
 
 def _is_noun_like_verb(tokens: list[Token], at: int) -> bool:
     """Whether this is a verb that the parser would take for a plural, as in "Boeing queries Sony"."""
-    word, following = tokens[at].word, _token(tokens, at + 1)
+    word, following = tokens[at].word.rpartition("-")[2], _token(tokens, at + 1)
     if not is_verb_form(word):
         follows_subject = _token(tokens, at - 1).word in ("and", ",") or (at == 1 and bool(tokens[0].shape))
         return follows_subject and _opens_object(following) and following.word not in ("that", "this", "both")
@@ -180,5 +232,6 @@ def _follows_subject(word: str, following: Token, before: list[Token]) -> bool:
     if opener.word.endswith("s") and (earlier.word == "it" or earlier.shape):
         return False
     is_object = opener.word in grammar.PREPOSITIONS | grammar.DETERMINERS or is_verb_form(opener.word)
-    is_usual = word[:-1] in USING and word not in _USUALLY_NOUNS
+    stems = {word[:-1], word[:-2], f"{word[:-3]}y"}
+    is_usual = bool(stems & _USUALLY_VERBS) and word not in _USUALLY_NOUNS
     return _opens_object(following) or (not is_object and (is_usual or following.word in grammar.PREPOSITIONS))

@@ -1,5 +1,6 @@
 """Whether a clause states a fact, denies one, ends one, or only entertains one."""
 
+import re
 from enum import Enum, auto
 from itertools import takewhile
 
@@ -7,6 +8,11 @@ from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.relations import LINK_NOUNS, OWNING_WORDS
 from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.outline import Token
+
+# Systems refuse things all day: "rejected files go to X" and "if a card is declined" take nothing back.
+_TURNED_DOWN = re.compile(
+    r"(?i)(?<!\bis )(?<!\bare )(?<!\bgets )\b(?:rejected|refused|declined)\b(?= ?[^\w\s]|\s*$| (?:it|this|that|the|by|as|on|to|because|at|in|for)\b)"
+)
 
 
 class Mood(Enum):
@@ -19,6 +25,12 @@ class Mood(Enum):
 
 def mood_of(clause: Clause) -> Mood:
     helpers = {token.word for token in clause.helpers}
+    if (
+        clause.verb == "find"
+        and [phrase.text.lower() for phrase in clause.subjects] == ["you"]
+        and helpers <= grammar.FUTURE | {"can", "also"}
+    ):
+        return Mood.FACT  # "You will find it on…"
     if helpers & grammar.MODALS or _is_hedged(clause) or _is_instruction(clause):
         return Mood.UNREAL
     inherited = _inherited(clause)
@@ -32,18 +44,36 @@ def mood_of(clause: Clause) -> Mood:
         p.determiner == "no" and (p.noun in LINK_NOUNS or (not p.prep and len(clause.objects) < 3))
         for p in clause.objects[:3]
     )
-    if "longer" in helpers or (denied and _says_any_more(clause)) or _is_former(clause):
+    is_over = [token.word for token in clause.tokens[: max(clause.at, 0)][-2:]] == ["no", "more"]
+    if "longer" in helpers or is_over or (denied and _says_any_more(clause)) or _is_former(clause):
         return Mood.ENDED
     if denied and not ("without" in clause.words and helpers & {"can", "ca", "wo", "will"}):
         return Mood.DENIED
-    if (helpers & grammar.FUTURE and not denied) or (
+    if (helpers & grammar.FUTURE and not denied and clause.verb not in _GOING_ON) or (
         clause.tag == "VBG" and clause.tense and clause.verb in _UNDER_WAY
     ):
         return Mood.FUTURE
     return inherited
 
 
+_REPORTING = frozenset({"ago", "yesterday", "today", "morning", "afternoon", "night", "overnight", "last"})
+_GOING_ON = ("keep", "retain", "remain", "stay", "continue")
 _UNDER_WAY = ("move", "migrate", "switch", "go", "join", "leave", "take over", "transfer", "hand", "retire", "replace")
+
+
+def is_behaviour(clause: Clause) -> bool:
+    """As in "X will retry", "X must ask" and "its job is to copy", which on X's own page say how it works."""
+    helpers = {token.word for token in clause.helpers}
+    is_duty = (
+        not clause.tense
+        and clause.parent is not None
+        and clause.parent.tense == "VBZ"
+        and clause.parent.verb in ("have", "be", "need")
+        and not clause.antecedent
+    )
+    is_bound = (is_duty and "to" in helpers) or bool(helpers & {"will", "must"})
+    is_later = bool(clause.words & grammar.LATER) or _is_hedged(clause.parent if is_duty and clause.parent else clause)
+    return is_bound and not (helpers & grammar.NEGATIONS or clause.passive or is_later)
 
 
 def is_future(clause: Clause) -> bool:
@@ -83,7 +113,8 @@ def _inherited(clause: Clause) -> Mood:
 def _is_former(clause: Clause) -> bool:
     said = {token.word for token in clause.tokens[clause.begin : clause.at + 1]}
     said |= {clause.tokens[0].word} if is_past(clause) else set()
-    return bool(said & grammar.FORMERLY) and clause.tag in ("VBD", "VBN")
+    is_again = "once" in said and bool(said & {"more", "again"})
+    return bool(said & grammar.FORMERLY) and not is_again and clause.tag in ("VBD", "VBN")
 
 
 def _says_any_more(clause: Clause) -> bool:
@@ -92,6 +123,10 @@ def _says_any_more(clause: Clause) -> bool:
 
 
 def _has_nobody_as_subject(clause: Clause) -> bool:
+    if any(
+        clause.tokens[phrase.end].word in ("but", "except") for phrase in clause.subjects[:1] if phrase.end < clause.at
+    ):
+        return False
     return any(phrase.tokens[0].word in grammar.NOBODY for phrase in clause.subjects[:1]) or (
         clause.begin > 0 and clause.tokens[clause.begin - 1].word == "neither"
     )
@@ -100,11 +135,24 @@ def _has_nobody_as_subject(clause: Clause) -> bool:
 def _is_instruction(clause: Clause) -> bool:
     if any(phrase.head.word == "you" for phrase in clause.subjects):
         return True
+    if (
+        clause.tag == "VB"
+        and not clause.helpers
+        and not clause.subjects
+        and clause.tokens[clause.at - 1].word in ("so", "please")
+    ):
+        return True
     if clause.subjects or clause.parent or clause.antecedent or any(token.tag == "TO" for token in clause.helpers):
         return False
-    if clause.verb.partition(" ")[0] in ("shut", "cut", "put", "set") and clause.words & {"ago", "yesterday"}:
+    if clause.verb.partition(" ")[0] in ("shut", "cut", "put", "set") and clause.words & _REPORTING:
         return False  # the past looks like the imperative
-    return clause.tag in ("VB", "VBP") and clause.verb != "welcome"
+    return clause.tag in ("VB", "VBP") and not _is_greeting(clause)
+
+
+def _is_greeting(clause: Clause) -> bool:
+    return clause.verb in ("welcome", "meet") or (
+        clause.verb == "say" and bool(clause.words & {"hello", "hi", "goodbye"})
+    )
 
 
 def _is_hedged(clause: Clause) -> bool:
@@ -124,10 +172,27 @@ def _is_hedged(clause: Clause) -> bool:
         if word == "," and at < clause.begin:
             if tokens[0].word in grammar.SETTING and not clause.parent:  # "When a user wishes to pay, X calls Y"
                 return False
+            is_rule = tokens[0].word in grammar.SUBORDINATORS and clause.tense == "VBZ" and bool(clause.subjects)
+            if is_rule or _is_mere_preamble(tokens[:at]):
+                return False
             in_condition = False
+        if (
+            word == "that"
+            and (tokens[at].tag == "IN" or at + 1 == clause.begin)
+            and any(token.word in grammar.UNNAMED for token in tokens[:at])
+        ):
+            return True  # "Somebody wrote that…"
         if (in_condition and word in grammar.CONDITIONS) or _is_hedge(tokens, at):
             return True
     return False
+
+
+def _is_mere_preamble(tokens: list[Token]) -> bool:
+    """As "Following a recommendation of the auditors," is, but not "Under the proposal,"."""
+    opens = bool(tokens) and tokens[0].word in ("following", "after", "on", "at", "in", "despite", "contrary")
+    return opens and not any(
+        t.tag.startswith("VB") or t.lemma in ("plan", "proposal", "theory", "option") for t in tokens[1:]
+    )
 
 
 def _is_hedge(tokens: list[Token], at: int) -> bool:
@@ -139,17 +204,28 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
         return True
     if token.lemma in grammar.HEARSAY and token.tag == "VBN" and tokens[0].word == "it":  # "it was reported that"
         return True
+    if token.word in ("asked", "requested", "applied") and following == "to":
+        return before not in ("is", "are", "then")  # "X is asked to render it" is daily work
     if token.lemma in grammar.HEDGES_BEFORE_CLAUSE:
         return token.tag.startswith("VB") and following in ("that", "to") and before != "who"
-    if before in ("as", "per") or not (token.lemma in grammar.HEDGES or token.word in grammar.HEDGES):
+    if before in ("as", "per", "who") or not (token.lemma in grammar.HEDGES or token.word in grammar.HEDGES):
         return False
     if token.lemma == "assume":
         return not any(other.lemma in OWNING_WORDS for other in tokens[max(at - 5, 0) : at + 4])
+    if token.tag == "VBZ":  # "X rejects duplicates" and "X evaluates each claim" are its daily work
+        return _governs_verb(tokens, at)
+    if token.tag == "VBN" and before in grammar.DETERMINERS:  # "a suggested price"
+        return token.lemma in ("plan", "propose")
     # "The plan is to…" hedges; "stores the flight plan in…" does not.
     is_noun = token.tag.startswith(("NN", "JJ"))
     return not is_noun or at == 0 or following in ("to", "that", "of", "for", ":", "is", "was", "'s", "would")
 
 
+def _governs_verb(tokens: list[Token], at: int) -> bool:
+    rest = takewhile(lambda token: token.word not in ("and", ",", "which", "by", "before"), tokens[at + 1 :])
+    return any(token.tag.startswith("VB") and token.dep != "amod" for token in rest)
+
+
 def is_retracted(text: str) -> bool:
     said = f" {' '.join(text.lower().replace(',', ' ').replace('.', ' ').replace(';', ' ').split())} "
-    return any(f" {cue} " in said for cue in grammar.RETRACTIONS)
+    return any(f" {cue} " in said for cue in grammar.RETRACTIONS) or bool(_TURNED_DOWN.search(text))

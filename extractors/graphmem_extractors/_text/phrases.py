@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from graphmem_extractors._lexicon import grammar
 from graphmem_extractors._lexicon.kinds import TYPE_NOUNS
@@ -95,7 +96,20 @@ def find_phrases(tokens: list[Token]) -> list[Phrase]:
             _attach(phrase, phrases[-1] if phrases else None, tokens)
             phrases.append(phrase)
         at = max(end, at + 1)
+    _align_pairs(phrases)
     return phrases
+
+
+def _align_pairs(phrases: list[Phrase]) -> None:
+    """In "needs A for the checking of users and B for the rest", B stands as A does, whatever comes between."""
+    for at, (phrase, following) in enumerate(pairwise(phrases)):
+        if not (phrase.head.shape and phrase.link in ("and", "comma") and following.link == "prep" and phrase.before):
+            continue
+        back = at - 1
+        while back and phrases[back].link and not phrases[back].head.shape:
+            back -= 1
+        if phrases[back].head.shape and back < at - 1 and phrases[back + 1].prep == following.prep:
+            phrase.prep = phrases[back].prep
 
 
 def _belongs(tokens: list[Token], at: int) -> bool:
@@ -181,7 +195,7 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
         {"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)
     ):
         prep = "instead"
-    elif adjacent and [token.word for token in gap] in ([",", "only"], [",", "just"]):  # "does not use A, only B"
+    elif adjacent and [token.word for token in gap][:2] in ([",", "only"], [",", "just"]):  # "does not use A, only B"
         prep = "only"
     if before and adjacent:
         phrase.before = before
@@ -199,7 +213,7 @@ def _interrupts(before: Phrase, phrase: Phrase, between: list[str]) -> bool:
     """In "reads A and, for speed, B" and "uses A for speed and B for safety", B goes with A."""
     if not before.prep or before.head.shape:
         return False
-    is_purpose = before.prep in ("for", "as") and before.link == "prep" and bool(phrase.head.shape)
+    is_purpose = before.prep in ("for", "as") and before.link == "prep" and bool(phrase.head.shape) and "and" in between
     return (between == [","] and not before.link) or (is_purpose and bool(before.before and before.before.head.shape))
 
 

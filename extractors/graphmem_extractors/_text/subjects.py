@@ -1,5 +1,6 @@
 """Finds the subject of a clause, or the clause or phrase that it takes one from."""
 
+from graphmem_extractors._lexicon.relations import RUNNING
 from graphmem_extractors._text.clauses import RELATIVES, Clause
 from graphmem_extractors._text.phrases import Phrase
 
@@ -31,15 +32,33 @@ def _subject(clause: Clause, adjacent: Phrase | None, phrases: list[Phrase], ear
     parsed = next((phrase for phrase in phrases if marked and phrase.start <= marked[-1] < phrase.end), None)
     if not clause.tense:  # in "has X render it", X is first of all an object
         return None if parsed and earlier and earlier[-1].at == parsed.start - 1 else parsed
+    if not adjacent and (interrupted := _before_insertion(clause, phrases, earlier)):
+        return interrupted
     if not adjacent and _is_next_in_series(clause, earlier):
         return None
     if adjacent and not adjacent.prep and (not parsed or adjacent.head.word in RELATIVES):
         return adjacent
     if adjacent and earlier and not parsed:
         first = adjacent.before if adjacent.prep == "of" and adjacent.link == "prep" else adjacent
-        if first and first.link in ("and", "comma"):  # "…, and ownership of X rests with"
+        # "…, and ownership of X rests with"
+        if first and (first.link in ("and", "comma") or tokens[first.start - 1].word in ("but", "so")):
             return first
     return parsed or _first_free(phrases, earlier, clause.begin)
+
+
+def _before_insertion(clause: Clause, phrases: list[Phrase], earlier: list[Clause]) -> Phrase | None:
+    """The X of "…, and X, sitting on H, loads them"."""
+    said = [token.word for token in clause.tokens[: clause.begin]]
+    if said[-1:] != [","] or "," not in said[:-1]:
+        return None
+    comma = max(at for at, word in enumerate(said[:-1]) if word == ",")
+    phrase = next((phrase for phrase in phrases if phrase.end == comma), None)
+    if phrase is None or any(other.tense and other.at > comma and not other.antecedent for other in earlier):
+        return None
+    first = phrase.first if phrase.link == "and" and clause.tense == "VBP" else phrase
+    before = said[: first.start]
+    opens = not before or before[-1] in ("that", "whereas", "while", "but") or before[-2:] == [",", "and"]
+    return first if opens else None
 
 
 def _is_next_in_series(clause: Clause, earlier: list[Clause]) -> bool:
@@ -58,6 +77,10 @@ def _attach_to_phrase(clause: Clause, phrase: Phrase, previous: Clause | None) -
         clause.subjects, clause.begin = [phrase], phrase.start
     elif clause.tag == "VBN" and not clause.tense and (not between or (between == [","] and not in_series)):
         clause.antecedent = phrase
+    elif clause.tag == "VBG" and not clause.tense and phrase.head.shape and clause.verb in RUNNING:
+        clause.antecedent = (
+            phrase if between in ([], [","]) and not (previous and between and phrase.link != "and") else None
+        )
 
 
 def _before_of_which(subject: Phrase, earlier: list[Clause]) -> Phrase:
@@ -82,12 +105,29 @@ def _continued(clause: Clause, earlier: list[Clause]) -> Clause | None:
     if not clause.tense:
         return earlier[-1] if earlier else None
     head = clause.tokens[clause.at].head
-    same_form = [other for other in earlier if other.tense == clause.tense]
+    same_form = [other for other in earlier if other.tense == clause.tense and not _is_free_relative(other)]
+    if same_form and _goes_on_with_relative(clause, same_form[-1]):
+        return same_form[-1]
     return (
         next((other for other in same_form if other.at == head), None)
         or next((other for other in reversed(same_form) if not other.antecedent), None)
         or next((other for other in reversed(earlier) if other.tense), None)
     )
+
+
+def _is_free_relative(clause: Clause) -> bool:
+    return clause.begin > 0 and clause.tokens[clause.begin - 1].word in ("what", "whatever", "whoever", "whichever")
+
+
+def _goes_on_with_relative(clause: Clause, last: Clause) -> bool:
+    """In "calls B, which checks it, signs it and stores it", B does all three. Only ", and" goes back to the caller."""
+    opener = last
+    while opener.parent and not opener.antecedent and not opener.subjects:
+        opener = opener.parent
+    if not opener.antecedent or opener.subjects or clause.tokens[opener.antecedent.end].word != ",":
+        return False
+    joint = [token.word for token in clause.tokens[: clause.begin][-2:]]
+    return opener.parent is not None and (joint != [",", "and"] or last is not opener)
 
 
 def _with_conjuncts(subject: Phrase, phrases: list[Phrase], clause: Clause, previous: Clause | None) -> list[Phrase]:

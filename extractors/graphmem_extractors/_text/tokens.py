@@ -4,6 +4,7 @@ Names are found before parsing because a stock parser splits `fare-rules` in thr
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from graphmem_extractors._keys import name_key
@@ -23,6 +24,8 @@ _STOP = re.compile(r"`[^`\n]{1,200}`|[.!?][\"”’)]?(?=\s|$)|[。！？]")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _IDENTIFIER = re.compile(r"[^\W\d](?:[\w.-]*[^\W_])?")
 _GLUED = re.compile(rf"([a-z]{{3,40}}?)({'|'.join(sorted(kinds.GLUED_ENDINGS))})")
+_SINGULAR_VERBS = ("is", "has", "owns", "maintains", "looks", "team")
+_TERMS = ("team", "group", "section", "department", "service", "system", "application")  # "the Group" is no name
 _SPELLED_OUT = {
     "nt": "n't",
     "xfer": "transfer",
@@ -63,7 +66,10 @@ def tokenise(span: Span) -> list[Token]:
         shape = _shape(text, opening)
         tokens.append(Token(text.strip("`") if shape else text, span.start + found.start(), shape))
         opening = text in (":", "—", "–", "|") or (opening and not text[-1].isalnum() and len(text) == 1)
-    return [t._replace(text=_SPELLED_OUT.get(t.text, t.text)) for t in _join_compounds(_join_names(tokens))]
+    return [
+        t._replace(text=_SPELLED_OUT.get(t.text, t.text))
+        for t in _join_compounds(_join_pairs(list(_join_names(tokens))))
+    ]
 
 
 def _shape(text: str, opening: bool) -> str:
@@ -117,16 +123,34 @@ def _join_names(tokens: list[Token]) -> Iterator[Token]:
     at = 0
     while at < len(tokens):
         end = at + 1
-        if (_is_capitalised(tokens[at]) or tokens[at].text == "IT") and not _opens_without_naming(tokens, at):
+        may_open = _is_capitalised(tokens[at]) or tokens[at].text in grammar.NAME_OPENERS
+        if may_open and not _opens_without_naming(tokens, at):
             while step := _extension(tokens, at, end):
                 end += step
         first = tokens[at]
         if end > at + 1:
             text = " ".join(token.text for token in tokens[at:end]).replace(" .", ".")
-            yield Token(text, first.start, "initial" if first.shape == "initial" else "proper")
+            is_doubtful = first.shape == "initial" or (not at and first.text.istitle() and not first.shape)
+            yield Token(text, first.start, "initial" if is_doubtful else "proper")
         else:
-            yield first._replace(shape="") if len(first.text) == 1 or _is_honorific(first) else first
+            is_defined_term = at and tokens[at - 1].word in ("the", "same", "this") and first.text.lower() in _TERMS
+            yield first._replace(shape="") if len(first.text) == 1 or _is_honorific(first) or is_defined_term else first
         at = end
+
+
+def _join_pairs(tokens: list[Token]) -> list[Token]:
+    """Two names around "and" are one if initials in brackets cover both, or if they are the subject of "is"."""
+    for at in range(len(tokens) - 4, -1, -1):
+        if tokens[at + 1].text != "and" or not (tokens[at].shape and tokens[at + 2].shape):
+            continue
+        left, _, right, *after = (token.text for token in tokens[at : at + 5])
+        initials = "".join(word[0] for word in f"{left} {right}".split())
+        is_subject = (not at or (at == 1 and tokens[0].word == "the")) and after[0] in _SINGULAR_VERBS
+        if after in (["(", initials], ["(", initials.replace(right[0], f"A{right[0]}", 1)]) or (
+            is_subject and f"{left} {right}".istitle()
+        ):
+            tokens[at : at + 3] = [tokens[at]._replace(text=f"{left} and {right}", shape="proper")]
+    return tokens
 
 
 def _join_compounds(tokens: Iterable[Token]) -> list[Token]:
@@ -224,7 +248,7 @@ def split_parts(tokens: list[Token]) -> list[Part]:
                 asides.append(asides[-1]._replace(tokens=[]))
             elif token.text not in '"“”':
                 asides[-1].tokens.append(token)
-        elif token.text in (";", "|", "·") or len(main.tokens) >= LONGEST_PART:
+        elif token.text in (";", "|", "·") or _is_emoji(token) or len(main.tokens) >= LONGEST_PART:
             parts += [main, *asides]
             main, asides, depth = Part([token] if token.shape else []), [], 0
         elif token.text not in '"“”':
@@ -246,3 +270,8 @@ def _name_before(tokens: list[Token]) -> str:
     if len(tokens) > 1 and tokens[-2].shape and tokens[-1].word in kinds.TYPE_NOUNS:
         return tokens[-2].text
     return ""
+
+
+def _is_emoji(token: Token) -> bool:
+    """In chat, one stands in for a full stop."""
+    return token.text[0] >= "\u2600" and unicodedata.category(token.text[0]) in ("So", "Sk", "Mn")
