@@ -20,6 +20,7 @@ from typing import Any
 
 import graphmem
 from graphmem._core.config import load_settings
+from graphmem._core.selection import EVERYTHING_SEARCHABLE
 from graphmem._core.terms import terms_of
 from graphmem._index.search import LanceSearch
 from graphmem._ledger.ledger import Ledger
@@ -125,11 +126,12 @@ def baselines(corpus: Corpus, store: Path) -> Figures:
     with closing(Ledger(store / "ledger.sqlite3")) as ledger, ledger.read("default") as session:
         index = LanceSearch(None)
         index.load(session)
+        anywhere = index.within(EVERYTHING_SEARCHABLE, session)
         for question in corpus.questions:
             text, count = question["question"], 2 * corpus.k
             for name, numbers in (
-                ("vectors only", index.nearest(embedder.embed([text])[0], None, count)),
-                ("keywords only", index.matching(set(terms_of(text)), None, count)),
+                ("vectors only", index.nearest(embedder.embed([text])[0], anywhere, count)),
+                ("keywords only", index.matching(set(terms_of(text)), anywhere, count)),
             ):
                 records = session.memories.by_numbers(numbers)
                 figures[name].append(corpus.score(question, [records[n].memory for n in numbers[: corpus.k]]))

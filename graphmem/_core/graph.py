@@ -28,6 +28,10 @@ class Edge(NamedTuple):
     valid_from: datetime
     valid_to: datetime | None
 
+    def holds_in(self, period: Period) -> bool:
+        begins_in_time = period.end is None or self.valid_from < period.end
+        return begins_in_time and (period.start is None or self.valid_to is None or self.valid_to > period.start)
+
 
 class GraphView(Protocol):
     def edges(

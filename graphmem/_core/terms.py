@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+from Stemmer import Stemmer
 
 MAX_TERM_CHARS = 100
 
@@ -60,5 +60,5 @@ def _token_terms(dashes: str, body: str, suffix: str) -> tuple[str, ...]:
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     # A stemmer holds state, so threads cannot share one.
-    stem: str = EnglishStemmer().stemWord(word.casefold()[:MAX_TERM_CHARS])
+    stem: str = Stemmer("english", 0).stemWord(word.casefold()[:MAX_TERM_CHARS])
     return stem

@@ -6,6 +6,7 @@ import shutil
 import threading
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
@@ -16,6 +17,10 @@ from graphmem.errors import GraphmemError, UnavailableError
 _log = logging.getLogger("graphmem")
 _SEAL = "seal.json"
 _IN_MEMORY = "memory", "the machine has memory to spare"
+_QUIET_SECONDS = 10.0  # after this long, even a small backlog is written out
+
+Publish = Callable[[], None]
+Work = Callable[[], Publish]
 
 
 class _EngineError(Exception):
@@ -26,10 +31,17 @@ class Engine(Protocol):
     def load(self, session: Session) -> None:
         """Fill an empty index."""
 
-    def apply(self, session: Session, since: int) -> None:
-        """Take in what changed after commit `since`."""
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
+        """Take in what changed after commit `since`, in memory if it is little. `wait` lets any upkeep finish."""
 
-    def close(self) -> None: ...
+    def backlog(self) -> float:
+        """How much is in memory only. From 1, upkeep is due at once."""
+
+    def upkeep(self) -> Work:
+        """The work that writes the backlog out. It runs beside queries, and what it returns runs between two."""
+
+    def close(self, *, keep: bool) -> None:
+        """`keep` is false if the files will be thrown away."""
 
 
 E = TypeVar("E", bound=Engine)
@@ -52,6 +64,8 @@ class Follower(Generic[E]):
         self._token = ""
         self._seq = 0
         self._rebuilds = 0  # of files that were there, but could not be trusted
+        self._timer: threading.Timer | None = None
+        self._upkeep: Future[Publish] | None = None
 
     def use(self, session: Session, query: Callable[[E], T]) -> T:
         """Run a query on an index that has every write that `session` sees."""
@@ -103,9 +117,13 @@ class Follower(Generic[E]):
                 return
             if self._engine is None:
                 return
-            engine, self._engine = self._engine, None
             with _failure_ignored():  # unsealed, it is rebuilt next time
-                engine.close()
+                try:
+                    self._finish_upkeep()
+                    self._engine.close(keep=True)
+                    self._engine = None
+                finally:
+                    self._discard()
                 seal = {
                     "layout": self._layout,
                     "token": self._token,
@@ -115,11 +133,15 @@ class Follower(Generic[E]):
                 (self._folder / _SEAL).write_text(json.dumps(seal))
 
     def _attempt(self, session: Session, query: Callable[[E], T]) -> T:
+        engine = None
         try:
-            return query(self._current(session))
+            engine = self._current(session)
+            return query(engine)
         except BaseException as error:
-            self._discard()  # even Ctrl-C may have left a change half applied
-            if isinstance(error, GraphmemError) or not _is_failure(error):
+            is_engines = _is_failure(error) and not isinstance(error, GraphmemError)
+            if is_engines or engine is None:  # even Ctrl-C may have left a change half applied
+                self._discard()
+            if not is_engines:
                 raise
             raise _EngineError(type(error).__name__) from error
 
@@ -129,9 +151,49 @@ class Follower(Generic[E]):
         if self._engine is None:
             self._engine = self._open(session)
         if self._seq < session.feed.seq:
-            self._engine.apply(session, self._seq)
+            self._engine.apply(session, self._seq, self._finish_upkeep)
             self._seq = session.feed.seq
+            self._schedule_upkeep()
         return self._engine
+
+    def _schedule_upkeep(self) -> None:
+        if self._engine is None or self._upkeep is not None or not (backlog := self._engine.backlog()):
+            return
+        if self._timer is None or backlog >= 1:
+            self._cancel_timer()
+            self._timer = threading.Timer(0 if backlog >= 1 else _QUIET_SECONDS, self._run_upkeep)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _run_upkeep(self) -> None:
+        with self._lock:
+            if self._engine is None or self._timer is not threading.current_thread():
+                return
+            work, self._timer = self._engine.upkeep(), None
+            self._upkeep = upkeep = Future()
+        try:
+            upkeep.set_result(work())
+        except BaseException as error:  # noqa: BLE001 - whoever finishes the upkeep raises it
+            upkeep.set_exception(error)
+        with self._lock:
+            try:
+                if self._upkeep is upkeep:
+                    self._finish_upkeep()
+                    self._schedule_upkeep()
+            except BaseException as error:  # noqa: BLE001 - the next read rebuilds, or explains why it cannot
+                _log.warning("Dropping the index in %s after %s", self._folder or "memory", type(error).__name__)
+                self._discard()
+
+    def _finish_upkeep(self) -> None:
+        if self._upkeep is not None:
+            self._upkeep.exception()  # waits; if that is interrupted, the work is still known to be running
+            upkeep, self._upkeep = self._upkeep, None
+            upkeep.result()()
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = None
 
     def _open(self, session: Session) -> E:
         self._token = session.feed.token
@@ -162,10 +224,13 @@ class Follower(Generic[E]):
             return None
 
     def _discard(self) -> None:
-        engine, self._engine = self._engine, None
+        self._cancel_timer()
+        if self._upkeep is not None:
+            self._upkeep.exception()  # waits, or it would write into the folder that is about to be emptied
+        engine, self._engine, self._upkeep = self._engine, None, None
         if engine is not None:
             with _failure_ignored():
-                engine.close()
+                engine.close(keep=False)
 
 
 def _is_failure(error: BaseException) -> bool:

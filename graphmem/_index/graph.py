@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import hashlib
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Sequence
@@ -11,16 +12,23 @@ from typing import Any
 from graphmem._core.graph import Direction, Edge, Period
 from graphmem._core.times import BEGINNING, END, to_micros
 from graphmem._index.engines import connect, open_database
+from graphmem._index.follower import Work
+from graphmem._index.recent_edges import RecentEdges
 from graphmem._ledger.ledger import Session
 
 _SCHEMA = (
-    "CREATE NODE TABLE IF NOT EXISTS Entity (key STRING PRIMARY KEY)",
+    "CREATE NODE TABLE IF NOT EXISTS Entity (code INT64 PRIMARY KEY, key STRING)",
     "CREATE REL TABLE IF NOT EXISTS Fact "
-    "(FROM Entity TO Entity, id STRING, predicate STRING, valid_from INT64, valid_to INT64)",
+    "(FROM Entity TO Entity, id STRING, predicate STRING, code INT64, valid_from INT64, valid_to INT64)",
 )
 _CALLS_PER_CONNECTION = 200  # each call with parameters leaks 22 KiB until its connection closes
 _COPY_FROM = 50  # edges; one COPY costs about as much as this many single inserts
 _LOAD_BATCH = 100_000
+_DUE_AT = 5_000  # changed facts; then they are written to the graph
+# Three ways to find a hop's entities. In a large graph one look-up takes 0.7 ms, a scan 4 ms and more, and a join 60.
+_LOOK_UP_TO = 4
+_SCAN_UP_TO = 600
+_JOINED = "UNWIND $codes AS code MATCH (a:Entity) WHERE a.code = code"
 _SPARE_BYTES = 2**24
 
 
@@ -33,6 +41,7 @@ class KuzuGraph:
         self._connect: Callable[[], Any] = lambda: connect(engine, self._database)
         self._connection = self._connect()
         self._calls = 0
+        self._recent = RecentEdges()
         for statement in _SCHEMA:
             self._run(statement)
 
@@ -41,12 +50,19 @@ class KuzuGraph:
         for start in range(0, len(ids), _LOAD_BATCH):
             self._insert(session.facts.edges(ids[start : start + _LOAD_BATCH]))
 
-    def apply(self, session: Session, since: int) -> None:
-        if ids := session.feed.since("fact", since):
-            self._require_room()
-            # Nodes stay: DETACH DELETE can leave an edge behind, and a node without edges is never reached.
-            self._run("MATCH ()-[f:Fact]->() WHERE f.id IN $ids DELETE f", ids=ids)
-            self._insert(session.facts.edges(ids))
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
+        ids = session.feed.since("fact", since)
+        for start in range(0, len(ids), _LOAD_BATCH):
+            some = ids[start : start + _LOAD_BATCH]
+            self._recent.change(some, session.facts.edges(some))
+            if len(ids) > _LOAD_BATCH:
+                self._write_recent()
+
+    def backlog(self) -> float:
+        return len(self._recent.changed) / _DUE_AT
+
+    def upkeep(self) -> Work:
+        return lambda: self._write_recent  # a write stalls Kùzu's readers anyway, so all of it runs between queries
 
     def hop(
         self,
@@ -61,24 +77,30 @@ class KuzuGraph:
             return []
         self._recycle()
         arrow = "-[f:Fact]->" if direction == "out" else "<-[f:Fact]-"
-        conditions = ["a.key IN $keys", "f.valid_from < $stop", "f.valid_to > $start"]
-        parameters: dict[str, Any] = {
-            "keys": list(keys),
-            "start": to_micros(period.start or BEGINNING),
-            "stop": to_micros(period.end or END),
-        }
-        if predicates is not None:
-            conditions.append("f.predicate IN $predicates")
-            parameters["predicates"] = list(predicates)
-        query = f"MATCH (a:Entity){arrow}() WHERE {' AND '.join(conditions)} RETURN f.id"
-        return sorted(id_ for (id_,) in self._run(query, **parameters))[:limit]
+        # Only numbers, so they can be written into the query, which halves its time.
+        typed = "" if predicates is None else f" AND f.code IN {sorted(map(_code, predicates))}"
+        held = f"f.valid_from < {to_micros(period.end or END)} AND f.valid_to > {to_micros(period.start or BEGINNING)}"
+        onwards, codes = f"{arrow}() WHERE {held}{typed}", sorted(map(_code, keys))
+        if len(codes) <= _LOOK_UP_TO:
+            rows = [
+                row for code in codes for row in self._run(f"MATCH (:Entity {{code: {code}}}){onwards} RETURN f.id")
+            ]
+        elif len(codes) <= _SCAN_UP_TO:
+            rows = self._run(f"MATCH (a:Entity){onwards} AND a.code IN {codes} RETURN f.id")
+        else:
+            rows = self._run(f"{_JOINED} WITH a MATCH (a){onwards} RETURN f.id", codes=codes)
+        stored = [id_ for (id_,) in rows if id_ not in self._recent.changed]
+        return sorted(stored + self._recent.hop(keys, predicates, direction, period))[:limit]
 
     def contents(self) -> list[list[Any]]:
         """Every edge, in order."""
+        self._write_recent()
         columns = "f.id, a.key, f.predicate, b.key, f.valid_from, f.valid_to"
         return sorted(self._run(f"MATCH (a:Entity)-[f:Fact]->(b:Entity) RETURN {columns}"))
 
-    def close(self) -> None:
+    def close(self, *, keep: bool) -> None:
+        if keep:
+            self._write_recent()
         try:
             self._require_room()
         except OSError:
@@ -90,20 +112,31 @@ class KuzuGraph:
             self._connection.close()
             self._database.close()
 
+    def _write_recent(self) -> None:
+        if self._recent.changed:
+            self._require_room()
+            # Nodes stay: DETACH DELETE can leave an edge behind, and a node without edges is never reached.
+            self._run(
+                "UNWIND $ids AS id MATCH ()-[f:Fact]->() WHERE f.id = id DELETE f", ids=list(self._recent.changed)
+            )
+            self._insert([edge for edge in self._recent.changed.values() if edge])
+            self._recent = RecentEdges()
+
     def _insert(self, edges: Sequence[Edge]) -> None:
         if not edges:
             return
         self._require_room()
         self._recycle()
-        keys = {side.key for edge in edges for side in (edge.subject, edge.object)}
-        known = self._run("MATCH (e:Entity) WHERE e.key IN $keys RETURN e.key", keys=list(keys))
-        new_keys = sorted(keys - {key for (key,) in known})
+        keys = {key: _code(key) for key in {side.key for edge in edges for side in (edge.subject, edge.object)}}
+        known = self._run(f"{_JOINED} RETURN a.key", codes=list(keys.values()))
+        new_keys = sorted(keys.keys() - {key for (key,) in known})
         rows = [
             {
-                "subject": edge.subject.key,
-                "object": edge.object.key,
+                "subject": keys[edge.subject.key],
+                "object": keys[edge.object.key],
                 "id": edge.fact_id,
                 "predicate": edge.predicate,
+                "code": _code(edge.predicate),
                 "start": to_micros(edge.valid_from),
                 "stop": to_micros(edge.valid_to or END),
             }
@@ -118,18 +151,19 @@ class KuzuGraph:
         import pyarrow as pa
 
         if keys:
-            self._run("COPY Entity FROM $rows", rows=pa.table({"key": keys}))
+            self._run("COPY Entity FROM $rows", rows=pa.table({"code": list(map(_code, keys)), "key": keys}))
         self._run("COPY Fact FROM $rows", rows=pa.Table.from_pylist(rows))
 
     def _create(self, keys: list[str], rows: list[dict[str, Any]]) -> None:
         # One statement each: UNWIND with MATCH takes over a second on a large graph.
         self._run("BEGIN TRANSACTION")
         for key in keys:
-            self._run("CREATE (:Entity {key: $key})", key=key)
+            self._run("CREATE (:Entity {code: $code, key: $key})", code=_code(key), key=key)
         for row in rows:
             self._run(
-                "MATCH (s:Entity {key: $subject}), (o:Entity {key: $object}) "
-                "CREATE (s)-[:Fact {id: $id, predicate: $predicate, valid_from: $start, valid_to: $stop}]->(o)",
+                "MATCH (s:Entity {code: $subject}), (o:Entity {code: $object}) "
+                "CREATE (s)-[:Fact {id: $id, predicate: $predicate, code: $code, "
+                "valid_from: $start, valid_to: $stop}]->(o)",
                 **row,
             )
         self._run("COMMIT")
@@ -167,3 +201,8 @@ class KuzuGraph:
         if self._calls >= _CALLS_PER_CONNECTION:
             self._connection.close()
             self._connection, self._calls = self._connect(), 0
+
+
+def _code(name: str) -> int:
+    """A number for a key or a predicate. The engine compares numbers several times faster than strings."""
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 1

@@ -6,7 +6,8 @@ Lance's own statistics count deleted rows until a compaction, so scores built on
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from functools import lru_cache
 from typing import TypeVar
 
 from graphmem._core.terms import terms_of
@@ -20,6 +21,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
+@lru_cache(maxsize=20_000)
 def title_terms(title: str | None) -> Title:
     """Text that refers to "Mercury (service)" says only "Mercury"."""
     return frozenset(terms_of(_QUALIFIER.sub("", title))) if title else frozenset()
@@ -45,6 +47,11 @@ class Lexicon:
     def rarity(self, term: str) -> float:
         """BM25's inverse document frequency."""
         return math.log((self.windows + 1) / (self._frequency.get(term, 0) + 0.5))
+
+    def bm25(self, terms: Sequence[str], wanted: Set[str]) -> float:
+        """With the constants that Lance uses."""
+        damping = 1.2 * (0.25 + 0.75 * len(terms) / self.mean_length)
+        return math.fsum(self.rarity(term) / (1 + damping / terms.count(term)) for term in wanted & set(terms))
 
     def titles_with(self, terms: Iterable[str]) -> set[Title]:
         found = (self._titles_with.get(term, ()) for term in terms)

@@ -1,144 +1,178 @@
-"""A namespace's text as a LanceDB table, with a row for each window of each searchable memory."""
+"""A namespace's text in LanceDB, with a row for each window of each searchable memory."""
 
 import zlib
-from collections.abc import Callable, Collection, Sequence
-from datetime import timedelta
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmem._core.records import SEARCHABLE, Record, Window, digest
+from graphmem._core.records import SEARCHABLE, Record, digest
 from graphmem._core.selection import COLUMNS, EVERYTHING_SEARCHABLE, Selection
-from graphmem._core.terms import MAX_TERM_CHARS
 from graphmem._core.times import to_micros
+from graphmem._index.follower import Publish, Work
 from graphmem._index.lexicon import Lexicon
+from graphmem._index.recent import Recent, Row, Scored
+from graphmem._index.windows_table import WindowsTable, among
 from graphmem._ledger.ledger import Session
 
-_TABLE = "windows"
 _BATCH = 5_000  # memories in one append
-_CHANGES_PER_COMPACTION = 24  # each leaves a fragment, and a thousand of those slow a search fifty-fold
-_UNINDEXED_ROWS = 200  # keyword search scans the rows that its index lacks
-_INDEX_VECTORS_FROM = 20_000  # windows; an exact scan of that many takes about 30 ms
-_REFINE = 3  # times the limit are scored exactly, which found all of the true best 40 among real embeddings
-# The default caches take gigabytes, and a busy table fills them with old versions of itself.
-_CACHES = {"index_cache_size_bytes": 2**24, "metadata_cache_size_bytes": 2**21}
-_COUNTED = ["memory", "terms", "title", "speaker"]
+_DUE_AT = 300  # changed memories; then they are written to the table
+_MOST_RECENT = 5_000  # more changes at once than this go straight to the table
+_MOST_STALE = 500  # rows; a search asks the table for this many more than it needs
+_COUNTED = ("memory", "terms", "title", "speaker")
+
+
+class Within(NamedTuple):
+    """A selection, as each part of the index applies it."""
+
+    where: str | None
+    recent: Collection[int]
 
 
 class LanceSearch:
     def __init__(self, folder: Path | None) -> None:
-        """With no folder, nothing is written to disk."""
-        import lancedb
-
-        self._database = lancedb.connect(folder or "memory://", session=lancedb.Session(**_CACHES))
-        exists = folder is not None and (folder / f"{_TABLE}.lance").exists()
-        self._table: Any = self._database.open_table(_TABLE) if exists else None
-        self._is_on_disk = folder is not None
         self.lexicon = Lexicon()
-        self._numbers: set[int] = set()
-        self._changes = self._unindexed = 0
-        self._has_vector_index = False
-        if self._table is not None:
-            self._has_vector_index = any(index.columns == ["vector"] for index in self._table.list_indices())
-            self._count(self._stored(None), sign=1)
+        self._table = WindowsTable(folder)
+        self._recent = Recent()
+        self._in_table: dict[int, int] = defaultdict(int)  # how many current rows each memory has there
+        self._stale: dict[int, int] = {}  # and how many that no longer count
+        self._changed: set[int] = set()  # since the last change to the table began
+        self._was_rewritten = False
+        for columns in self._table.scan(_COUNTED):
+            self._count(zip(*(columns[name] for name in _COUNTED), strict=True), sign=1)
+            for number in columns["memory"]:
+                self._in_table[number] += 1
 
     def load(self, session: Session) -> None:
-        self._append(session, session.memories.matching(EVERYTHING_SEARCHABLE))
-        self._tidy_if_due()
+        self._write_through(session, session.memories.matching(EVERYTHING_SEARCHABLE))
 
-    def apply(self, session: Session, since: int) -> None:
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
         numbers = sorted(map(int, session.feed.since("memory", since)))
-        if stale := self._numbers.intersection(numbers):
-            where = _among(stale)
-            self._count(self._stored(where), sign=-1)
-            self._table.delete(where)
-            self._changes += 1
-        self._append(session, numbers)
-        self._tidy_if_due()
+        stale = sum(self._stale.values()) + sum(self._in_table.get(number, 0) for number in numbers)
+        is_large = len(numbers) + len(self._recent.rows) > _MOST_RECENT or stale > _MOST_STALE
+        if is_large:
+            wait()
+        self._withdraw(numbers)
+        if is_large:
+            self._write_through(session, numbers)
+        for number, rows in () if is_large else _rows_of(session, numbers).items():
+            self._recent.add(number, rows)
+            self._count(map(_counted, rows), sign=1)
 
-    def nearest(self, vector: np.ndarray[Any, Any], where: str | None, limit: int) -> list[int]:
-        if not self.lexicon.windows:
-            return []
+    def backlog(self) -> float:
+        return len(self._recent.rows.keys() | self._stale.keys()) / _DUE_AT
 
-        def search() -> Any:
-            # No cap on probes, or a narrow filter would find nothing in the nearest partitions.
-            return self._table.search(vector).distance_type("dot").refine_factor(_REFINE).maximum_nprobes(0)
+    def upkeep(self) -> Work:
+        deleted, added = list(self._stale), dict(self._recent.rows)
+        self._changed.clear()
 
-        return _best(search, "_distance", where, limit)
+        def rewrite() -> Publish:
+            opened = self._table.rewritten(deleted, [[row for rows in added.values() for row in rows]])
+            return lambda: self._publish(opened, deleted, added)
 
-    def matching(self, terms: Collection[str], where: str | None, limit: int) -> list[int]:
-        from lancedb.query import MatchQuery
+        return rewrite
 
-        known = " ".join(sorted(term for term in terms if self.lexicon.frequency(term)))
-        if not known:
-            return []
-        # MatchQuery, because a plain string with quotes in it is parsed as a phrase, and raises.
-        return _best(lambda: self._table.search(MatchQuery(known, "terms")), "_score", where, limit)
+    def within(self, selection: Selection, session: Session) -> Within:
+        if selection == EVERYTHING_SEARCHABLE:
+            return Within(None, self._recent.rows.keys())
+        return Within(_condition(selection, session), set(session.memories.matching(selection, self._recent.rows)))
+
+    def nearest(self, vector: np.ndarray[Any, Any], within: Within, limit: int) -> list[int]:
+        def search(where: str | None, recent: Collection[int], count: int) -> Scored:
+            stored = self._table.nearest(vector, where, count) if self._in_table else []
+            return [each for each in stored if each[1] not in self._stale] + self._recent.nearest(vector, recent, limit)
+
+        return self._best(search, within, limit)
+
+    def matching(self, terms: Iterable[str], within: Within, limit: int) -> list[int]:
+        known = {term for term in terms if self.lexicon.frequency(term)}
+
+        def search(where: str | None, recent: Collection[int], count: int) -> Scored:
+            fresh = self._recent.matching(known, self.lexicon, recent, limit)
+            found = self._table.matching(known, where, count, ["memory", "terms"] if fresh else ["memory"])
+            # Lance's statistics lack the recent rows, so its scores cannot be set beside theirs.
+            scores = [self.lexicon.bm25(text.split(), known) for text in found["terms"]] if fresh else found["_score"]
+            return [each for each in zip(scores, found["memory"], strict=True) if each[1] not in self._stale] + fresh
+
+        return self._best(search, within, limit) if known else []
 
     def contents(self) -> list[int]:
         """A checksum of each row, in order."""
-        batches = self._table.search().limit(None).to_batches() if self._table is not None else ()
-        return sorted(zlib.crc32(repr(row).encode()) for batch in batches for row in batch.to_pylist())
+        rows = [row for each in self._recent.rows.values() for row in each]
+        for columns in self._table.scan(Row._fields):
+            columns["vector"] = [np.array(vector, "<f4").tobytes() for vector in columns["vector"]]
+            stored = map(Row._make, zip(*(columns[name] for name in Row._fields), strict=True))
+            rows += [row for row in stored if row.memory not in self._stale]
+        return sorted(zlib.crc32(repr(row).encode()) for row in rows)
 
-    def close(self) -> None:
-        if self._changes:
-            self._tidy()
-        self._table = self._database = None
+    def close(self, *, keep: bool) -> None:
+        if keep and self.backlog():
+            self.upkeep()()()
+        self._table.close(compact=keep and self._was_rewritten)
 
-    def _append(self, session: Session, numbers: Sequence[int]) -> None:
-        for start in range(0, len(numbers), _BATCH):
-            records = session.memories.by_numbers(numbers[start : start + _BATCH])
-            windows = session.analyses.windows([n for n, r in records.items() if r.memory.status in SEARCHABLE])
-            rows = [(records[number], window) for number in sorted(windows) for window in windows[number]]
-            if rows:
-                table = _to_arrow(rows)
-                self._add(table)
-                self._count(table, sign=1)
+    def _withdraw(self, numbers: Sequence[int]) -> None:
+        self._changed.update(numbers)
+        for number in self._recent.rows.keys() & numbers:
+            self._count(map(_counted, self._recent.remove(number)), sign=-1)
+        if stored := [number for number in numbers if number in self._in_table]:
+            batches = self._table.scan(_COUNTED, stored)
+            self._count((row for c in batches for row in zip(*(c[name] for name in _COUNTED), strict=True)), sign=-1)
+            self._stale |= {number: self._in_table.pop(number) for number in stored}
 
-    def _add(self, rows: Any) -> None:
-        from lancedb.index import FTS
+    def _write_through(self, session: Session, numbers: Sequence[int]) -> None:
+        deleted, added = list(self._stale), dict(self._recent.rows)
+        self._changed.clear()
 
-        if self._table is not None:
-            self._table.add(rows)
-            self._changes += 1
-            self._unindexed += len(rows)
-            return
-        self._table = self._database.create_table(_TABLE, rows)
-        as_given = {"lower_case": False, "stem": False, "remove_stop_words": False, "ascii_folding": False}
-        config = FTS(base_tokenizer="whitespace", max_token_length=4 * MAX_TERM_CHARS + 1, **as_given)
-        self._table.create_index("terms", config=config)
+        def batches() -> Iterator[list[Row]]:
+            yield [row for rows in added.values() for row in rows]
+            for start in range(0, len(numbers), _BATCH):
+                batch = _rows_of(session, numbers[start : start + _BATCH])
+                self._in_table |= {number: len(rows) for number, rows in batch.items()}
+                rows = [row for each in batch.values() for row in each]
+                self._count(map(_counted, rows), sign=1)
+                yield rows
 
-    def _tidy_if_due(self) -> None:
-        if self._changes >= _CHANGES_PER_COMPACTION or self._unindexed >= _UNINDEXED_ROWS:
-            self._tidy()
-        # Building a vector index writes temporary files, even for a table in memory.
-        if self._is_on_disk and not self._has_vector_index and self.lexicon.windows >= _INDEX_VECTORS_FROM:
-            from lancedb.index import IvfRq
+        self._publish(self._table.rewritten(deleted, batches()), deleted, added)
 
-            self._table.create_index("vector", config=IvfRq(distance_type="dot"))
-            self._has_vector_index = True
+    def _publish(self, opened: Any, deleted: Sequence[int], added: dict[int, Sequence[Row]]) -> None:
+        self._was_rewritten |= bool(deleted or added or self._in_table)
+        self._table.publish(opened)
+        for number in deleted:
+            del self._stale[number]
+        for number, rows in added.items():
+            if number in self._changed:  # again, while it was being written
+                self._stale[number] = len(rows)
+            else:
+                self._in_table[number] = len(self._recent.remove(number))
 
-    def _tidy(self) -> None:
-        self._table.optimize(cleanup_older_than=timedelta(milliseconds=1))  # less would print a warning
-        self._changes = self._unindexed = 0
+    def _best(
+        self, search: Callable[[str | None, Collection[int], int], Scored], within: Within, limit: int
+    ) -> list[int]:
+        """The memories of the best `limit` windows, and of the next best until that makes half as many memories."""
+        found: list[int] = []
+        while True:
+            # One long memory can own every window of a page of results.
+            where = " AND ".join(filter(None, (within.where, f"NOT ({among(found)})" if found else None)))
+            recent = set(within.recent).difference(found) if found else within.recent
+            page = sorted(search(where or None, recent, limit + sum(self._stale.values())), reverse=True)[:limit]
+            found += dict.fromkeys(number for _, number in page)
+            if len(page) < limit or 2 * len(found) >= limit:
+                return found
 
-    def _stored(self, where: str | None) -> Any:
-        query = self._table.search().select(_COUNTED).limit(None)
-        return (query.where(where) if where else query).to_arrow()
-
-    def _count(self, rows: Any, *, sign: int) -> None:
-        numbers, terms, titles, speakers = (rows[column].to_pylist() for column in _COUNTED)
-        self.lexicon.count_windows(terms, sign=sign)
-        for memory in set(zip(numbers, titles, speakers, strict=True)):
+    def _count(self, rows: Iterable[tuple[Any, ...]], *, sign: int) -> None:
+        listed = list(rows)
+        self.lexicon.count_windows([terms for _, terms, _, _ in listed], sign=sign)
+        for memory in {(number, title, speaker) for number, _, title, speaker in listed}:
             (self.lexicon.add_memory if sign > 0 else self.lexicon.remove_memory)(*memory)
-        (self._numbers.update if sign > 0 else self._numbers.difference_update)(numbers)
 
 
-def prefilter(selection: Selection, session: Session) -> str | None:
-    """A selection as a Lance condition. It holds only digests and numbers, so no text can inject into it."""
+def _condition(selection: Selection, session: Session) -> str | None:
+    """It holds only digests and numbers, so no text can inject into it."""
     if selection.entities is not None:
-        return _among(session.memories.matching(selection))
+        return among(session.memories.matching(selection))
     clauses = []
     if not set(selection.statuses) >= set(SEARCHABLE):
         clauses.append(f"array_has_any(labels, {[digest('status', status) for status in selection.statuses]})")
@@ -151,40 +185,24 @@ def prefilter(selection: Selection, session: Session) -> str | None:
     return " AND ".join(clauses) or None
 
 
-def _among(numbers: Collection[int]) -> str:
-    return f"memory IN ({','.join(map(str, numbers)) or 0})"
+def _rows_of(session: Session, numbers: Sequence[int]) -> dict[int, list[Row]]:
+    records = session.memories.by_numbers(numbers)
+    windows = session.analyses.windows([n for n, record in records.items() if record.memory.status in SEARCHABLE])
+    rows = {}
+    for number in sorted(windows):
+        memory = records[number].memory
+        shared = memory.title, memory.speaker, _labels(records[number]), to_micros(memory.occurred_at)
+        rows[number] = [Row(number, window.vector, window.terms, *shared) for window in windows[number]]
+    return rows
 
 
-def _best(search: Callable[[], Any], score_column: str, where: str | None, limit: int) -> list[int]:
-    """The memories of the best `limit` windows, and of the next best until that makes half as many memories."""
-    found: list[int] = []
-    while True:
-        # One long memory can own every window of a page of results.
-        condition = " AND ".join(filter(None, (where, f"NOT ({_among(found)})" if found else None)))
-        query = search().select(["memory", score_column]).limit(limit)
-        page = (query.where(condition, prefilter=True) if condition else query).to_arrow()["memory"].to_pylist()
-        found += dict.fromkeys(page)
-        if len(page) < limit or 2 * len(found) >= limit:
-            return found
-
-
-def _to_arrow(rows: Sequence[tuple[Record, Window]]) -> Any:
-    import pyarrow as pa
-
-    values = np.frombuffer(b"".join(window.vector for _, window in rows), dtype="<f4")
-    return pa.table(
-        {
-            "memory": pa.array([record.number for record, _ in rows], pa.int64()),
-            "vector": pa.FixedSizeListArray.from_arrays(values, len(values) // len(rows)),
-            "terms": pa.array([window.terms for _, window in rows], pa.string()),
-            "title": pa.array([record.memory.title for record, _ in rows], pa.string()),
-            "speaker": pa.array([record.memory.speaker for record, _ in rows], pa.string()),
-            "labels": pa.array([_labels(record) for record, _ in rows], pa.list_(pa.string())),
-            "occurred_at": pa.array([to_micros(record.memory.occurred_at) for record, _ in rows], pa.int64()),
-        }
-    )
+def _counted(row: Row) -> tuple[Any, ...]:
+    return row.memory, row.terms, row.title, row.speaker
 
 
 def _labels(record: Record) -> list[str]:
     values = ((column, getattr(record.memory, column)) for column in (*COLUMNS, "speaker", "status"))
-    return [*record.labels, *(digest(column, value) for column, value in values if value is not None)]
+    return [*sorted(record.labels), *(_label(column, value) for column, value in values if value is not None)]
+
+
+_label = lru_cache(maxsize=1_000)(digest)

@@ -46,7 +46,7 @@ class View:
         if self.is_empty:
             return []
         ids = self.indexes.graph.use(self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit))
-        edges = [edge for edge in self.session.facts.edges(self.selected_facts(ids)) if _overlaps(edge, period)]
+        edges = [edge for edge in self.session.facts.edges(self.selected_facts(ids)) if edge.holds_in(period)]
         return sorted(edges, key=lambda edge: (edge.subject.key, edge.object.key, edge.predicate, edge.valid_from))
 
     def selected_facts(self, fact_ids: list[str]) -> list[str]:
@@ -56,8 +56,3 @@ class View:
         numbers = {number for each in sources.values() for number, _ in each}
         allowed = set(self.session.memories.matching(replace(self.selection, statuses=IN_GRAPH), numbers))
         return [id_ for id_ in fact_ids if any(number in allowed for number, _ in sources.get(id_, ()))]
-
-
-def _overlaps(edge: Edge, period: Period) -> bool:
-    begins_in_time = period.end is None or edge.valid_from < period.end
-    return begins_in_time and (period.start is None or edge.valid_to is None or edge.valid_to > period.start)

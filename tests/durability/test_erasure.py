@@ -35,7 +35,7 @@ def places(files):
 def test_a_forgotten_memory_leaves_every_file(store, open_store, folder, answers, holding, call, restart):
     before = answers(store)
     id_ = remember_word(store)
-    answers(store)
+    store.admin.doctor()  # writes the indexes out
     assert places(holding(folder, STEM)) == {"ledger.sqlite3", "graph", "search"}
     store.forget(id_)
     if restart:

@@ -138,7 +138,7 @@ def test_a_reranker_that_cannot_be_loaded_is_an_error_that_names_the_setting(tmp
 
 
 def test_a_namespace_large_enough_for_a_vector_index_is_searched_like_any_other(tmp_path, monkeypatch):
-    monkeypatch.setattr("graphmem._index.search._INDEX_VECTORS_FROM", 300)
+    monkeypatch.setattr("graphmem._index.windows_table._INDEX_VECTORS_FROM", 300)
     with graphmem.open(tmp_path / "s") as client:
         client.remember_many([Observation(f"Invoice {n} is overdue.", claims=[]) for n in range(320)])
         assert len(client.recall("late bills").hits) == 10

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphmem._core.selection import Selection
 from graphmem._core.terms import terms_of
-from graphmem._index.search import LanceSearch, prefilter
+from graphmem._index.search import LanceSearch
 from graphmem._models.embedder import Vectors
 from graphmem._read.search._candidates import Candidate, Measure, title_match
 from graphmem._read.search._query import Query
@@ -39,7 +39,7 @@ class Pool:
 
     def add_matches(self, limit: int) -> None:
         query, index, count = self._query, self._index, max(_PROPOSED, 2 * limit)
-        where = prefilter(self._view.selection, self._view.session)
+        where = index.within(self._view.selection, self._view.session)
         terms = frozenset(query.terms)
         self.add([*index.nearest(self._vector, where, count), *index.matching(terms, where, count)])
         self.add(best_first(self.titled(terms), _EXTRA))
@@ -48,7 +48,7 @@ class Pool:
         if 2 * len(literal_terms) < len(terms):
             self.add(index.matching(literal_terms, where, _EXTRA))
         if (narrowed := self._narrowed()) != self._view.selection:
-            self.add(index.nearest(self._vector, prefilter(narrowed, self._view.session), _PROPOSED))
+            self.add(index.nearest(self._vector, index.within(narrowed, self._view.session), _PROPOSED))
 
     def add_neighbours(self, scores: Strengths) -> None:
         rows = [self.candidates[number].row for number in best_first(scores, _TURNS_WIDENED)]

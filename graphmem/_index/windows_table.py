@@ -1,0 +1,153 @@
+"""The LanceDB table itself. Searches use one handle and changes another, so a change shows only once it is published."""
+
+import time
+from collections.abc import Collection, Iterable, Sequence, Set
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphmem._core.terms import MAX_TERM_CHARS
+from graphmem._index.recent import Row, Scored
+
+_NAME = "windows"
+_INDEX_VECTORS_FROM = 1_500  # windows; from here an index is quicker than a scan
+_PARTITION = 500  # windows
+_PROBES = 24  # partitions, so a search reads about as much of a large table as of one of 12,000 windows
+_COMPACTION = {"target_rows_per_fragment": 16_384}  # it leaves alone what has reached this size
+_CACHE_BYTES_PER_ROW = 2_000  # room for both indexes; the default caches take gigabytes
+
+
+class WindowsTable:
+    def __init__(self, folder: Path | None) -> None:
+        """With no folder, nothing is written to disk."""
+        self._folder = folder
+        self._database = self._connect(0)
+        self._published: Any = None
+        self._has_vector_index = False
+        self._published_after = time.time()
+        if folder is not None and (folder / f"{_NAME}.lance").exists():
+            self.publish(self._opened())
+
+    def nearest(self, vector: Any, where: str | None, limit: int) -> Scored:
+        if self._published is None:
+            return []
+        query = self._published.search(vector).select(["memory", "_distance"])
+        if self._has_vector_index:  # no cap on probes, or a narrow filter would find nothing in the nearest partitions
+            query = query.minimum_nprobes(_PROBES).maximum_nprobes(0).fast_search()
+        found = _run(query, where, limit)
+        return [
+            (1 - distance / 2, number) for distance, number in zip(found["_distance"], found["memory"], strict=True)
+        ]
+
+    def matching(self, terms: Set[str], where: str | None, limit: int, columns: Sequence[str]) -> dict[str, list[Any]]:
+        from lancedb.query import MatchQuery
+
+        if self._published is None:
+            return {column: [] for column in (*columns, "_score")}
+        # MatchQuery, because a plain string with quotes in it is parsed as a phrase, and raises.
+        query = self._published.search(MatchQuery(" ".join(sorted(terms)), "terms"))
+        return _run(query.select([*columns, "_score"]).fast_search(), where, limit)
+
+    def scan(self, columns: Sequence[str], numbers: Collection[int] | None = None) -> Iterable[dict[str, list[Any]]]:
+        if self._published is not None:
+            query = self._published.search().select(list(columns)).limit(None)
+            for batch in (query if numbers is None else query.where(among(numbers))).to_batches():
+                yield batch.to_pydict()
+
+    def rewritten(self, deleted: Collection[int], added: Iterable[Sequence[Row]]) -> Any:
+        """Make a change, index it and compact, while searches go on. Returns what to `publish`."""
+        from lancedb.index import FTS
+
+        started, table = time.time(), self._database.open_table(_NAME) if self._published is not None else None
+        if table is not None and deleted:
+            table.delete(among(deleted))
+        for rows in filter(None, added):
+            if table is None:
+                table = self._database.create_table(_NAME, _to_arrow(rows))
+            else:
+                table.add(_to_arrow(rows))
+        if table is None:
+            return None
+        if self._published is None:
+            as_given = {"lower_case": False, "stem": False, "remove_stop_words": False, "ascii_folding": False}
+            config = FTS(base_tokenizer="whitespace", max_token_length=4 * MAX_TERM_CHARS + 1, **as_given)
+            table.create_index("terms", config=config)
+        else:
+            table.optimize(compaction_options=_COMPACTION)
+            # Apart, so that the time taken above does not make the version that searches use look old.
+            _remove_old_versions(table, keep_from=self._published_after)
+        self._train_if_due(table)
+        self._published_after = started
+        opened = self._opened()
+        for index in opened[0].list_indices():  # or the next search would wait for that
+            opened[0].prewarm_index(index.name)
+        return opened
+
+    def publish(self, opened: Any) -> None:
+        if opened is not None:
+            self._published, self._has_vector_index = opened
+
+    def close(self, *, compact: bool) -> None:
+        if compact and self._published is not None:
+            _remove_old_versions(self._published, keep_from=time.time())
+        self._published = self._database = None
+
+    def _train_if_due(self, table: Any) -> None:
+        """Partitions fit the table that they were trained on, so they are trained again each time that it doubles."""
+        from lancedb.index import IvfSq
+
+        rows = table.count_rows()
+        # Building a vector index writes temporary files, even for a table in memory.
+        if self._folder is None or rows < _INDEX_VECTORS_FROM:
+            return
+        note = self._folder / "trained_on"
+        if not note.exists() or rows >= 2 * int(note.read_text()):
+            partitions = rows // _PARTITION if rows > _PROBES * _PARTITION else 1
+            table.create_index("vector", config=IvfSq(num_partitions=partitions, max_iterations=15, sample_rate=128))
+            note.write_text(str(rows))
+
+    def _opened(self) -> tuple[Any, bool]:
+        table = self._database.open_table(_NAME)
+        if self._folder is not None:  # a cache of its own, so that those of old versions are freed
+            table = self._connect(table.count_rows()).open_table(_NAME)
+        return table, any(index.columns == ["vector"] for index in table.list_indices())
+
+    def _connect(self, rows: int) -> Any:
+        import lancedb
+
+        caches = {"index_cache_size_bytes": 2**24 + rows * _CACHE_BYTES_PER_ROW, "metadata_cache_size_bytes": 2**22}
+        return lancedb.connect(self._folder or "memory://", session=lancedb.Session(**caches))
+
+
+def among(numbers: Collection[int]) -> str:
+    return f"memory IN ({','.join(map(str, numbers)) or 0})"
+
+
+def _remove_old_versions(table: Any, keep_from: float) -> None:
+    age = timedelta(seconds=max(0.001, time.time() - keep_from))  # less would print a warning
+    table.optimize(cleanup_older_than=age, compaction_options=_COMPACTION)
+
+
+def _run(query: Any, where: str | None, limit: int) -> dict[str, list[Any]]:
+    query = query.limit(limit)
+    columns: dict[str, list[Any]] = (query.where(where, prefilter=True) if where else query).to_arrow().to_pydict()
+    return columns
+
+
+def _to_arrow(rows: Sequence[Row]) -> Any:
+    import pyarrow as pa
+
+    values = np.frombuffer(b"".join(row.vector for row in rows), dtype="<f4")
+    return pa.table(
+        {
+            "memory": pa.array([row.memory for row in rows], pa.int64()),
+            "vector": pa.FixedSizeListArray.from_arrays(values, len(values) // len(rows)),
+            "terms": pa.array([row.terms for row in rows], pa.string()),
+            "title": pa.array([row.title for row in rows], pa.string()),
+            "speaker": pa.array([row.speaker for row in rows], pa.string()),
+            "labels": pa.array([row.labels for row in rows], pa.list_(pa.string())),
+            "occurred_at": pa.array([row.occurred_at for row in rows], pa.int64()),
+        }
+    )
