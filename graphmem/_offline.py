@@ -10,7 +10,7 @@ from graphmem._core.selection import Selection
 from graphmem._core.settings import LEDGER_FILE, EncryptionSettings, Settings
 from graphmem._index.pool import remove_indexes
 from graphmem._ledger.cipher import read_key
-from graphmem._ledger.ledger import Ledger
+from graphmem._ledger.opening import open_ledger
 from graphmem._ledger.sqlite import SqliteDatabase, sync_folder
 from graphmem._lock import StoreLock
 from graphmem._models.embedder import embedder_name
@@ -22,7 +22,8 @@ _PAGE = 256
 
 def back_up(settings: Settings, target: Path) -> None:
     """The copy is a store. This takes no lock, so it runs beside a server."""
-    source = _ledger_of(settings)
+    _refuse_postgres(settings, "Back it up with pg_dump, or a namespace with `graphmem export`.")
+    source = _folder_of(settings) / LEDGER_FILE
     if target.exists():
         raise FailedPreconditionError(f"{target} already exists. Name a new folder for the backup.")
     draft = target.with_name(f".{target.name}.partial")
@@ -45,16 +46,20 @@ def back_up(settings: Settings, target: Path) -> None:
 
 def rekey(settings: Settings, new_key_file: str) -> None:
     """Encrypt a plain store, or move an encrypted one to a new key."""
+    _refuse_postgres(settings, "Encrypt the disks of PostgreSQL and of each server.")
     new_key = read_key(EncryptionSettings(key_file=new_key_file)) or ""
-    with _held(settings) as path, closing(SqliteDatabase(path, read_key(settings.encryption))) as database:
-        remove_indexes(path.parent)  # they are in the clear; first, so that no crash leaves them behind
+    with (
+        _held(settings) as folder,
+        closing(SqliteDatabase(folder / LEDGER_FILE, read_key(settings.encryption))) as database,
+    ):
+        remove_indexes(folder)  # they are in the clear; first, so that no crash leaves them behind
         database.rekey(new_key)
 
 
 def reembed(settings: Settings) -> int:
     """Embed everything with the configured model, in one transaction. Returns the number of memories."""
     analyser, count = Analyser(settings), 0
-    with _held(settings) as path, closing(Ledger(path, read_key(settings.encryption))) as ledger:
+    with _held(settings) as folder, closing(open_ledger(folder, settings)) as ledger:
         with ledger.whole(write=True) as store:
             for session in store.sessions():
                 after = 0
@@ -63,22 +68,27 @@ def reembed(settings: Settings) -> int:
                         session.analyses.put_windows(record.number, windows)
                     after, count = records[-1].number, count + len(records)
             store.set_embedder(embedder_name(settings.models))
-        remove_indexes(path.parent)
+        remove_indexes(folder)
     return count
 
 
 @contextmanager
 def _held(settings: Settings) -> Iterator[Path]:
-    path = _ledger_of(settings)
-    lock = StoreLock(path.parent)
+    folder = _folder_of(settings)
+    lock = StoreLock(folder)
     try:
-        yield path
+        yield folder
     finally:
         lock.release()
 
 
-def _ledger_of(settings: Settings) -> Path:
-    path = Path(settings.store).expanduser() / LEDGER_FILE
-    if not path.exists():
-        raise NotFoundError(f"There is no store in {path.parent}. Name one with --store.")
-    return path
+def _folder_of(settings: Settings) -> Path:
+    folder = Path(settings.store).expanduser()
+    if not (folder.is_dir() if settings.ledger.url else (folder / LEDGER_FILE).exists()):
+        raise NotFoundError(f"There is no store in {folder}. Name one with --store.")
+    return folder
+
+
+def _refuse_postgres(settings: Settings, fix: str) -> None:
+    if settings.ledger.url:
+        raise FailedPreconditionError(f"This command works on a SQLite ledger, and ledger.url names PostgreSQL. {fix}")

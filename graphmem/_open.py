@@ -1,10 +1,12 @@
 """The two ways to get a `Client`."""
 
 import os
+from collections.abc import Sequence
 
 from graphmem._client.caller import Caller
 from graphmem._client.client import Client
-from graphmem._client.remote import RemoteTransport, Tls
+from graphmem._client.failover import transport_to
+from graphmem._client.remote import Tls
 from graphmem._core.config import Config, load_settings
 from graphmem._core.namespaces import checked_namespace
 
@@ -21,11 +23,17 @@ def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Co
 
 
 def connect(
-    address: str, *, namespace: str = "default", token: str | None = None, tls: Tls = None, timeout: float | None = 30
+    address: str | Sequence[str],
+    *,
+    namespace: str = "default",
+    token: str | None = None,
+    tls: Tls = None,
+    timeout: float | None = 30,
 ) -> Client:
     """Use the server at HOST:PORT. Nothing is sent until the first call, and `timeout` is in seconds for each.
 
+    Given several servers on one ledger, as a list or with commas, it uses the first that answers and stays with it.
     `tls` is True for the system's authorities, the path of a PEM certificate to trust, or `grpc.ChannelCredentials`.
     """
     checked_namespace(namespace)
-    return Client(Caller(RemoteTransport(address, token, tls, timeout), namespace))
+    return Client(Caller(transport_to(address, token, tls, timeout), namespace))

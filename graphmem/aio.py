@@ -10,7 +10,7 @@ Cancelling a call stops the wait, but a write that was already sent may still be
 import asyncio
 import functools
 import os
-from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Generator, Iterator, Sequence
 from itertools import islice
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -131,7 +131,12 @@ def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Co
 
 
 def connect(
-    address: str, *, namespace: str = "default", token: str | None = None, tls: Tls = None, timeout: float | None = 30
+    address: str | Sequence[str],
+    *,
+    namespace: str = "default",
+    token: str | None = None,
+    tls: Tls = None,
+    timeout: float | None = 30,
 ) -> Client:
     """See `graphmem.connect`."""
     return Client(_open.connect(address, namespace=namespace, token=token, tls=tls, timeout=timeout))

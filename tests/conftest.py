@@ -1,15 +1,49 @@
 import os
+import runpy
 import uuid
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import graphmem
 from graphmem._core.config import load_settings
+from graphmem._core.settings import LedgerSettings
 from graphmem._server.server import Server
+from graphmem._service import store
 
 # A developer's own settings must not change what the tests see.
 for name in [name for name in os.environ if name.startswith("GRAPHMEM_") and not name.startswith("GRAPHMEM_MODELS_")]:
     del os.environ[name]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep the ledger of every store in PostgreSQL")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A cluster of the tests' own. `.ci/postgres` finds or installs the programs."""
+    programs = os.environ.get("TEST_POSTGRES_BIN") or pytest.skip("TEST_POSTGRES_BIN names no PostgreSQL")
+    cluster_type = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/cluster.py"))["Cluster"]
+    with closing(cluster_type(programs)) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ledgers_in_postgres(request):
+    """With --postgres, each folder that this process opens has a database in the place of its SQLite file."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--postgres"):
+            cluster, open_ledger, urls = request.getfixturevalue("postgres"), store.open_ledger, {}
+
+            def open_in_postgres(folder, settings):
+                urls[folder] = settings.ledger.url or urls.get(folder) or cluster.new_database()
+                return open_ledger(folder, replace(settings, ledger=LedgerSettings(urls[folder])))
+
+            patch.setattr(store, "open_ledger", open_in_postgres)
+        yield
 
 
 @pytest.fixture(scope="session")

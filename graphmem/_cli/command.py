@@ -13,7 +13,7 @@ from graphmem._client.client import Client
 from graphmem._client.remote import credentials_from
 from graphmem._core.config import load_settings
 from graphmem._core.namespaces import checked_namespace
-from graphmem._core.settings import LEDGER_FILE
+from graphmem._core.settings import FOLLOWED_FILE, LEDGER_FILE
 from graphmem._lock import holder_of
 from graphmem._open import connect
 from graphmem.errors import NotFoundError
@@ -57,7 +57,8 @@ class Invocation:
             return connect(
                 address, namespace=settings.namespace, token=settings.token, tls=credentials, timeout=_TIMEOUT_SECONDS
             )
-        if not self.arguments.creates_store and not (folder / LEDGER_FILE).exists():
+        is_there = settings.ledger.url or any((folder / name).exists() for name in (LEDGER_FILE, FOLLOWED_FILE))
+        if not self.arguments.creates_store and not is_there:
             raise NotFoundError(
                 f"There is no store in {folder}. Name one with --store, or run `graphmem ingest` first."
             )
@@ -91,7 +92,9 @@ class Commands:
         shared = parser.add_argument_group("options of every command")
         where = shared.add_mutually_exclusive_group()
         where.add_argument("--store", metavar="DIR", help="the store's folder (default: .graphmem)")
-        where.add_argument("--server", metavar="HOST:PORT", help="use a running server")
+        where.add_argument(
+            "--server", metavar="HOST:PORT", help="use a running server, or one of several: A:PORT,B:PORT"
+        )
         shared.add_argument("--namespace", metavar="NAME")
         shared.add_argument("--config", metavar="FILE", help="the settings (default: graphmem.toml, if it exists)")
         shared.add_argument("--json", action="store_true", help="print the result as JSON")

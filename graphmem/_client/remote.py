@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,20 @@ from google.protobuf.message_factory import GetMessageClass
 from graphmem._client.batches import BATCH_BYTES
 from graphmem._client.transport import METHODS, REASON_TRAILER
 from graphmem._core import limits
-from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, ResourceExhaustedError
+from graphmem.errors import (
+    FailedPreconditionError,
+    GraphmemError,
+    InvalidArgumentError,
+    ResourceExhaustedError,
+    UnavailableError,
+)
 
 _File = str | os.PathLike[str]
 Tls = bool | _File | grpc.ChannelCredentials | None
 
 _ERRORS = {error_type._status: error_type for error_type in GraphmemError.__subclasses__()}
+_PATIENCE_SECONDS = 1.0  # before a server that has not answered is asked whether it is alive
+_HEALTH_SECONDS = 2.0
 _OPTIONS = (
     ("grpc.max_send_message_length", limits.MESSAGE_BYTES),
     ("grpc.max_receive_message_length", -1),
@@ -50,21 +59,54 @@ class RemoteTransport:
             )
             for name, method in METHODS.items()
         }
+        self._health: Any = self._channel.unary_unary("/grpc.health.v1.Health/Check")
 
     def call(self, request: Message) -> Any:
-        if self._is_closed:
-            raise FailedPreconditionError("This client is closed. Connect again.", "CLOSED")
-        timeout = self._timeout
-        if timeout and request.DESCRIPTOR.name == "PutDocumentsRequest":  # a long document cannot be split
-            timeout *= max(1, request.ByteSize() / BATCH_BYTES)
         try:
-            return self._calls[request.DESCRIPTOR.full_name](request, timeout=timeout, metadata=self._metadata)
+            return self._calls[request.DESCRIPTOR.full_name](request, **self._options_for(request))
         except grpc.RpcError as error:
             raise self._translated(error) from None
+
+    def watched_call(self, request: Message) -> Any:
+        """Like `call`, but gives up on a server that has hung, without waiting for the deadline."""
+        answer = self._calls[request.DESCRIPTOR.full_name].future(request, **self._options_for(request))
+        try:
+            while True:
+                with suppress(grpc.FutureTimeoutError):
+                    return answer.result(_PATIENCE_SECONDS)
+                # A server that is stopping refuses the check, but still finishes the call.
+                if self._health_status() == "DEADLINE_EXCEEDED" and not answer.done():
+                    raise UnavailableError(f"{self._address} has stopped answering. Check that server.")
+        except grpc.RpcError as error:
+            raise self._translated(error) from None
+        finally:
+            answer.cancel()
+
+    def is_up(self) -> bool:
+        return self._health_status() not in ("DEADLINE_EXCEEDED", "UNAVAILABLE")
 
     def close(self) -> None:
         self._is_closed = True
         self._channel.close()
+
+    def _options_for(self, request: Message) -> dict[str, Any]:
+        self._refuse_if_closed()
+        timeout = self._timeout
+        if timeout and request.DESCRIPTOR.name == "PutDocumentsRequest":  # a long document cannot be split
+            timeout *= max(1, request.ByteSize() / BATCH_BYTES)
+        return {"timeout": timeout, "metadata": self._metadata}
+
+    def _health_status(self) -> str:
+        self._refuse_if_closed()
+        try:
+            self._health(b"", timeout=_HEALTH_SECONDS)
+        except grpc.RpcError as error:
+            return str(error.code().name)
+        return "OK"
+
+    def _refuse_if_closed(self) -> None:
+        if self._is_closed:
+            raise FailedPreconditionError("This client is closed. Connect again.", "CLOSED")
 
     def _translated(self, error: Any) -> GraphmemError:
         status, reason = error.code().name, dict(error.trailing_metadata() or ()).get(REASON_TRAILER)

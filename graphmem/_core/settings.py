@@ -11,6 +11,7 @@ DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_ADDRESS = "127.0.0.1:7717"
 TEST_EMBEDDER = "hashing"  # needs no download, and knows only spelling
 LEDGER_FILE = "ledger.sqlite3"
+FOLLOWED_FILE = "followed.json"  # in its place, when the ledger is PostgreSQL
 
 Count = Annotated[int, 1]  # the annotation is the least value allowed
 Amount = Annotated[float, 0]
@@ -54,6 +55,11 @@ class RedactionSettings:
     enabled: bool = True
     emails: bool = False
     phones: bool = False
+
+
+@dataclass(frozen=True)
+class LedgerSettings:
+    url: str | None = field(default=None, repr=False)  # of PostgreSQL; None: a SQLite file in the store's folder
 
 
 @dataclass(frozen=True)
@@ -136,6 +142,7 @@ class Settings:
     address: str | None = None
     token: str | None = field(default=None, repr=False)
     tls: TlsSettings = TlsSettings()
+    ledger: LedgerSettings = LedgerSettings()
     redaction: RedactionSettings = RedactionSettings()
     encryption: EncryptionSettings = EncryptionSettings()
     audit: AuditSettings = AuditSettings()

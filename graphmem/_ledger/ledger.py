@@ -1,8 +1,9 @@
 """Transactions on one namespace at a time."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from graphmem._core.scope import current_scope, stop_if_unwanted
@@ -16,14 +17,14 @@ from graphmem._ledger.facts import Facts
 from graphmem._ledger.feed import Feed
 from graphmem._ledger.memories import Memories
 from graphmem._ledger.names import NameTable
-from graphmem._ledger.schema import migrate, set_meta
+from graphmem._ledger.schema import get_meta, migrate, refuse_newer, set_meta
 from graphmem._ledger.search_reads import SearchReads
-from graphmem._ledger.sql import Sql
+from graphmem._ledger.sql import Database, Sql
 from graphmem._ledger.sqlite import SqliteDatabase
 from graphmem._ledger.threads import Threads
 from graphmem._ledger.tokens import Tokens
 from graphmem._ledger.upkeep import Upkeep
-from graphmem.errors import DataLossError, FailedPreconditionError
+from graphmem.errors import FailedPreconditionError
 from graphmem.types import AuditEntry
 
 
@@ -33,6 +34,7 @@ class Session:
     def __init__(self, sql: Sql, namespace: str) -> None:
         found = sql.rows("SELECT ns, token, seq FROM namespaces WHERE name = ?", namespace)
         ns, token, seq = found[0] if found else (0, "", 0)
+        self._sql = sql
         self.namespace = namespace
         self.feed = Feed(sql, ns, token, seq)
         self.memories = Memories(sql, ns, namespace, self.feed)
@@ -66,9 +68,6 @@ class WholeStore:
     def purges_due(self) -> dict[str, int]:
         return dict(self._sql.rows("SELECT name, purge_due FROM namespaces WHERE purge_due IS NOT NULL"))
 
-    def note_purged(self, namespace: str, seq: int) -> None:
-        self._sql.run("UPDATE namespaces SET purge_due = NULL WHERE name = ? AND purge_due = ?", namespace, seq)
-
     def set_paused(self, is_paused: bool) -> None:
         set_meta(self._sql, "paused", "yes" if is_paused else "")
 
@@ -77,8 +76,10 @@ class WholeStore:
 
 
 class Ledger:
-    def __init__(self, path: Path, key: str | None = None) -> None:
-        self._database = SqliteDatabase(path, key)
+    def __init__(self, where: Path | Database, key: str | None = None) -> None:
+        self._database: Database = SqliteDatabase(where, key) if isinstance(where, Path) else where
+        self._embedder: str | None = None
+        self.is_shared = self._database.era is not None
         try:
             migrate(self._database)
         except BaseException:
@@ -92,7 +93,7 @@ class Ledger:
 
     @contextmanager
     def write(self, namespace: str, *, dry_run: bool = False) -> Iterator[Session]:
-        with self._database.writing(commit=not dry_run) as sql:
+        with self._database.writing(commit=not dry_run, part=namespace) as sql:
             # Raising the counter first locks the namespace, so commits are numbered in their order.
             sql.run(
                 "INSERT INTO namespaces (name, token, seq) VALUES (?, ?, 1) "
@@ -101,6 +102,9 @@ class Ledger:
                 secrets.token_hex(8),
             )
             scope, session = current_scope(), Session(sql, namespace)
+            if self._database.era:
+                session.feed.note_era(self._database.era)
+                self.refuse_if_changed(session)
             if scope.stops_when_paused:
                 _refuse_if_paused(sql, session)
             yield session
@@ -126,35 +130,64 @@ class Ledger:
         self._database.erase_deleted()
 
     def check_integrity(self) -> None:
-        with self._database.reading() as sql:
-            if sql.value("PRAGMA quick_check(1)") != "ok":
-                raise DataLossError("The ledger is damaged. Restore the store from a backup.")
+        self._database.check_integrity()
 
     def namespaces(self, after: str, limit: int) -> list[str]:
         with self._database.reading() as sql:
             return sql.column("SELECT name FROM namespaces WHERE name > ? ORDER BY name LIMIT ?", after, limit)
 
-    def note(self, name: str, value: str | None = None) -> str | None:
-        """Read a fact about the whole store, after setting it if a value is given."""
-        with self._database.reading() if value is None else self._database.writing() as sql:
-            if value is not None:
-                set_meta(sql, name, value)
-            noted: str | None = sql.value("SELECT value FROM meta WHERE name = ?", name)
-            return noted
+    def note(self, name: str) -> str | None:
+        """A fact about the whole store."""
+        with self._database.reading() as sql:
+            return get_meta(sql, name)
+
+    def replace_note(self, name: str, old: str | None, new: str) -> bool:
+        """Set a note if it is still `old`. Of several servers that try, one succeeds."""
+        with self._database.writing() as sql:
+            if is_first := get_meta(sql, name) == old:
+                set_meta(sql, name, new)
+            return is_first
+
+    def add_audit(self, entries: Iterable[AuditEntry], drop_before: datetime) -> None:
+        with self._database.writing(part="the audit") as sql:  # no namespace has a space in its name
+            AuditTrail(sql).add(entries)
+            AuditTrail(sql).drop_before(drop_before)
+
+    def note_purged(self, namespace: str, seq: int) -> None:
+        with self._database.writing() as sql:
+            sql.run("UPDATE namespaces SET purge_due = NULL WHERE name = ? AND purge_due = ?", namespace, seq)
+            if self.is_shared:
+                Session(sql, namespace).feed.note_purge()
+                set_meta(sql, "purge", secrets.token_hex(8))
+
+    def latest_purge(self) -> str | None:
+        """Changes whenever any server has purged."""
+        return self.note("purge")
 
     def commits(self) -> int:
         with self._database.reading() as sql:
             return int(sql.value("SELECT COALESCE(SUM(seq), 0) FROM namespaces"))
 
-    def embedder(self, wanted: str) -> str:
-        """The model that made the stored vectors. A store that holds none adopts `wanted`."""
-        with self._database.reading() as sql:
-            recorded: str | None = sql.value("SELECT value FROM meta WHERE name = 'embedder'")
-            if recorded == wanted or (recorded and sql.value("SELECT 1 FROM windows LIMIT 1")):
-                return recorded or wanted
-        with self.whole(write=True) as store:
-            store.set_embedder(wanted)
-        return wanted
+    def use_embedder(self, wanted: str) -> None:
+        """Refuse a model other than the one that made the stored vectors. A store that holds none adopts it."""
+        self._embedder = wanted
+        if self.note("embedder") == wanted:
+            return
+        with self._database.writing() as sql:
+            recorded = get_meta(sql, "embedder")
+            if recorded == wanted:
+                return
+            if recorded and sql.value("SELECT 1 FROM windows LIMIT 1"):
+                raise _other_embedder(recorded, wanted)
+            WholeStore(sql).set_embedder(wanted)
+
+    def refuse_if_changed(self, session: Session) -> None:
+        """Another server may have moved a shared ledger to a new format or embedder since this one opened it."""
+        statement = "SELECT name, value FROM meta WHERE name IN ('embedder', 'format_version')"
+        notes: dict[str, str] = dict(session._sql.rows(statement))
+        refuse_newer(int(notes["format_version"]))
+        if self._embedder and notes.get("embedder", self._embedder) != self._embedder:
+            raise _other_embedder(notes["embedder"], self._embedder)
 
     def close(self) -> None:
         self._database.close()
@@ -168,3 +201,11 @@ def _refuse_if_paused(sql: Sql, session: Session) -> None:
     else:
         return
     raise FailedPreconditionError(f"Writes are paused {fix}.", "WRITES_PAUSED")
+
+
+def _other_embedder(recorded: str, wanted: str) -> FailedPreconditionError:
+    return FailedPreconditionError(
+        f"This store was embedded with {recorded}, but models.embedder is {wanted}. "
+        "Change the setting back, or run `graphmem reembed`.",
+        "EMBEDDER_CHANGED",
+    )

@@ -6,8 +6,7 @@ namespace's number, and `memory` is a memory's number within it.
 
 from collections.abc import Callable, Sequence
 
-from graphmem._ledger.sql import Sql
-from graphmem._ledger.sqlite import SqliteDatabase
+from graphmem._ledger.sql import Database, Sql
 from graphmem.errors import FailedPreconditionError
 
 _FIRST_TABLES = """
@@ -32,6 +31,7 @@ CREATE TABLE audit (
 CREATE INDEX audit_by_time ON audit (at);
 
 -- The latest commit that changed each memory or fact. It holds no content.
+-- A shared ledger also notes here the latest commit of each era, and the latest before a purge.
 CREATE TABLE feed (
     ns INTEGER, kind TEXT, id TEXT, seq BIGINT NOT NULL, PRIMARY KEY (ns, kind, id)
 ) WITHOUT ROWID;
@@ -159,21 +159,34 @@ MIGRATIONS: tuple[Migration, ...] = (create_first_tables,)
 FORMAT_VERSION = len(MIGRATIONS)
 
 
-def migrate(database: SqliteDatabase, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+def migrate(database: Database, migrations: Sequence[Migration] = MIGRATIONS) -> None:
     """Bring a ledger up to date, all or nothing. One from a later version is left untouched."""
+
+    def remaining(sql: Sql) -> Sequence[Migration]:
+        version = int(get_meta(sql, "format_version") or 0) if database.has_tables(sql) else 0
+        refuse_newer(version, len(migrations))
+        return migrations[version:]
+
     with database.reading() as sql:
-        is_new = not sql.value("SELECT 1 FROM sqlite_master WHERE name = 'meta'")
-        version = 0 if is_new else int(sql.value("SELECT value FROM meta WHERE name = 'format_version'"))
-    if version > len(migrations):
+        if not remaining(sql):
+            return
+    with database.migrating() as sql:
+        for migration in remaining(sql):  # another server may have come first
+            migration(sql)
+        set_meta(sql, "format_version", str(len(migrations)))
+
+
+def refuse_newer(version: int, known: int = FORMAT_VERSION) -> None:
+    if version > known:
         raise FailedPreconditionError(
-            f"This store has format {version}, and this graphmem reads up to {len(migrations)}. Upgrade graphmem.",
+            f"This store has format {version}, and this graphmem reads up to {known}. Upgrade graphmem.",
             "STORE_TOO_NEW",
         )
-    if version < len(migrations):
-        with database.writing() as sql:
-            for migration in migrations[version:]:
-                migration(sql)
-            set_meta(sql, "format_version", str(len(migrations)))
+
+
+def get_meta(sql: Sql, name: str) -> str | None:
+    value: str | None = sql.value("SELECT value FROM meta WHERE name = ?", name)
+    return value
 
 
 def set_meta(sql: Sql, name: str, value: str) -> None:

@@ -1,20 +1,29 @@
-"""A transaction, as the tables see it."""
+"""A transaction, as the tables see it, and the database that gives one."""
 
-import sqlite3
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 Row = tuple[Any, ...]
 
-_VALUES_PER_STATEMENT = 500
 
+class Sql(ABC):
+    """Statements are written for SQLite, in the part of its dialect that `postgres_dialect` can translate."""
 
-class Sql:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    @abstractmethod
+    def rows(self, statement: str, *parameters: object) -> list[Row]: ...
 
-    def rows(self, statement: str, *parameters: object) -> list[Row]:
-        return self._connection.execute(statement, parameters).fetchall()
+    @abstractmethod
+    def run(self, statement: str, *parameters: object) -> None:
+        """It may be sent later, so its failure may be raised by a later statement or by the commit."""
+
+    @abstractmethod
+    def each(self, statement: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    @abstractmethod
+    def among(self, statement: str, *parameters: object, values: Collection[object]) -> list[Row]:
+        """Run a statement whose last placeholder is `IN (*)`, for any number of values."""
 
     def column(self, statement: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(statement, *parameters)]
@@ -22,20 +31,26 @@ class Sql:
     def value(self, statement: str, *parameters: object) -> Any:
         return next(iter(self.column(statement, *parameters)), None)
 
-    def run(self, statement: str, *parameters: object) -> None:
-        self._connection.execute(statement, parameters)
 
-    def each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        self._connection.executemany(statement, rows)
+class Database(Protocol):
+    era: str | None  # where other servers share it: an expression whose value changes whenever it may have lost commits
 
-    def among(self, statement: str, *parameters: object, values: Collection[object]) -> list[Row]:
-        """Run a statement whose last placeholder is `IN (*)`, for any number of values."""
-        listed = list(values)
-        rows: list[Row] = []
-        for start in range(0, len(listed), _VALUES_PER_STATEMENT):
-            some = listed[start : start + _VALUES_PER_STATEMENT]
-            rows += self.rows(statement.replace("IN (*)", f"IN ({marks(len(some))})"), *parameters, *some)
-        return rows
+    def reading(self) -> AbstractContextManager[Sql]:
+        """One snapshot."""
+
+    def writing(self, *, commit: bool = True, part: str | None = None) -> AbstractContextManager[Sql]:
+        """Without a `part`, no other write runs meanwhile. With one, the caller locks whatever it reads to change."""
+
+    def migrating(self) -> AbstractContextManager[Sql]:
+        """A write that may make and alter tables."""
+
+    def has_tables(self, sql: Sql) -> bool: ...
+
+    def check_integrity(self) -> None: ...
+
+    def erase_deleted(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Table:

@@ -3,12 +3,12 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from graphmem._ledger import cipher
-from graphmem._ledger.sql import Sql
+from graphmem._ledger.sql import Row, Sql, marks
 from graphmem.errors import (
     DataLossError,
     FailedPreconditionError,
@@ -17,8 +17,34 @@ from graphmem.errors import (
     UnavailableError,
 )
 
+_VALUES_PER_STATEMENT = 500
+
+
+class SqliteSql(Sql):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def rows(self, statement: str, *parameters: object) -> list[Row]:
+        return self._connection.execute(statement, parameters).fetchall()
+
+    def run(self, statement: str, *parameters: object) -> None:
+        self._connection.execute(statement, parameters)
+
+    def each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        self._connection.executemany(statement, rows)
+
+    def among(self, statement: str, *parameters: object, values: Collection[object]) -> list[Row]:
+        listed = list(values)
+        rows: list[Row] = []
+        for start in range(0, len(listed), _VALUES_PER_STATEMENT):
+            some = listed[start : start + _VALUES_PER_STATEMENT]
+            rows += self.rows(statement.replace("IN (*)", f"IN ({marks(len(some))})"), *parameters, *some)
+        return rows
+
 
 class SqliteDatabase:
+    era: str | None = None
+
     def __init__(self, path: Path, key: str | None = None) -> None:
         self._path = path
         self._rekeyed = path.with_suffix(".rekey")
@@ -37,21 +63,32 @@ class SqliteDatabase:
                 connection = self._connect()
             try:
                 connection.execute("BEGIN")
-                yield Sql(connection)
+                yield SqliteSql(connection)
             finally:
                 connection.rollback()
                 self._idle_readers.append(connection)
 
     @contextmanager
-    def writing(self, *, commit: bool = True) -> Iterator[Sql]:
+    def writing(self, *, commit: bool = True, part: str | None = None) -> Iterator[Sql]:
         with self._sole_writer() as connection:
             try:
                 connection.execute("BEGIN IMMEDIATE")
-                yield Sql(connection)
+                yield SqliteSql(connection)
                 if commit:
                     connection.commit()
             finally:
                 connection.rollback()
+
+    def migrating(self) -> AbstractContextManager[Sql]:
+        return self.writing()
+
+    def has_tables(self, sql: Sql) -> bool:
+        return bool(sql.value("SELECT 1 FROM sqlite_master WHERE name = 'meta'"))
+
+    def check_integrity(self) -> None:
+        with self.reading() as sql:
+            if sql.value("PRAGMA quick_check(1)") != "ok":
+                raise DataLossError("The ledger is damaged. Restore the store from a backup.")
 
     def erase_deleted(self) -> None:
         """Leave no deleted byte in the file or its log. When this returns, no reader has an older snapshot either."""

@@ -34,10 +34,12 @@ class Schedule:
 
     def _maintain_if_due(self) -> None:
         ledger, now = self._service.store.ledger, self._service.store.clock()
-        last = datetime.fromisoformat(ledger.note(_LAST_RUN) or ledger.note(_LAST_RUN, now.isoformat()) or "")
-        if (now - last).total_seconds() < self._seconds:
+        last = ledger.note(_LAST_RUN)
+        if last and (now - datetime.fromisoformat(last)).total_seconds() < self._seconds:
             return
-        ledger.note(_LAST_RUN, now.isoformat())
+        # Of the servers that share a ledger, the one that moves the note does the run. The first note starts the clock.
+        if not ledger.replace_note(_LAST_RUN, last, now.isoformat()) or last is None:
+            return
         after = ""
         while not self._stopping.is_set() and (page := ledger.namespaces(after, 1)):
             after = page[0]

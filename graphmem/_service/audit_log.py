@@ -48,9 +48,8 @@ class AuditLog(Batcher[AuditEntry]):
         )
 
     def _write(self, items: list[AuditEntry]) -> None:
-        with self._ledger.whole(write=True) as store:
-            store.audit.add(items)
-            store.audit.drop_before(items[-1].at - self._kept_for)
+        self._ledger.add_audit(items, drop_before=items[-1].at - self._kept_for)
+        items.clear()
 
 
 def _memory_ids_in(message: Message) -> Iterator[str]:

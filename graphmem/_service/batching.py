@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 _log = logging.getLogger("graphmem")
 _FLUSH_SECONDS = 2.0  # a crash loses at most this much
+_MOST_KEPT = 100_000  # while the ledger is away
+_NOTHING_STORED = ("LEDGER_UNREACHABLE", "LEDGER_LOCKED")
 
 
 class Batcher(ABC, Generic[T]):
@@ -40,7 +42,12 @@ class Batcher(ABC, Generic[T]):
                 if items:
                     self._write(items)
             except GraphmemError as error:  # reads go on when the disk is full
-                _log.warning("%s dropped %d records: %s", type(self).__name__, len(items), error.reason)
+                if error.reason in _NOTHING_STORED and len(items) <= _MOST_KEPT:
+                    for item in items:
+                        self.add(item)
+                else:
+                    _log.warning("%s dropped %d records: %s", type(self).__name__, len(items), error.reason)
 
     @abstractmethod
-    def _write(self, items: list[T]) -> None: ...
+    def _write(self, items: list[T]) -> None:
+        """Store the items, and take those that were stored off the list."""

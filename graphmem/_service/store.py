@@ -5,18 +5,17 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from graphmem._core.settings import LEDGER_FILE, Settings
+from graphmem._core.settings import Settings
 from graphmem._core.times import system_clock
 from graphmem._index.engines import check_engine
 from graphmem._index.pool import IndexPool
-from graphmem._ledger.cipher import read_key
-from graphmem._ledger.ledger import Ledger
+from graphmem._ledger.opening import open_ledger
 from graphmem._models.embedder import embedder_name
 from graphmem._read.view import View
 from graphmem._service.audit_log import AuditLog
+from graphmem._service.following import Following, drop
 from graphmem._service.usage import UsageLog
 from graphmem._write.writer import Writer
-from graphmem.errors import FailedPreconditionError, UnavailableError
 
 
 class Store:
@@ -25,24 +24,28 @@ class Store:
         self.clock: Callable[[], datetime] = system_clock
         self.embedder = embedder_name(settings.models)
         check_engine(settings.indexes.graph_engine)
-        key = read_key(settings.encryption)
-        self.ledger = Ledger(folder / LEDGER_FILE, key)
+        self.ledger = open_ledger(folder, settings)
         try:
-            self._check_embedder()
+            self.ledger.use_embedder(self.embedder)
             self.writer = Writer(self.ledger, settings, lambda: self.clock())
+            is_encrypted = settings.encryption.key is not None or settings.encryption.key_file is not None
+            self._indexes = IndexPool(folder, settings.indexes, in_memory=is_encrypted)
+            self._indexes.align(self.ledger.commits())
+            self._following = Following(folder, self.ledger, self._indexes) if self.ledger.is_shared else None
         except BaseException:
             self.ledger.close()
             raise
         self.vocabulary = self.writer.vocabulary
         self.audit = AuditLog(self.ledger, settings.audit.keep_days)
         self.usage = UsageLog(self.ledger)
-        self._indexes = IndexPool(folder, settings.indexes, in_memory=key is not None)
-        self._indexes.align(self.ledger.commits())
 
     @contextmanager
     def view(self, namespace: str) -> Iterator[View]:
         self.writer.archive_expired(namespace)
-        with self._indexes.borrow(namespace) as indexes, self.ledger.read(namespace) as session:
+        with (
+            self._indexes.borrow(namespace) as indexes,
+            self._following.read(namespace, indexes) if self._following else self.ledger.read(namespace) as session,
+        ):
             yield View(session, indexes, self.settings, self.vocabulary, self.clock())
 
     def purge(self, *, only_if_due: bool = False) -> None:
@@ -54,25 +57,17 @@ class Store:
         self.ledger.erase_deleted()  # first: a read that began before the deletion could refill an index
         for namespace, seq in due.items():
             with self._indexes.borrow(namespace) as indexes:
-                try:
-                    indexes.graph.drop()
-                    indexes.search.drop()
-                except OSError as error:
-                    raise UnavailableError(f"Cannot remove an index: {error.strerror}. Purge again.") from None
-            with self.ledger.whole(write=True) as whole:
-                whole.note_purged(namespace, seq)
+                drop(indexes)
+            self.ledger.note_purged(namespace, seq)
 
     def close(self) -> None:
         with closing(self.ledger):
             self.usage.flush()
             self.audit.flush()
+            if self._following:
+                self._following.stop()
             self._indexes.close()
-            self._indexes.align(self.ledger.commits())
-
-    def _check_embedder(self) -> None:
-        if (recorded := self.ledger.embedder(self.embedder)) != self.embedder:
-            raise FailedPreconditionError(
-                f"This store was embedded with {recorded}, but models.embedder is {self.embedder}. "
-                "Change the setting back, or run `graphmem reembed`.",
-                "EMBEDDER_CHANGED",
-            )
+            if self._following:
+                self._following.save()
+            else:
+                self._indexes.align(self.ledger.commits())

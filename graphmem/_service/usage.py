@@ -32,3 +32,4 @@ class UsageLog(Batcher[Use]):
                 session.upkeep.count({"recalls": len(uses), **totals})
                 records = session.memories.by_ids(recalled)
                 session.memories.count_recalls({r.number: recalled[r.memory.id] for r in records}, uses[-1].at)
+            items[:] = [use for use in items if use.namespace != namespace]

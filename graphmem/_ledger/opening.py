@@ -1,0 +1,38 @@
+"""Opens the ledger that the settings name."""
+
+from pathlib import Path
+
+from graphmem._core.settings import FOLLOWED_FILE, LEDGER_FILE, Settings
+from graphmem._ledger.cipher import read_key
+from graphmem._ledger.ledger import Ledger
+from graphmem.errors import FailedPreconditionError, InvalidArgumentError
+
+
+def open_ledger(folder: Path, settings: Settings) -> Ledger:
+    if not settings.ledger.url:
+        if (folder / FOLLOWED_FILE).exists() and not (folder / LEDGER_FILE).exists():
+            raise FailedPreconditionError(
+                f"{folder} holds the indexes of a PostgreSQL ledger, and ledger.url is not set. "
+                "Set it, or name another folder.",
+                "LEDGER_DIFFERS",
+            )
+        return Ledger(folder / LEDGER_FILE, read_key(settings.encryption))
+    if settings.encryption.key is not None or settings.encryption.key_file is not None:
+        raise InvalidArgumentError(
+            "encryption.key encrypts only a SQLite ledger. With ledger.url, unset it, and encrypt the disks of "
+            "PostgreSQL and of this server.",
+            "BAD_SETTING",
+        )
+    if (folder / LEDGER_FILE).exists():
+        raise FailedPreconditionError(
+            f"{folder} holds a SQLite ledger, but ledger.url is set. Unset it, or name another folder. "
+            "`graphmem export` and `graphmem restore` move a store to PostgreSQL.",
+            "LEDGER_DIFFERS",
+        )
+    try:
+        from graphmem._ledger.postgres import PostgresDatabase
+    except ImportError:
+        raise FailedPreconditionError(
+            'ledger.url needs an extra: pip install ".[postgres]".', "EXTRA_MISSING"
+        ) from None
+    return Ledger(PostgresDatabase(settings.ledger.url))
