@@ -6,8 +6,8 @@ import types
 import typing
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from datetime import UTC
-from functools import cache
+from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -20,25 +20,35 @@ M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 
 _TIMESTAMP = "google.protobuf.Timestamp"
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _JSON_FIELDS = frozenset({"metadata", "scratch"})  # JSON text, because Struct turns 3 into 3.0
-_SCALARS: dict[int, tuple[type, str]] = {
-    FieldDescriptor.TYPE_STRING: (str, "a string"),
-    FieldDescriptor.TYPE_BOOL: (bool, "True or False"),
-    FieldDescriptor.TYPE_INT64: (numbers.Integral, "a whole number"),
-    FieldDescriptor.TYPE_DOUBLE: (numbers.Real, "a number"),
+_SCALARS: dict[int, tuple[type, type, str]] = {
+    FieldDescriptor.TYPE_STRING: (str, str, "a string"),
+    FieldDescriptor.TYPE_BOOL: (bool, bool, "True or False"),
+    FieldDescriptor.TYPE_INT64: (int, numbers.Integral, "a whole number"),
+    FieldDescriptor.TYPE_DOUBLE: (float, numbers.Real, "a number"),
 }
 
 
 def encode(message_type: type[M], source: object = None, /, **values: object) -> M:
     """Build a message from a dataclass, keyword values, or both. None leaves a field unset."""
-    message = message_type()
-    _fill(message, {**(vars(source) if source is not None else {}), **values})
-    return message
+    return message_type(
+        **_arguments(message_type.DESCRIPTOR, {**vars(source), **values} if source is not None else values)
+    )
 
 
 def decode(result_type: type[T], message: Message) -> T:
-    readers = _readers(typing.cast(Hashable, result_type), message.DESCRIPTOR)
-    return result_type(**{name: read(message) for name, read in readers})
+    unset, readers, containers = _plan(typing.cast(Hashable, result_type), message.DESCRIPTOR)
+    # Results are plain data, and a frozen dataclass's own __init__ would take most of the time here.
+    result = object.__new__(result_type)
+    values = vars(result)
+    values.update(unset)
+    for name in containers:
+        values[name] = {}
+    for descriptor, value in message.ListFields():
+        if (name := descriptor.name) in readers:
+            values[name] = read(value) if (read := readers[name]) else value
+    return result
 
 
 def field(message: Message, name: str) -> Any:
@@ -46,55 +56,41 @@ def field(message: Message, name: str) -> Any:
     if not message.HasField(name):
         return None
     value = getattr(message, name)
-    if not isinstance(value, Message):
-        return value
-    try:
-        return typing.cast(Any, value).ToDatetime(UTC)
-    except (ValueError, OverflowError):
-        raise InvalidArgumentError(f"{name} is not a valid time. Correct it.") from None
+    return _from_timestamp(value, name) if isinstance(value, Message) else value
 
 
-def _fill(message: Message, values: Mapping[str, object]) -> None:
-    descriptors = message.DESCRIPTOR.fields_by_name
-    for name, value in values.items():
-        if value is None or (type(value) is tuple and not value):
-            continue
-        try:
-            _writer(descriptors[name])(message, value)
-        except InvalidArgumentError:
-            raise
-        except UnicodeError:
-            raise InvalidArgumentError(f"{name} holds half of a Unicode character. Remove it.") from None
-        except (ValueError, OverflowError):
-            raise InvalidArgumentError(f"{name} is out of range, or is not valid Unicode. Correct it.") from None
+def _arguments(descriptor: Any, values: Mapping[str, object]) -> dict[str, object]:
+    """What a message's constructor takes. Given all at once, it fills the nested messages in native code."""
+    writers = _writers(descriptor)
+    given = ((name, value) for name, value in values.items() if value is not None)
+    return {name: writers[name](value) for name, value in given if type(value) is not tuple or value}
 
 
 @cache
-def _writer(descriptor: Any) -> Callable[[Any, Any], None]:
+def _writers(descriptor: Any) -> dict[str, Callable[[Any], object]]:
+    return {each.name: _writer(each) for each in descriptor.fields}
+
+
+def _writer(descriptor: Any) -> Callable[[Any], object]:
     name, inner = descriptor.name, descriptor.message_type
+    one: Callable[[Any], object]
     if name in _JSON_FIELDS:
-        return lambda message, value: setattr(message, name, _to_json(value, name))
-    if inner is None and _is_repeated(descriptor):
-        return lambda message, value: getattr(message, name).extend(_scalar(x, descriptor) for x in _items(value, name))
+        return lambda value: _checked_text(_to_json(value, name), name)
     if inner is None:
-        return lambda message, value: setattr(message, name, _scalar(value, descriptor))
-    if inner.GetOptions().map_entry:
-        return lambda message, value: getattr(message, name).update(value)
-    if inner.full_name == _TIMESTAMP:
-        return lambda message, value: getattr(message, name).FromDatetime(to_instant(value, name).astimezone(UTC))
+        one = _scalar_writer(descriptor)
+    elif inner.GetOptions().map_entry:
+        return dict
+    else:
+        one = partial(_to_timestamp, name) if inner.full_name == _TIMESTAMP else partial(_nested, name, inner)
+    return (lambda value: list(map(one, _items(value, name)))) if _is_repeated(descriptor) else one
 
-    def write_nested(message: Any, value: Any) -> None:
-        for item in _items(value, name) if _is_repeated(descriptor) else [value]:
-            target = getattr(message, name).add() if _is_repeated(descriptor) else getattr(message, name)
-            target.SetInParent()
-            if isinstance(item, Message):
-                target.CopyFrom(item)
-            elif is_dataclass(item) and vars(item).keys() <= set(inner.fields_by_name):
-                _fill(target, vars(item))
-            else:
-                raise InvalidArgumentError(f"{name} takes graphmem.{inner.name}, not {type(item).__name__}.")
 
-    return write_nested
+def _nested(name: str, descriptor: Any, item: Any) -> object:
+    if isinstance(item, Message):
+        return item
+    if not is_dataclass(item) or not vars(item).keys() <= _writers(descriptor).keys():
+        raise InvalidArgumentError(f"{name} takes graphmem.{descriptor.name}, not {type(item).__name__}.")
+    return _arguments(descriptor, vars(item))
 
 
 def _is_repeated(descriptor: Any) -> bool:
@@ -102,11 +98,46 @@ def _is_repeated(descriptor: Any) -> bool:
     return bool(descriptor.is_repeated if hasattr(descriptor, "is_repeated") else descriptor.label == 3)
 
 
-def _scalar(value: Any, descriptor: Any) -> Any:
-    wanted, words = _SCALARS[descriptor.type]
-    if not isinstance(value, wanted) or (isinstance(value, bool) and wanted is not bool):
-        raise InvalidArgumentError(f"{descriptor.name} takes {words}, not {type(value).__name__}.")
-    return value
+def _scalar_writer(descriptor: Any) -> Callable[[Any], object]:
+    name, (usual, wanted, words) = descriptor.name, _SCALARS[descriptor.type]
+
+    def checked(value: Any) -> object:
+        if type(value) is not usual and (not isinstance(value, wanted) or isinstance(value, bool)):
+            raise InvalidArgumentError(f"{name} takes {words}, not {type(value).__name__}.")
+        if usual is str:
+            return value if value.isascii() else _checked_text(value, name)
+        if isinstance(value, int) and not -(2**63) <= value < 2**63:
+            raise InvalidArgumentError(f"{name} is out of range. Correct it.")
+        return usual(value)
+
+    return checked
+
+
+def _checked_text(text: str, name: str) -> str:
+    try:
+        text.encode()
+    except UnicodeError:
+        raise InvalidArgumentError(f"{name} holds half of a Unicode character. Remove it.") from None
+    return text
+
+
+def _to_timestamp(name: str, value: Any) -> dict[str, int]:
+    try:
+        since = to_instant(value, name).astimezone(UTC) - _EPOCH
+    except InvalidArgumentError:
+        raise
+    except (ValueError, OverflowError):
+        raise InvalidArgumentError(f"{name} is out of range. Correct it.") from None
+    return {"seconds": since.days * 86_400 + since.seconds, "nanos": since.microseconds * 1_000}
+
+
+def _from_timestamp(value: Any, name: str) -> datetime:
+    try:
+        if 0 <= value.nanos < 10**9:
+            return _EPOCH + timedelta(0, value.seconds, value.nanos // 1_000)
+    except OverflowError:
+        pass
+    raise InvalidArgumentError(f"{name} is not a valid time. Correct it.")
 
 
 def _items(value: object, name: str) -> Iterable[Any]:
@@ -118,7 +149,7 @@ def _items(value: object, name: str) -> Iterable[Any]:
 def _to_json(value: object, name: str) -> str:
     try:
         if isinstance(value, Mapping):
-            return json.dumps(dict(value), allow_nan=False, ensure_ascii=False)
+            return json.dumps(dict(value), allow_nan=False, ensure_ascii=False) if value else "{}"
     except (TypeError, ValueError, RecursionError):
         pass
     raise InvalidArgumentError(f"{name} must be a dict of JSON values: strings, finite numbers, lists and dicts.")
@@ -133,28 +164,33 @@ def _from_json(text: str, name: str) -> Any:
     return value
 
 
+_Reader = Callable[[Any], Any] | None  # None takes the value as it is
+
+
 @cache
-def _readers(result_type: Any, descriptor: Any) -> list[tuple[str, Callable[[Any], Any]]]:
+def _plan(result_type: Any, descriptor: Any) -> tuple[dict[str, Any], dict[str, _Reader], list[str]]:
+    """Each field's value when it is unset, its reader when it is set, and the fields that need a dict of their own."""
     hints = typing.get_type_hints(result_type)
-    return [(f.name, _reader(hints[f.name], descriptor.fields_by_name[f.name])) for f in fields(result_type)]
+    own = {each.name: descriptor.fields_by_name[each.name] for each in fields(result_type)}
+    unset = {n: () if _is_repeated(d) else None if d.has_presence else d.default_value for n, d in own.items()}
+    containers = [
+        n for n, d in own.items() if n in _JSON_FIELDS or (d.message_type and d.message_type.GetOptions().map_entry)
+    ]
+    return unset, {name: _reader(hints[name], each) for name, each in own.items()}, containers
 
 
-def _reader(hint: Any, descriptor: Any) -> Callable[[Any], Any]:
+def _reader(hint: Any, descriptor: Any) -> _Reader:
     name, inner = descriptor.name, descriptor.message_type
     if name in _JSON_FIELDS:
-        return lambda message: _from_json(getattr(message, name), name)
-    if inner is not None and inner.GetOptions().map_entry:
-        return lambda message: dict(sorted(getattr(message, name).items()))
-    if inner is None and _is_repeated(descriptor):
-        return lambda message: tuple(getattr(message, name))
-    if inner is None and not descriptor.has_presence:
-        return lambda message: getattr(message, name)
-    if inner is None or inner.full_name == _TIMESTAMP:
-        return lambda message: field(message, name)
-    nested = _dataclass_in(hint)
-    if _is_repeated(descriptor):
-        return lambda message: tuple(decode(nested, item) for item in getattr(message, name))
-    return lambda message: decode(nested, getattr(message, name)) if message.HasField(name) else None
+        return lambda text: {} if text == "{}" else _from_json(text, name)
+    if inner is None:
+        return tuple if _is_repeated(descriptor) else None
+    if inner.GetOptions().map_entry:
+        return lambda value: dict(sorted(value.items()))
+    if inner.full_name == _TIMESTAMP:
+        return lambda value: _from_timestamp(value, name)
+    one = partial(decode, _dataclass_in(hint))
+    return (lambda value: tuple(map(one, value))) if _is_repeated(descriptor) else one
 
 
 def _dataclass_in(hint: Any) -> Any:

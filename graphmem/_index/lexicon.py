@@ -14,6 +14,7 @@ from graphmem._core.terms import terms_of
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _COMMON_IN_TITLES = 64  # a term in more titles than this leads to none of them
+_DISTINCT_TITLE = 0.6  # of the greatest rarity; a title such as "Overview" falls short, and counts for less
 _COMMON_TITLE = 500  # memories; a title that more of them share is a label, and names no subject
 
 Title = frozenset[str]
@@ -34,6 +35,7 @@ class Lexicon:
         self._frequency: Counter[str] = Counter()  # how many windows hold each term
         self._titled: dict[Title, set[int]] = defaultdict(set)
         self._titles_with: dict[str, set[Title]] = defaultdict(set)
+        self._shares: dict[Title, dict[str, float]] = {}  # until the counts change
         self._said_by: dict[str, set[int]] = defaultdict(set)
         self._speakers_with: dict[str, set[str]] = defaultdict(set)  # by the first word of the name
 
@@ -53,6 +55,14 @@ class Lexicon:
         damping = 1.2 * (0.25 + 0.75 * len(terms) / self.mean_length)
         return math.fsum(self.rarity(term) / (1 + damping / terms.count(term)) for term in wanted & set(terms))
 
+    def title_shares(self, title: Title) -> dict[str, float]:
+        """Each term's share of a title, by rarity."""
+        if (shares := self._shares.get(title)) is None:
+            rarities = {term: self.rarity(term) for term in sorted(title)}
+            total = max(_DISTINCT_TITLE * math.log(self.windows + 1), sum(rarities.values()))
+            shares = self._shares[title] = {term: each / total for term, each in rarities.items()}
+        return shares
+
     def titles_with(self, terms: Iterable[str]) -> set[Title]:
         found = (self._titles_with.get(term, ()) for term in terms)
         return {title for titles in found if len(titles) <= _COMMON_IN_TITLES for title in titles}
@@ -66,6 +76,7 @@ class Lexicon:
         return sorted({name for word in _words(text) for name in self._speakers_with.get(word, ())})
 
     def count_windows(self, terms: Sequence[str], *, sign: int) -> None:
+        self._shares.clear()
         frequency: Counter[str] = Counter()
         for text in terms:
             split = text.split()

@@ -1,4 +1,4 @@
-"""The LanceDB table itself. Searches use one handle and changes another, so a change shows only once it is published."""
+"""The LanceDB table itself. Searches and changes use different handles, so a change shows once it is published."""
 
 import time
 from collections.abc import Collection, Iterable, Sequence, Set

@@ -39,7 +39,7 @@ def demote_superseded(ranked: Sequence[Ranked], question: Question, view: View) 
         if (excess := each.score - min(successors, default=float("inf")) + _MARGIN) > 0 and not each.path:
             each = replace(each, signals={**each.signals, "superseded": -excess})
             scores[number] = each.score
-        result.append(replace(each, superseded=each.superseded or bool(ended) or _is_old_version(each, at)))
+        result.append(replace(each, superseded=True) if ended or _is_old_version(each, at) else each)
     return sorted(result, key=lambda each: (-each.score, each.record.number))
 
 

@@ -1,26 +1,23 @@
 """A memory under consideration, measured against the question."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import fsum, log
+from math import fsum, inf
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmem._core.records import Window
-from graphmem._index.lexicon import Lexicon, Title, title_terms
+from graphmem._index.lexicon import Lexicon, title_terms
 from graphmem._ledger.search_reads import SearchRow
 from graphmem._models.embedder import Vectors
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_BIAS = 0.5  # BM25's b, below the usual 0.75 because a longer turn usually says more
-_DISTINCT_TITLE = 0.6  # of the greatest rarity; a title such as "Overview" falls short, and counts for less
 _EXCERPT_CHARS = 2_000
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     """A long memory is measured by its best windows, so its length earns it nothing."""
 
     row: SearchRow
@@ -39,43 +36,41 @@ Candidates = Mapping[int, Candidate]
 class Measure:
     def __init__(self, terms: Sequence[str], vector: Vectors, lexicon: Lexicon) -> None:
         self._vector = vector
+        self._lexicon = lexicon
         self._rarity = {term: lexicon.rarity(term) for term in sorted(terms)}
-        self._pairs = set(pairwise(terms))
+        self._padded = [(term, f" {term} ") for term in self._rarity]
+        self._pairs = {pair: " {} {} ".format(*pair) for pair in pairwise(terms)}
         self._mean_length = lexicon.mean_length
-        least = _DISTINCT_TITLE * log(lexicon.windows + 1)
-        self.title_shares = cache(partial(_title_shares, rarity=cache(lexicon.rarity), least=least))
 
     def candidate(self, row: SearchRow, windows: Sequence[Window]) -> Candidate:
-        vectors = [np.frombuffer(window.vector, "<f4") for window in windows]
-        similarities = [float(vector.dot(self._vector)) for vector in vectors]
-        nearest = similarities.index(max(similarities))
-        terms = [window.terms.split() for window in windows]
-        matches = [self._matches(each) for each in terms]
-        keywords, _, best = max((fsum(each.values()), similarities[i], i) for i, each in enumerate(matches))
-        start = max(0, int(len(row.text) * (best + 0.5) / len(windows)) - _EXCERPT_CHARS // 2)
-        return Candidate(
-            row=row,
-            vector=vectors[nearest],
-            similarity=similarities[nearest],
-            matches=matches[best],
-            keywords=keywords,
-            pairs=len(self._pairs.intersection(pairwise(terms[best]))) if len(matches[best]) > 1 else 0,
-            title=self.title_shares(title_terms(row.title)),
-            excerpt=row.text if len(row.text) <= _EXCERPT_CHARS else row.text[start : start + _EXCERPT_CHARS],
-        )
+        vector, similarity = self._vector, -inf
+        keywords, best_similarity, best = -1.0, -inf, 0
+        matches: dict[str, float] = {}
+        for place, window in enumerate(windows):
+            own = np.frombuffer(window.vector, "<f4")
+            if (cosine := float(own.dot(self._vector))) > similarity:
+                vector, similarity = own, cosine
+            held = self._matches(window.terms)
+            if (total := fsum(held.values()), cosine) >= (keywords, best_similarity):
+                keywords, best_similarity, best, matches = total, cosine, place, held
+        pairs = sum(map(f" {windows[best].terms} ".__contains__, self._pairs.values())) if len(matches) > 1 else 0
+        excerpt = row.text
+        if len(excerpt) > _EXCERPT_CHARS:
+            start = max(0, int(len(excerpt) * (best + 0.5) / len(windows)) - _EXCERPT_CHARS // 2)
+            excerpt = excerpt[start : start + _EXCERPT_CHARS]
+        title = self._lexicon.title_shares(title_terms(row.title)) if row.title else {}
+        return Candidate(row, vector, similarity, matches, keywords, pairs, title, excerpt)
 
-    def _matches(self, terms: list[str]) -> dict[str, float]:
-        damping = _SATURATION * (1 - _LENGTH_BIAS + _LENGTH_BIAS * len(terms) / self._mean_length)
-        held = sorted(self._rarity.keys() & terms)
-        return {term: self._rarity[term] / (1 + damping / terms.count(term)) for term in held}
-
-
-def _title_shares(title: Title, rarity: Callable[[str], float], least: float) -> dict[str, float]:
-    rarities = {term: rarity(term) for term in sorted(title)}
-    total = max(least, sum(rarities.values()))
-    return {term: each / total for term, each in rarities.items()}
+    def _matches(self, terms: str) -> dict[str, float]:
+        # Searching the string is several times quicker than splitting it, and most windows hold few of the terms.
+        text = f" {terms} "
+        if not (held := [(term, padded) for term, padded in self._padded if padded in text]):
+            return {}
+        text = text.replace(" ", "  ")  # so that a term that follows itself is counted twice
+        damping = _SATURATION * (1 - _LENGTH_BIAS + _LENGTH_BIAS * (terms.count(" ") + 1) / self._mean_length)
+        return {term: self._rarity[term] / (1 + damping / text.count(padded)) for term, padded in held}
 
 
 def title_match(shares: Mapping[str, float], terms: frozenset[str]) -> float:
     """Squared, because half of a title is much less than half a reference to it."""
-    return fsum(map(shares.__getitem__, terms.intersection(shares))) ** 2
+    return 0.0 if terms.isdisjoint(shares) else fsum(map(shares.__getitem__, terms.intersection(shares))) ** 2

@@ -59,7 +59,7 @@ class Pool:
         lexicon = self._index.lexicon
         # Most titles share a single term of several, and are not worth weighing.
         likely = [title for title in lexicon.titles_with(terms) if 2 * len(title & terms) >= len(title)]
-        matches = {title: title_match(self._measure.title_shares(title), terms) for title in likely}
+        matches = {title: title_match(lexicon.title_shares(title), terms) for title in likely}
         good = [title for title, match in matches.items() if match >= _TITLE_MATCH]
         return {number: matches[title] for title in good for number in lexicon.titled(title)[:_PER_TITLE]}
 
