@@ -17,6 +17,7 @@ loaded. Memory is what is resident after loading and answering. mem0 needs an en
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -29,6 +30,9 @@ from statistics import median
 from table import MEASURES, ROWS, hardware, table
 from timing import CPU_VARIABLE, seconds
 from workload import Workload
+
+import graphmem
+import graphmem_extractors
 
 _COLD_STARTS = 3
 _FETCH_MODELS = """
@@ -95,13 +99,15 @@ def main() -> None:
     parser.add_argument("--mem0-python", metavar="PATH", help="without it, mem0 is not run")
     parser.add_argument("--passages", type=int, default=2_000)
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
-    parser.add_argument("--cpu-time", action="store_true", help="for a busy machine; p95s stay on the wall clock")
+    parser.add_argument("--cpu-time", action="store_true", help="for a busy machine; unfair to torch, which spins")
     given = parser.parse_args()
     work, load = Workload.sampled(given.data, given.passages), os.getloadavg()[0]
     os.environ.update(_QUIET | {CPU_VARIABLE: "1" if given.cpu_time else ""})
     subprocess.run([sys.executable, "-m", "graphmem", "models", "pull"], check=True, stdout=sys.stderr)
     subprocess.run([sys.executable, "-c", _FETCH_MODELS], check=True, cwd=Path(__file__).parent)
     with tempfile.TemporaryDirectory() as scratch:
+        for package in (graphmem, graphmem_extractors):  # as pip has done for the peers
+            compileall.compile_dir(package.__path__[0], quiet=1)
         work.write(Path(scratch))
         figures = Run(Path(scratch), given.only, given.mem0_python).figures()
     print(*table(figures, given.only), sep="\n")

@@ -26,7 +26,7 @@ ROWS = (
     Row("bulk", "`remember_many`", "graphmem.bulk", "plain.bulk", "the plain stack", 1.25),
     Row("bulk", "`remember_many`", "graphmem.bulk", "floor.bulk", "the floor", 1.3),
     Row("bulk", "`ingest`", "graphmem.ingest", "plain.bulk", "the plain stack", 1.25),
-    Row("bulk", "`ingest`", "graphmem.ingest", "floor.bulk", "the floor", 1.3),
+    Row("bulk", "`ingest`", "graphmem.ingest", "floor.ingest", "the floor", 1.3),
     Row("cold", "Cold start to an answer", "graphmem.cold", "mem0.cold", "mem0", 0.25),
     Row("cold", "The CLI through a server", "server.cli", "mem0.cold", "mem0", 0.07),
     Row("memory", "Server memory", "server.memory", "mem0.memory", "mem0", 1),

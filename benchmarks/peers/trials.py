@@ -17,7 +17,7 @@ from shutil import copytree
 
 from contenders import CONTENDERS, Contender, Graphmem
 from timing import median_seconds, p95, resident_megabytes, seconds
-from workload import Workload
+from workload import Passage, Workload
 
 Figures = dict[str, float]
 
@@ -57,26 +57,35 @@ def ingest(trial: Trial) -> Figures:
     """The same passages, as a Markdown file each."""
     pages = trial.scratch / "pages"
     pages.mkdir()
-    for number, (title, text) in enumerate(trial.work.passages):
-        (pages / f"{number}.md").write_text(f"# {title}\n\n{text}\n", "utf-8")
+    for number, passage in enumerate(trial.work.passages):
+        (pages / f"{number}.md").write_bytes(_page(passage))
     contender = Graphmem(trial.scratch / "ingested")
     contender.warm_up()
     return {"ingest": seconds(lambda: contender.client.ingest(pages)) + seconds(lambda: _ask(contender, trial.work))}
 
 
 def floor(trial: Trial) -> Figures:
-    """graphmem's embedder and reader side by side, with nothing linked or stored."""
+    """graphmem's embedder and reader side by side, with nothing linked or stored.
+
+    Pages have a floor of their own, as more of the text under a heading is parsed.
+    """
     from graphmem import Observation
     from graphmem._core.settings import Settings
+    from graphmem._documents.formats import parse
     from graphmem._models.warm_up import warm_up
     from graphmem._write.admission import admit
     from graphmem._write.analysis import Analyser
+    from graphmem._write.documents import IncomingDocument, admit_document
     from graphmem._write.kinds import Kinds
 
     settings, now = Settings(), datetime.now(UTC)
+    kinds, analyser = Kinds(settings), Analyser(settings)
     warm_up(settings)
-    drafts = [admit(Observation(text, title=title), "", now, Kinds(settings)) for title, text in trial.work.passages]
-    return {"bulk": seconds(lambda: Analyser(settings).analyse(drafts))}
+    notes = [admit(Observation(text, title=title), "", now, kinds) for title, text in trial.work.passages]
+    chunks = tuple(chunk for passage in trial.work.passages for chunk in parse(_page(passage), "page.md").chunks)
+    document = IncomingDocument(id="page.md", source="page.md", digest="", occurred_at=now, chunks=chunks)
+    pages = list(admit_document(document, "", now, kinds))
+    return {"bulk": seconds(lambda: analyser.analyse(notes)), "ingest": seconds(lambda: analyser.analyse(pages))}
 
 
 def answer_once(trial: Trial) -> Figures:
@@ -123,6 +132,11 @@ def _idle_and_busy(contender: Contender, work: Workload) -> Figures:
             busy.append(ask_next())
         loading.result()
     return {"idle": p95(idle), "busy": p95(busy), "rate": len(work.later_passages) / (time.perf_counter() - started)}
+
+
+def _page(passage: Passage) -> bytes:
+    title, text = passage
+    return f"# {title}\n\n{text}\n".encode()
 
 
 def _ask(contender: Contender, work: Workload) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from graphmem._client.admin import Admin
-from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
 from graphmem._client.codec import decode, encode
+from graphmem._client.remembering import remember_batches
 from graphmem._client.threads import Threads
 from graphmem._core.namespaces import checked_namespace
 from graphmem._core.times import checked_time
@@ -88,8 +88,7 @@ class Client:
             raise InvalidArgumentError(f"remember_many takes a list, not {type(observations).__name__}. Wrap it in [].")
         results: list[Remembered] = []
         try:
-            for batch in batches(map(_to_message, observations)):
-                response = self._caller.call(memory_pb2.RememberRequest, observations=batch)
+            for response in remember_batches(self._caller, map(_to_message, observations)):
                 results += [decode(Remembered, result) for result in response.results]
         except GraphmemError as error:
             if results:

@@ -17,6 +17,7 @@ class Scope:
     is_wanted: Callable[[], bool] = lambda: True  # false once the caller has gone, or its deadline has passed
     stops_when_paused: bool = False
     audits_commits: bool = False
+    is_bulk: bool = False  # it gives way to reads
     is_audited: bool = False  # a commit has recorded it
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem._core.cores import usable_cores
+from graphmem._core.precedence import give_way
 from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem._models.hashing import HashingEmbedder
@@ -20,7 +21,7 @@ Vectors = NDArray[np.float32]
 
 _ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
 _ONNX_WINDOW = 256  # the limit that sentence-transformers sets for this model
-_BATCH_TOKENS = 512  # on a CPU, larger batches fall out of the cache and are slower
+_BATCH_TOKENS = 256  # on a CPU, larger batches are no faster, and keep a recall waiting
 _loading = threading.Lock()
 
 
@@ -87,6 +88,7 @@ class OnnxEmbedder:
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         vectors: dict[int, Vectors] = {}
         while len(vectors) < len(order):
+            give_way()
             stop_if_unwanted()
             size = max(1, _BATCH_TOKENS // len(rows[order[len(vectors)]]))
             batch = order[len(vectors) : len(vectors) + size]

@@ -2,10 +2,11 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING
 
+from graphmem._core.precedence import expects_reads, give_way
 from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import ExtractionSettings, Settings
 from graphmem._models.parser_model import locate_parser_model
@@ -18,16 +19,29 @@ if TYPE_CHECKING:
 _PLUGIN_GROUP = "graphmem.extractors"
 _readers: dict[str, "Reader"] = {}
 _reading = threading.Lock()  # a spaCy pipeline is not safe to share between threads
-_PASSAGES_PER_TURN = 32  # then a waiting single write gets its turn
+_TURN_CHARS = 12_000  # then a waiting single write gets its turn
+_SHORT_TURN_CHARS = 400  # a recall waits for at most this much parsing, which is a quarter slower in such turns
 
 
 def read_passages(passages: Sequence[Passage], settings: Settings) -> list[Reading]:
     readings: list[Reading] = []
-    for start in range(0, len(passages), _PASSAGES_PER_TURN):
+    for turn in _turns(passages):
+        give_way()
         with _reading:
             stop_if_unwanted()
-            readings += _reader(settings).read(passages[start : start + _PASSAGES_PER_TURN])
+            readings += _reader(settings).read(turn)
     return readings
+
+
+def _turns(passages: Sequence[Passage]) -> Iterator[Sequence[Passage]]:
+    start = size = 0
+    for index, passage in enumerate(passages):
+        size += len(passage.text)
+        if index > start and size > (_SHORT_TURN_CHARS if expects_reads() else _TURN_CHARS):
+            yield passages[start:index]
+            start, size = index, len(passage.text)
+    if passages:
+        yield passages[start:]
 
 
 def _reader(settings: Settings) -> "Reader":

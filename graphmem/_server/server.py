@@ -4,7 +4,7 @@ import logging
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -25,12 +25,10 @@ from graphmem._server.authentication import authenticate, check_exposure, is_loo
 from graphmem._server.monitoring import Monitor
 from graphmem._server.schedule import Schedule
 from graphmem._server.throttle import Throttle
-from graphmem._service.service import Turn
+from graphmem._service.service import precedence_of
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
 
 _log = logging.getLogger("graphmem")
-_SMALL_BATCH = 16
-_SMALL_BYTES = 32_000  # about a second of model time
 _DETAIL_CHARS = 600  # a longer message could overflow the trailers that a client accepts
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server silently binds the same port
@@ -76,7 +74,7 @@ class Server:
     def _add_services(self) -> None:
         for service in SERVICES:
             methods: dict[str, Any] = {
-                method.name: grpc.unary_unary_rpc_method_handler(partial(self._handle, method))
+                method.name: grpc.unary_unary_rpc_method_handler(partial(self._answer, method))
                 for method in service.methods
             }
             self._grpc.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, methods)])
@@ -96,6 +94,10 @@ class Server:
         except RuntimeError:
             raise _cannot_listen(host, port, "it could not be bound") from None
 
+    def _answer(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes:
+        with precedence_of(RULES[method.name]):  # authenticating and logging let go of the GIL too
+            return self._handle(method, data, context)
+
     def _handle(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes:
         service = self._embedded.service
         started, who, outcome = time.perf_counter(), None, "INTERNAL"
@@ -105,8 +107,7 @@ class Server:
             if principal.id:
                 self._throttle.charge(principal.id)
             request = _parsed(method, data)
-            turn: Turn = self._throttle.bulk_turn if _is_bulk(method, request, len(data)) else nullcontext
-            response = service.handle(request, principal, partial(_is_waiting, context), turn)
+            response = service.handle(request, principal, partial(_is_waiting, context), self._throttle.bulk_turn)
             outcome = "ok"
             return response.SerializeToString()
         except GraphmemError as error:
@@ -126,11 +127,6 @@ def _parsed(method: MethodDescriptor, data: bytes) -> Message:
         raise InvalidArgumentError(
             f"This is not a {method.input_type.name}, or its text is not valid UTF-8. Correct it."
         ) from None
-
-
-def _is_bulk(method: MethodDescriptor, request: Message, size: int) -> bool:
-    observations = len(getattr(request, "observations", ()))
-    return RULES[method.name].is_bulk or observations > _SMALL_BATCH or (observations > 0 and size > _SMALL_BYTES)
 
 
 def _is_waiting(context: Any) -> bool:

@@ -1,6 +1,7 @@
 """The calls of MemoryService that keep documents in step with their files."""
 
 from graphmem._client.codec import decode
+from graphmem._core.precedence import giving_way
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import forgetting
@@ -10,7 +11,7 @@ from graphmem.v1 import memory_pb2 as pb
 
 @handler
 def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
-    documents = [decode(IncomingDocument, document) for document in request.documents]
+    documents = [decode(IncomingDocument, document) for document in giving_way(request.documents)]
     warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared)
     for document, kinds in zip(documents, call.redacted, strict=True):
         warnings += [f"Redacted from {document.source}: {', '.join(dict.fromkeys(kinds))}."] if kinds else []

@@ -21,7 +21,7 @@ class Call:
     namespace: str
     principal: Principal
     redacted: list[list[str]]  # the kinds of secret taken out of each item of a batch, or of the whole request
-    prepared: Mapping[str, Analysis]  # by fingerprint; only an embedded ingestion brings any
+    prepared: Mapping[str, Analysis]  # by fingerprint; only an embedded bulk load brings any
 
     def view(self) -> AbstractContextManager[View]:
         return self.store.view(self.namespace)

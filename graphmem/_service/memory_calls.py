@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from graphmem._client.codec import decode, encode, field
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import STATUSES
 from graphmem._core.selection import Selection
 from graphmem._read.directory import LedgerDirectory
@@ -15,15 +16,19 @@ from graphmem.types import Filter, Observation
 from graphmem.v1 import memory_pb2 as pb
 
 
-@handler
-def remember(call: Call, request: pb.RememberRequest) -> pb.RememberResponse:
-    observations = [
+def observations_in(request: pb.RememberRequest) -> list[Observation]:
+    return [
         decode(Observation, each)
         if each.claims or each.skip_extraction
         else replace(decode(Observation, each), claims=None)
-        for each in request.observations
+        for each in giving_way(request.observations)
     ]
-    stored = zip(call.store.writer.remember(call.namespace, observations), call.redacted, strict=True)
+
+
+@handler
+def remember(call: Call, request: pb.RememberRequest) -> pb.RememberResponse:
+    results = call.store.writer.remember(call.namespace, observations_in(request), call.prepared)
+    stored = zip(results, call.redacted, strict=True)
     return encode(pb.RememberResponse, results=[replace(result, redacted=tuple(kinds)) for result, kinds in stored])
 
 

@@ -1,6 +1,6 @@
 """The pure step for an embedded store: parse, redact, extract and embed, wherever the executor runs it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -10,6 +10,7 @@ from graphmem._client.caller import Caller
 from graphmem._client.codec import decode
 from graphmem._client.ingestion.step import Job, Result, Step, Task, parse_files
 from graphmem._core.settings import Settings
+from graphmem._service.look_ahead import remember_in_order
 from graphmem._service.redacting import Redactor
 from graphmem._service.request_checks import check_request
 from graphmem._service.store import Store
@@ -44,6 +45,9 @@ class PreparingStep(Step):
         prepared = {fingerprint: each for result in results for fingerprint, each in result.analyses.items()}
         warnings: Sequence[str] = self._call(self._request(results), prepared).warnings
         return warnings
+
+    def remember(self, requests: Iterable[pb.RememberRequest]) -> Iterator[Any]:
+        return remember_in_order(self._store, self._call, requests)
 
 
 def _prepare(

@@ -4,6 +4,7 @@ import json
 
 from google.protobuf.message import Message
 
+from graphmem._core.precedence import give_way
 from graphmem._core.redaction import redact, redact_json
 from graphmem._core.settings import RedactionSettings
 
@@ -27,6 +28,7 @@ class Redactor:
         return [self._message(item) if self._is_on else [] for item in items]
 
     def _message(self, message: Message) -> list[str]:
+        give_way()
         removed: list[str] = []
         for descriptor, value in message.ListFields():
             name = descriptor.name

@@ -3,7 +3,12 @@
 from google.protobuf.message import Message
 
 from graphmem._core import limits
+from graphmem._core.access import Rule
+from graphmem._core.precedence import giving_way
 from graphmem.errors import InvalidArgumentError
+
+_SMALL_BATCH = 16
+_SMALL_BYTES = 32_000  # about a second of model time
 
 # Each table is keyed by "Message.field", or by "field" for that field of any message.
 _ITEMS = {
@@ -27,6 +32,11 @@ _CHARS = {  # and any other string is a name
 }
 
 
+def is_bulk(request: Message, rule: Rule) -> bool:
+    observations = len(getattr(request, "observations", ()))
+    return rule.is_bulk or observations > _SMALL_BATCH or (observations > 0 and request.ByteSize() > _SMALL_BYTES)
+
+
 def check_request(request: Message) -> None:
     size = request.ByteSize()
     request.DiscardUnknownFields()
@@ -45,7 +55,7 @@ def _check_fields(message: Message) -> None:
         name = descriptor.name
         items = [value] if isinstance(value, str | Message) else value
         limits.at_most(len(items), _ITEMS.get(name, len(items)), f"The number of {name}", "Send fewer at a time.")
-        for place, item in enumerate(items, 1):
+        for place, item in enumerate(giving_way(items), 1):
             try:
                 if isinstance(item, str):
                     _check_string(item, message.DESCRIPTOR.name, name)

@@ -11,8 +11,9 @@ from google.protobuf.message import Message
 from graphmem._client.transport import METHODS
 from graphmem._core.access import EVERYWHERE, OWNER, RULES, Principal, Rule
 from graphmem._core.namespaces import checked_namespace
+from graphmem._core.precedence import taking_precedence
 from graphmem._core.records import Analysis
-from graphmem._core.scope import Scope, scoped, stop_if_unwanted
+from graphmem._core.scope import Scope, current_scope, scoped, stop_if_unwanted
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
     document_calls,
@@ -24,7 +25,7 @@ from graphmem._service import (  # noqa: F401 - importing registers the handlers
 )
 from graphmem._service.handler import HANDLERS, Call
 from graphmem._service.redacting import Redactor
-from graphmem._service.request_checks import check_request
+from graphmem._service.request_checks import check_request, is_bulk
 from graphmem._service.store import Store
 from graphmem.errors import FailedPreconditionError, GraphmemError
 
@@ -49,13 +50,14 @@ class Service:
         turn: Turn = nullcontext,
         prepared: Mapping[str, Analysis] | None = None,
     ) -> Message:
-        """`turn` is waited for last, so a call that will be refused neither waits nor takes a place in the queue."""
+        """A bulk call waits for its `turn` last, so one that will be refused takes no place in the queue."""
         name = METHODS[request.DESCRIPTOR.full_name].name
         rule, namespace = RULES[name], checked_namespace(getattr(request, "namespace", "") or "default")
         is_local = hasattr(request, "namespace") and not getattr(request, "everywhere", False)
         reach = namespace if is_local else EVERYWHERE
         scope = Scope(name, self.store.clock(), principal.name, is_wanted, rule.stops_when_paused, rule.role != "read")
-        with self._in_flight(), scoped(scope):
+        scope.is_bulk = is_bulk(request, rule)
+        with self._in_flight(), scoped(scope), precedence_of(rule):
             try:
                 _authorise(request, principal, rule, reach)
                 response = self._run(request, rule, namespace, principal, turn, prepared or {})
@@ -85,7 +87,7 @@ class Service:
             check_request(request)
             if rule.stops_when_paused:
                 self.store.ledger.refuse_if_paused(namespace)  # the commit checks again; this spares the models
-            with turn():
+            with turn() if current_scope().is_bulk else nullcontext():
                 stop_if_unwanted()  # it may have waited in a queue
                 call = Call(self.store, namespace, principal, self._redactor.clean(request), prepared)
                 return HANDLERS[request.DESCRIPTOR.full_name](call, request)
@@ -110,6 +112,10 @@ class Service:
             with self._idle:
                 self._running -= 1
                 self._idle.notify_all()
+
+
+def precedence_of(rule: Rule) -> AbstractContextManager[None]:
+    return taking_precedence() if rule.role == "read" else nullcontext()
 
 
 def _authorise(request: Message, principal: Principal, rule: Rule, reach: str) -> None:

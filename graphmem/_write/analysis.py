@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import islice
 
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import Analysis, Extraction, Record, Window
 from graphmem._core.settings import Settings
 from graphmem._core.terms import terms_of
@@ -42,7 +43,10 @@ class Analyser:
 
     def analyse_distinct(self, drafts: Iterable[Draft], *, but: Container[str] = ()) -> dict[str, Analysis]:
         """By fingerprint, leaving some out."""
-        distinct = {draft.record.fingerprint: draft for draft in drafts if draft.record.fingerprint not in but}
+        distinct: dict[str, Draft] = {}
+        for draft in drafts:
+            if draft.record.fingerprint not in but:
+                distinct.setdefault(draft.record.fingerprint, draft)  # the first is the one that is stored
         return dict(zip(distinct, self.analyse(list(distinct.values())), strict=True))
 
     def embed(self, records: Sequence[Record]) -> list[tuple[Window, ...]]:
@@ -50,7 +54,7 @@ class Analyser:
             return []
         embedder = load_embedder(self._settings.models)
         try:
-            split = [split_windows(record.memory.text, _header(record), embedder) for record in records]
+            split = [split_windows(record.memory.text, _header(record), embedder) for record in giving_way(records)]
             texts = [text for each in split for text in each]
             vectors = embedder.embed(texts).astype("<f4")
         except GraphmemError:
@@ -61,7 +65,7 @@ class Analyser:
                 "EMBEDDER_FAILED",
             ) from error
         windows = (Window(v.tobytes(), " ".join(terms_of(text))) for v, text in zip(vectors, texts, strict=True))
-        return [tuple(islice(windows, len(each))) for each in split]
+        return [tuple(islice(windows, len(each))) for each in giving_way(split)]
 
     def extract(self, drafts: Sequence[Draft]) -> list[tuple[Extraction, tuple[str, ...]]]:
         """Each draft's extraction and warnings. A failing extractor costs facts, never the memory."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import HELD, Analysis, Record, digest
 from graphmem._core.times import checked_time
 from graphmem._documents.parsed import Chunk
@@ -37,7 +38,7 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime, ki
         raise InvalidArgumentError("A document needs an id and a source. Set both.")
     dated = checked_time(document.occurred_at, "occurred_at") or now
     repeats: Counter[str] = Counter()
-    for place, chunk in enumerate(document.chunks):
+    for place, chunk in enumerate(giving_way(document.chunks)):
         try:
             draft = admit(_as_observation(chunk, dated, place), namespace, now, kinds)
         except InvalidArgumentError as error:
@@ -87,7 +88,7 @@ def store_document(
     session = revision.session
     leftover = current_chunks(session, document.id)
     keys = set()
-    for draft in drafts:
+    for draft in giving_way(drafts):
         new = draft.record.memory
         if unchanged := leftover.pop(draft.record.fingerprint, None):
             session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from graphmem._core.fold import ANY, Stated, fold, timeline_of
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import HELD, IN_GRAPH, Analysis, Extraction, Record
 from graphmem._core.selection import Selection
 from graphmem._ledger.claims import Placed
@@ -78,7 +79,7 @@ class Revision:
         numbers = sorted(self._to_link | self.session.names.readers(self._settle_names()))
         for start in range(0, len(numbers), _BATCH):
             records = self.session.memories.by_numbers(numbers[start : start + _BATCH])
-            for number, extraction in self.session.analyses.extractions(records).items():
+            for number, extraction in giving_way(self.session.analyses.extractions(records).items()):
                 self._link(records[number], extraction)
         return self._fold() if self._disturbed else []
 
@@ -91,7 +92,7 @@ class Revision:
         names = self.session.names
         totals = names.count_votes([Vote(*ballot, weight) for ballot, weight in self._votes.items() if weight])
         names.preload(totals)
-        settled = {key: settle(key, votes) if votes else None for key, votes in totals.items()}
+        settled = {key: settle(key, votes) if votes else None for key, votes in giving_way(totals.items())}
         changed = {key: name for key, name in settled.items() if name != names.get(key)}
         names.put(changed)
         return changed.keys()
@@ -143,7 +144,7 @@ class Revision:
         extended = []
         for start in range(0, len(timelines), _BATCH):
             loaded = claims.on(timelines[start : start + _BATCH])
-            for timeline in timelines[start : start + _BATCH]:
+            for timeline in giving_way(timelines[start : start + _BATCH]):
                 own = [claim for claim in loaded.get(timeline, ()) if not retractions.covers(claim)]
                 keys = {key for claim in own for key in (claim.subject, claim.object)} & sweeping.keys()
                 intervals = fold(own + [ending for key in keys for ending in sweeping[key]], self.vocabulary)

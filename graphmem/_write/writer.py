@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from graphmem._core import limits
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import IN_GRAPH, Analysis
 from graphmem._core.scope import scoped
 from graphmem._core.selection import Selection
@@ -37,17 +38,35 @@ class Writer:
         with self.ledger.write(namespace, dry_run=dry_run) as session:
             yield Revision(session, self.vocabulary)
 
-    def remember(self, namespace: str, observations: Sequence[Observation]) -> list[Remembered]:
+    def remember(
+        self, namespace: str, observations: Sequence[Observation], prepared: Mapping[str, Analysis] | None = None
+    ) -> list[Remembered]:
         limits.at_most(len(observations), limits.BATCH, "The number of observations", "Send several requests.")
-        return self.store(namespace, list(self._admit_all(observations, namespace)))
+        return self.store(namespace, self.admit_all(namespace, observations), prepared)
 
-    def store(self, namespace: str, drafts: Sequence[Draft]) -> list[Remembered]:
-        self.archive_expired(namespace)
+    def admit_all(self, namespace: str, observations: Sequence[Observation]) -> list[Draft]:
+        now, drafts = self.clock(), []
+        for index, observation in enumerate(giving_way(observations)):
+            at = now - timedelta(microseconds=len(observations) - 1 - index)  # so that each follows the one before
+            try:
+                drafts.append(admit(observation, namespace, at, self.kinds))
+            except InvalidArgumentError as error:
+                if len(observations) == 1:
+                    raise
+                raise InvalidArgumentError(f"Item {index + 1} of this batch: {error}", error.reason) from None
+        return drafts
+
+    def unseen(self, namespace: str, drafts: Sequence[Draft]) -> list[Draft]:
         with self.ledger.read(namespace) as session:
-            fresh = [draft for draft in drafts if original_of(draft, session) is None]
-        analysis_of = self._analysed(fresh, {})
+            return [draft for draft in giving_way(drafts) if original_of(draft, session) is None]
+
+    def store(
+        self, namespace: str, drafts: Sequence[Draft], prepared: Mapping[str, Analysis] | None = None
+    ) -> list[Remembered]:
+        self.archive_expired(namespace)
+        analysis_of = self._analysed(self.unseen(namespace, drafts), prepared or {})
         with self.revising(namespace) as revision:
-            results = [store_observation(revision, draft, analysis_of) for draft in drafts]
+            results = [store_observation(revision, draft, analysis_of) for draft in giving_way(drafts)]
             revision.finish()
         return results
 
@@ -59,7 +78,7 @@ class Writer:
         admitted = [(each, list(admit_document(each, namespace, now, self.kinds))) for each in documents]
         fresh = []
         with self.ledger.read(namespace) as session:
-            for document, drafts in admitted:
+            for document, drafts in giving_way(admitted):
                 stored = current_chunks(session, document.id)
                 fresh += [draft for draft in drafts if draft.record.fingerprint not in stored]
             for kind in sorted({"document", *(draft.record.memory.kind for draft in fresh)} - {"procedure"}):
@@ -99,17 +118,6 @@ class Writer:
             for record in revision.session.memories.expired(self.clock()):
                 revision.change(record, status="archived", archived_because="expired")
             revision.finish()
-
-    def _admit_all(self, observations: Sequence[Observation], namespace: str) -> Iterator[Draft]:
-        now = self.clock()
-        for index, observation in enumerate(observations):
-            at = now - timedelta(microseconds=len(observations) - 1 - index)  # so that each follows the one before
-            try:
-                yield admit(observation, namespace, at, self.kinds)
-            except InvalidArgumentError as error:
-                if len(observations) == 1:
-                    raise
-                raise InvalidArgumentError(f"Item {index + 1} of this batch: {error}", error.reason) from None
 
     def _analysed(self, drafts: Sequence[Draft], prepared: Mapping[str, Analysis]) -> Callable[[Draft], Analysis]:
         analyses = {**prepared, **self.analyser.analyse_distinct(drafts, but=prepared)}

@@ -53,7 +53,7 @@ class OnThread:
         self._pool.shutdown(cancel_futures=True)
 
     def _run(self, task: Task) -> list[Result]:
-        with scoped(Scope(is_wanted=lambda: self._is_open)):
+        with scoped(Scope(is_wanted=lambda: self._is_open, is_bulk=True)):
             return task()
 
 

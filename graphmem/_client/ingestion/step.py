@@ -7,6 +7,7 @@ from functools import partial
 
 from graphmem._client.caller import Caller
 from graphmem._client.codec import encode
+from graphmem._core.precedence import giving_way
 from graphmem._core.records import Analysis
 from graphmem._documents.discovery import Located
 from graphmem._documents.formats import parse
@@ -61,7 +62,7 @@ class Step:
 
 
 def parse_files(jobs: Sequence[Job]) -> list[Result]:
-    return list(map(_parse_file, jobs))
+    return list(map(_parse_file, giving_way(jobs)))
 
 
 def _parse_file(job: Job) -> Result:
