@@ -13,7 +13,7 @@ from graphmem_extractors._vocabulary import Vocabulary
 
 __all__ = ["READING_VERSION", "alias_votes", "link", "link_stated", "resolve", "settle", "stated_votes"]
 
-READING_VERSION = 3  # raise it when the body's form or the votes change
+READING_VERSION = 4  # raise it when the body's form or the votes change
 
 
 def link(passage: Passage, body: bytes, names: Names, at: datetime, vocabulary: Vocabulary) -> Linked:

@@ -39,14 +39,16 @@ ABBREVIATIONS = words("mr mrs ms dr prof st jr sr vs e.g i.e a.k.a w.e.f eff app
 # Function words that can begin a name: "Back Office".
 NAME_OPENERS = words("IT Back Inside Outside Down Up")
 HONORIFICS = words("mr mrs ms miss mx dr prof professor sir dame")
-NAME_PARTICLES = words("van von der den de del della di da dos du la le al el bin ibn ter &")
+NAME_PARTICLES = words("van von der den de del della di da dos du la le al el bin ibn ter & ap")
 # "Bank of England" is one name, but "Ana Ruiz of Billing" is two.
 TAKES_OF = words("""
     university college institute academy school bank department ministry office board council museum church house order
     society republic kingdom state states city county duke duchess earl count countess king queen prince princess lord
     bishop battle treaty siege war isle gulf bay sea port league union court bureau hall
 """)
-NUMBERED = words("rack hall room cage node site zone cluster host server building floor line cell pod gate bay unit")
+NUMBERED = words("""
+    rack hall room cage node site zone cluster host server building floor line cell pod gate bay unit team squad crew
+""")
 
 # Parts that make a hyphenated word ordinary English: "read-only", "follow-up", "non-zero".
 COMPOUND_STARTS = words("""
@@ -93,8 +95,11 @@ NOBODY = words("nobody nothing none no-one neither no")
 FORMERLY = words("formerly previously originally historically once initially")
 STOPPING = words("stop cease quit discontinue finish give_up leave_off")
 NOW = words("now since today again henceforth nowadays back instead")
-# After one of these, a note that says where a system is tells of its move back.
-UNDOING = words("reverse reversed revert reverted undone undid rollback rolled")
+# After one of these, a note that says where a system is tells of its move there.
+MOVED = words("""
+    reverse reversed revert reverted undone undid rollback rolled move moved migration migrated cutover switchover
+    relocation relocated rebuilt off goodbye
+""")
 ALSO = words("also too additionally additional addition well both second replica copy standby extra top")
 # A clause about cover for a while says nothing of ownership or membership.
 COVER = words("""
@@ -106,7 +111,7 @@ STARTING = words("since from effective eff starting beginning commencing of")
 NOT_WHEN = words("every each before for")
 # A note that denies one of these corrects the record. "Does not write to" leaves room for reading.
 PLAINLY_DENIED = words("own depend use call run belong talk touch rely")
-LATER = words("soon later next future eventually once instead also then year quarter month phase")
+LATER = words("soon later next future eventually once instead year quarter month phase")
 UNTIL = words("until till through")
 # Sections that hold options and intentions.
 SPECULATIVE_HEADINGS = words("""

@@ -33,7 +33,10 @@ SENDING = words("""
 SURE_USING = words("depend rely call invoke query poll read write publish consume subscribe use talk connect fetch")
 # The object needs the subject.
 SERVING = words("feed serve back power supply provide underpin support expose answer")
-PERFORMING = words("handle do perform process deliver issue generate render compute calculate take send manage protect")
+PERFORMING = words("""
+    handle do perform process deliver issue generate render compute calculate take send manage protect check verify
+    validate approve screen score price authorise authorize
+""")
 CONSUMING = words("consume read use call pick_up collect display show query poll view")
 CONDUITS = words("network gateway platform link feed api service")
 WRAPPERS = words("wrapper facade proxy shim")
@@ -86,11 +89,12 @@ GIVING_UP = words("relinquish give_up drop disown shed lose surrender")
 MOVING = words("""
     move migrate switch transfer hand give pass go shift relocate cut repoint swap reassign assign roll return rehome
     re-home lift revert reinstate flip port redeploy transition change point second rotate promote defect bump shunt hop
-    jump sign_over turn_over rehost fail consolidate make_over go_over
+    jump sign_over turn_over rehost fail consolidate make_over go_over redirect reroute
 """)
 # Of those, the ones that never describe the daily flow of data.
 SURELY_MOVING = words("""
-    reinstate migrate switch repoint swap revert flip cut transition change move roll shift point go_over
+    reinstate migrate switch repoint swap revert flip cut transition change move roll shift point go_over redirect
+    reroute
 """)
 REPLACING = words("replace supersede displace swap swap_out ditch drop trade")
 DROPPING = words("""
@@ -101,7 +105,7 @@ PARTING = words("disconnect detach decouple wean cut_off unplug unhook")
 RETIRING = words("""
     decommission retire sunset shut_down switch_off turn_off power_off power_down tear_down dismantle scrap delete decom
     decomm withdraw discontinue kill_off disband dissolve terminate kill shut_off mothball wind_down axe bin nuke
-    deprovision
+    deprovision stand_down
 """)
 GONE = words("gone dead defunct history eol toast")
 BRIEFLY = words("restart briefly temporarily minute hour maintenance overnight accidentally accident pod again")

@@ -147,9 +147,9 @@ class ProseVoter:
             for name, kind in faint_hints(clause, in_manual=bool(ballot.passage.headings)):
                 ballot.add(name, Facet.FAINT, kind)
             for phrase in filter(self._is_bare, clause.subjects + clause.objects):
-                if kind := bare_hint(phrase, clause):
+                if hint := bare_hint(phrase, clause):
                     ballot.add(phrase.text, Facet.BARE)
-                    ballot.add(phrase.text, Facet.FAINT, kind)
+                    ballot.add(phrase.text, Facet.FAINT, hint)
 
     def _is_bare(self, phrase: Phrase) -> bool:
         passage, head = self._ballot.passage, phrase.head
@@ -186,6 +186,13 @@ class ProseVoter:
         is_topic = first is None or first.head.word == "it" or first.head.text == ballot.topic
         if is_topic and clause.tense == "VBZ" and clause.verb != "be" and ballot.passage.headings:
             ballot.add(ballot.topic, Facet.ACTS, "service")
+        elif (
+            first is not None
+            and first.head.text == ballot.topic
+            and clause.tense == "VBZ"
+            and len(ballot.passage.headings) > 1
+        ):
+            ballot.add(ballot.topic, Facet.FAINT, "service")  # one of several that the page describes
         if first is None or first.start or not (clause.at < 0 or first.determiner in ("our", "this")):
             return
         if first.determiner in ("the", "our"):

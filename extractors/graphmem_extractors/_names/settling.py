@@ -82,6 +82,8 @@ def _guess_type(spellings: list[str], tally: Tally) -> str | None:
     for spelling in spellings:
         for kind, weight in type_hints(spelling).items():
             scores[kind] = max(scores[kind], weight)
+    if tally[Facet.ACTS].get(INTERNAL):  # what has an owner or a host is no person or setting, however it is spelt
+        scores.update({kind: 0 for kind in ("person", TECHNOLOGY) if 0 < scores.get(kind, 0) < _DESCRIPTION})
     for facet, weight in ((Facet.DESCRIBED, _DESCRIPTION), (Facet.ACTS, _ROLE)):
         for kind, count in tally[facet].items():
             scores[kind] += weight * sqrt(count)

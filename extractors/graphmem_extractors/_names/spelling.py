@@ -52,15 +52,14 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
     elif "team" in (parts[0], parts[-1]) and len(parts) > 1:
         yield "team", 2 * _SURE
     elif parts[0] in kinds.GIVEN_NAMES and spelling[0].isupper() and parts[-1] not in kinds.TYPE_NOUNS:
-        yield "person", _SURE if " " in spelling else _HINT * 3 if len(parts) == 1 else 0
-    elif len(parts) > 1 or re.fullmatch(r"[a-z]{3,}\d\d+", whole):
+        yield "person", _SURE if " " in spelling else _HINT * 2.6 if len(parts) == 1 else 0
+    elif len(parts) > 1 or re.fullmatch(r"[a-z]{3,}\d\d+|[A-Z]{3,}\d\d+", spelling):
         yield from _hints_of_parts(spelling, parts)
 
 
 def _is_artefact(spelling: str, parts: list[str]) -> bool:
-    if re.search(r"::|\.[A-Z][a-z]", spelling) or (
-        re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", spelling) and parts[-1] not in kinds.TYPE_NOUNS
-    ):
+    is_code = re.search(r"\.[A-Z][a-z]", spelling) or re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", spelling)
+    if "::" in spelling or (is_code and parts[-1] not in kinds.TYPE_NOUNS):
         return True
     if len(parts) < 2 or parts[-1] not in kinds.ARTEFACT_ENDINGS or " " in spelling:
         return False

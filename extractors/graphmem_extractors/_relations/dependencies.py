@@ -24,6 +24,10 @@ from graphmem_extractors._text.mood import Mood
 
 
 def dependencies(event: Event) -> Iterator[Statement]:
+    if (
+        event.in_page and event.past and event.clause.subjects and event.mood is Mood.FACT
+    ):  # a page tells that way of how things once were
+        return
     targets = possible_targets(event)
     subjects = [argument for argument in event.subjects if argument.entity.type in SYSTEMS]
     agents = [target for target in targets if event.passive and target.prep == "by" and target.whole]
@@ -66,6 +70,7 @@ def _between(event: Event, subject: Argument, target: Argument) -> Iterator[Stat
     user, used, verb = subject.entity, target.entity, event.verb
     # Types are guesses, so a verb such as "calls" shows its subject to be the active party whatever its type.
     acts = verb in verbs.USING and verb not in verbs.HOLDING and not event.passive and not is_vendor(user)
+    acts = acts and (user.type != "topic" or used.type != "service" or verb in verbs.SURE_USING)
     if (user.type == "service" or (acts and subject.whole)) and is_used(event, target):
         yield from _needs(event, user, used, target.prep)
     elif not subject.whole:
@@ -125,7 +130,7 @@ def _resource_of_topic(event: Event, subjects: list[Argument]) -> Iterator[State
 
 def _without_subject(event: Event, targets: list[Argument]) -> Iterator[Statement]:
     """As in "Quotes are cached in X": the running subject does it, unless a source is named."""
-    if (event.in_page and event.past) or (event.verb in verbs.PLACING and event.objects_of(HOSTS, "on", "onto")):
+    if event.verb in verbs.PLACING and event.objects_of(HOSTS, "on", "onto"):
         return
     sources = [target for target in targets if target.prep == "from" and target.entity.type == "service"]
     goals = [target for target in targets if target.prep in GOAL]

@@ -49,6 +49,16 @@ class EventReader:
             objects += [Argument(host, there, prep, named=False) for host in self._scene.just_mentioned(HOSTS)]
         if self._events and _is_echo(clause):
             return replace(next(reversed(self._events.values())), subjects=subjects + objects)
+        last = next(reversed(self._events.values()), None)
+        if (
+            last
+            and last.mood in (Mood.DENIED, Mood.ENDED)
+            and clause.verb in ("be", "do")
+            and subjects
+            and clause.at + 2 >= len(clause.tokens)
+            and not clause.objects
+        ):
+            return replace(last, subjects=subjects, mood=mood_of(clause))  # "A no longer hosts X, B does."
         subjects, objects = with_assumed_types(clause, subjects, objects)
         mood = self._mood(clause, subjects)
         return Event(clause, mood, subjects, objects, self._scene.in_page, actors=self._actors(clause))
@@ -69,6 +79,15 @@ class EventReader:
         introduces = event.is_fragment or any(phrase.determiner in ("the", "our") for phrase in clause.subjects)
         if event.verb == "be" and introduces and not event.subjects:  # "Our only cache is X" turns the talk to X
             scene.remember(event.objects_of(SYSTEMS, "", *(["in"] if event.is_fragment else [])), as_subjects=True)
+        # "Drivers use X", at the head of a paragraph
+        if (
+            scene.opens_paragraph
+            and len(self._events) == 1
+            and clause.subjects
+            and not event.subjects
+            and not (scene.topic and scene.topic.type == "service")
+        ):
+            scene.remember(event.objects_of(SERVICES, "", "to", "into", "in")[:1], as_subjects=True)
         if not event.in_page and event.verb in verbs.ANNOUNCING:
             scene.remember(event.objects_of(SYSTEMS, "")[:1], as_subjects=True)
         for entity, description in described_entities(event):
@@ -104,6 +123,15 @@ class EventReader:
         found = self._resolve(phrase, clause, [])
         if clause.tokens[clause.begin].word == "who" and (phrase.prep == "of" or not entities(found, PARTIES)):
             return [a for known in self.resolved.values() for a in known if a.entity.type == "person"][-1:] or found
+        said_of = self._events[clause.parent].subjects if clause.parent in self._events else []
+        if (
+            entities(found, HOSTS)
+            and phrase.prep
+            and not clause.tense
+            and clause.verb in verbs.OWNING
+            and entities(said_of, SYSTEMS)
+        ):
+            return said_of  # "X is a job on H, owned by T"
         if found and found[0].named:
             found = self._by_name(phrase) if phrase.prep == "of" and phrase.head.shape else found
             listed = [a for other, known in self.resolved.items() if other.first is phrase.first for a in known]

@@ -41,6 +41,9 @@ def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objec
     about_system = any(subject.entity.type in SYSTEMS and subject.whole for subject in subjects)
     if about_system and clause.verb in ("run", "host", "deploy") and argument.prep in ("on", "in"):
         return "host"
+    is_charge = clause.verb in verbs.SURELY_OWNING | {"hand", "take on"} and " " not in argument.entity.name
+    if not argument.prep and is_charge and any(each.entity.type == "team" for each in subjects + objects):
+        return "service"
     if not argument.prep and clause.verb in verbs.SURELY_MOVING and any(o.entity.type == "host" for o in objects):
         return "service"
     is_switch = clause.verb in verbs.SURELY_MOVING and argument.prep in _EXCHANGED and argument.entity.type != "place"

@@ -35,12 +35,7 @@ def membership(event: Event, scene: Scene) -> Iterator[Statement]:
         teams = [team] if team.type == "team" else []  # a list of people under their team's heading
     if not teams and verb in ("report", "work"):  # "reports to Ana", who leads one team
         bosses = event.objects_of(PEOPLE, "to", "under")
-        teams = [
-            scene.note(team)
-            for boss in bosses
-            for team in scene.directory.longer(f"{boss.name}'s")
-            if team.type == "team"
-        ]
+        teams = [team for boss in bosses for team in scene.led_by(boss)]
     if event.mood is Mood.ENDED and any(phrase.noun in verbs.EMPLOYERS for phrase in event.clause.objects):
         teams = teams or [ANYTHING]  # "is no longer with the company"
     yield from pairs(people, predicate, teams, replaces=event.is_new_state)

@@ -51,6 +51,7 @@ def role_nouns(event: Event, scene: Scene) -> Iterator[Statement]:
             holders, values, running = values, holders, None
     else:
         return
+    running = scene.topic if running in values else running
     for holder, value in product(holders or ([running] if running else []), values):
         yield from by_role(holder, role, value, scene)
 

@@ -61,6 +61,8 @@ def _is_owning_verb(event: Event) -> bool:
 
 def _system_first(event: Event) -> Iterator[Statement]:
     verb, things = event.verb, event.implied_systems() or event.subjects_of(HOSTS)
+    if event.clause.antecedent and not event.subjects:  # "the assets held by T"
+        return
     # "In the custody of Billing", "is the responsibility of Billing"
     charged = entities((a for a in event.objects if a.phrase.prep == "of" and a.whole and a.prep != "from"), PARTIES)
     yield from pairs(charged, "owns", things, dated=verb == "become")
@@ -69,7 +71,11 @@ def _system_first(event: Event) -> Iterator[Statement]:
     if verb in verbs.RESTING_WITH or verb == "become" or (event.passive and verb in ("assign", "entrust", "hold")):
         preps = {"vest": "in", "belong": "to", "fall": "to", "assign": "to", "entrust": "to"}
         yield from pairs(event.objects_of(PARTIES, "with", "under", preps.get(verb, "with")), "owns", things)
-        yield from pairs(entities(filter(_is_possessive, event.objects), PARTIES), "owns", things)
+        yield from pairs(
+            entities((a for a in event.objects if a.phrase.start > event.clause.at and _is_possessive(a)), PARTIES),
+            "owns",
+            things,
+        )
     if event.is_fragment and len(teams := event.objects_of(TEAMS, "", "to")) == 1:  # "fare-rules: Billing, blue-1"
         yield from pairs(teams, "owns", event.subjects_of(SYSTEMS))
 

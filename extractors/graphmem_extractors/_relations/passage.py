@@ -39,7 +39,8 @@ class PassageReader:
         for item in items:
             if isinstance(item, Sentence):
                 self._scene.openers = [token.text for token in openers if token.start >= item.end]
-            self._scene.begin_sentence(item.about if isinstance(item, Sentence) else "")
+            is_first = isinstance(item, Sentence) and self._passage.text.endswith("\n\n", 0, item.start)
+            self._scene.begin_sentence(item.about if isinstance(item, Sentence) else "", opens_paragraph=is_first)
             if isinstance(item, Heading):
                 self._read_heading(item)
             elif isinstance(item, Entry):

@@ -39,7 +39,9 @@ def referred_to(
     word, is_subject, whole = phrase.head.word, phrase in clause.subjects, True
     if len(phrase.tokens) == 1 and (word in grammar.PRONOUNS or word in ("ours", "theirs")):
         wanted = _as_subject(clause, word) if is_subject else _as_object(clause, phrase.prep)
-        if (is_subject and clause.verb in _EMPTY_SUBJECT_VERBS and not any(p.prep in _TOWARDS for p in clause.objects)) or (word == "them" and _is_cargo(phrase, clause)):
+        if (
+            is_subject and clause.verb in _EMPTY_SUBJECT_VERBS and not any(p.prep in _TOWARDS for p in clause.objects)
+        ) or (word == "them" and _is_cargo(phrase, clause)):
             found = []
         elif _is_the_writers(phrase, clause):
             found = scene.writers()
@@ -62,7 +64,9 @@ def referred_to(
     elif word in ("former", "latter") and phrase.determiner == "the":
         found = scene.one_of_two(first=word == "former")
     elif phrase.determiner in ("his", "her") and kinds.TYPE_NOUNS.get(phrase.noun) == "team":
-        found = scene.just_mentioned(TEAMS)
+        found = scene.just_mentioned(TEAMS) or [
+            team for lead in scene.just_mentioned(PEOPLE) for team in scene.led_by(lead)
+        ]
     elif phrase.determiner in ("its", "their", "his", "her", "my") and is_subject:
         found, whole = _pronoun(phrase.determiner, SYSTEMS, scene, besides, as_subject=True), False
     elif phrase.determiner == "its" and len(phrase.tokens) == 2 and kinds.TYPE_NOUNS.get(phrase.noun) == "datastore":
@@ -136,7 +140,7 @@ def _as_object(clause: Clause, prep: str) -> frozenset[str]:
         prep in ("to", "") and clause.verb in verbs.JOINING | verbs.LEADING - verbs.OWNING
     ):
         return PARTIES
-    if prep in ("on", "onto", "from") and clause.verb in verbs.RUNNING | {"put", "serve"} and not clause.tag == "VBZ":
+    if prep in ("on", "onto", "from") and clause.verb in verbs.RUNNING | {"put", "serve"} and clause.tag != "VBZ":
         return HOSTS
     return SYSTEMS | HOSTS if prep and clause.verb not in verbs.USING else SYSTEMS
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from graphmem_extractors._lexicon.grammar import UNDOING
+from graphmem_extractors._lexicon.grammar import ALSO, MOVED
 from graphmem_extractors._lexicon.relations import OWNING
 from graphmem_extractors._records import LinkedClaim, Passage
 from graphmem_extractors._relations.caution import cautious, is_guidance
@@ -15,6 +15,7 @@ from graphmem_extractors._relations.leftovers import Leftovers
 from graphmem_extractors._relations.naming import with_known_names
 from graphmem_extractors._relations.nominalised import nominalised
 from graphmem_extractors._relations.nominals import bracketed, neighbours
+from graphmem_extractors._relations.pairing import paired
 from graphmem_extractors._relations.rules import statements
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import Event, Statement
@@ -50,9 +51,11 @@ class SentenceReader:
         return Calendar(self.text, self.sentence.start, self.at)
 
     @cached_property
-    def _follows_undoing(self) -> bool:
+    def _tells_of_move(self) -> bool:
+        """Whether this note is about a move, so that the host that it names is the only one."""
         before = self.passage.text[max(self.sentence.start - _NEARBY, 0) : self.sentence.start] + self.text
-        return not self.scene.in_page and not UNDOING.isdisjoint(re.findall("[a-z]+", before.lower()))
+        said = set(re.findall("[a-z]+", before.lower()))
+        return not self.scene.in_page and bool(said & MOVED) and not said & (ALSO - {"both", "well"})
 
     def claims(self) -> list[LinkedClaim]:
         claims: list[LinkedClaim] = []
@@ -75,6 +78,7 @@ class SentenceReader:
         follows = self.scene.lookup(part.after) if part.after else None
         reader = EventReader(self.scene, follows)
         events = reader.read(find_clauses(with_known_names(part.tokens, self.scene)))
+        events = [each for event in events for each in _with_contrast(event)]
         events += [found for event in events for found in nominalised(event, reader.resolved)]
         if self.scene.register is Register.GUIDE or (self.scene.in_page and is_guidance(self.text, events)):
             return [claim for event in events for claim in self._event_claims(cautious(event))], True
@@ -86,7 +90,7 @@ class SentenceReader:
         if self.scene.in_page or not any(c.ended or c.replaces or c.predicate == "owns" for c in claims):
             beside += neighbours(resolved, self.scene)
         claims += [self.claim(statement) for statement in beside]
-        for event, statement in () if part.aside else Leftovers(events, reader.resolved, claims).statements():
+        for event, statement in () if part.aside else paired(Leftovers(events, reader.resolved, claims)):
             claims = [*claims, *self._dated(event, statement, _GUESSED)]
         return claims, bool(real)
 
@@ -123,6 +127,25 @@ class SentenceReader:
         begin, until = period or (None, None)
         if statement.ended:
             begin, until = until or begin, None
-        is_return = statement.predicate == "runs_on" and not statement.ended and self._follows_undoing
+        is_return = statement.predicate == "runs_on" and not statement.ended and self._tells_of_move
         claim = self.claim(statement._replace(replaces=statement.replaces or is_return), confidence)
         yield claim._replace(valid_from=begin, valid_to=until)
+
+
+def _with_contrast(event: Event) -> list[Event]:
+    """In "does not run on A but on B" and "does not call A, only B", what is said of B is so."""
+    tokens = event.clause.tokens
+    turns = (
+        at
+        for at in range(event.clause.at + 1, event.clause.end)
+        if tokens[at].word == "but" or (tokens[at].word in ("only", "just") and tokens[at - 1].word == ",")
+    )
+    turn = next(turns, 0) if event.mood in (Mood.DENIED, Mood.ENDED) else 0
+    denied = [argument for argument in event.objects if argument.phrase.start < turn]
+    if not denied:
+        return [event]
+    after = (argument for argument in event.objects if turn < argument.phrase.start <= turn + 2)
+    asserted = [
+        argument._replace(prep=denied[0].prep) if argument.prep in ("only", "") else argument for argument in after
+    ]
+    return [replace(event, objects=denied), replace(event, objects=asserted, mood=Mood.FACT)]

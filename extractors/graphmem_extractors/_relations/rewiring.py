@@ -22,8 +22,8 @@ from graphmem_extractors._relations.statements import (
 )
 
 _END_OF_LIFE = re.compile(
-    r"pulled the plug|(?:taken|took) .*out of (?:service|use)|is no more ?(?:[.,!]|$)|(?:laid|put) .*(?:to rest|to pasture)"
-    r"|reached (?:its |the )?end of (?:its )?life|ceased (?:to operate|operation|to exist)"
+    r"pulled the plug|(?:taken|took) .*out of (?:service|use)|is no more ?(?:[.,!]|$)"
+    r"|(?:laid|put) .*(?:to rest|to pasture)|reached (?:its |the )?end of (?:its )?life|ceased (?:to operate|operation|to exist)"
 )
 
 
@@ -37,8 +37,9 @@ def _users(event: Event, besides: list[Referent]) -> list[Referent]:
 
 
 def switch(event: Event) -> Iterator[Statement]:
-    if event.verb == "be":
-        yield from pairs(event.subjects_of(SERVICES), "depends_on", event.objects_of(SYSTEMS, "off"), ended=True)
+    if event.verb == "be" or (event.verb in ("do", "finish") and event.passive and not event.in_page):
+        old = event.objects_of(SYSTEMS, "off" if event.verb == "be" else "with")  # "X is done with Y"
+        yield from pairs(event.subjects_of(SERVICES), "depends_on", old, ended=True)
     elif event.verb in verbs.SURELY_MOVING and not event.is_routine:
         old = event.objects_of(SYSTEMS, *SOURCE, "instead")
         new = event.objects_of(SYSTEMS, "to", "onto", "into", "at", *(["on"] if old else []))
@@ -101,7 +102,7 @@ def removal(event: Event) -> Iterator[Statement]:
     deposits = event.objects_of(
         RESOURCES, "into", "onto", "in", *(["to"] if event.verb == "cut" else [])
     )  # "drops the file into Y"
-    if not (removes or is_out) or event.is_routine or deposits:
+    if not (removes or is_out) or event.is_routine or deposits or event.has_other_object:
         return
     arguments = [argument for argument in event.subjects + event.objects if argument.entity.type in SYSTEMS]
     marked = (a for a in arguments if a.prep == "from" or (a in event.subjects and not event.passive))
@@ -126,7 +127,10 @@ def _is_gone(event: Event) -> bool:
 
 def retirement(event: Event) -> Iterator[Statement]:
     clause = event.clause
-    is_done = event.verb in verbs.RETIRING and (clause.tag in ("VBN", "VBD") or clause.tense in ("", "MD", "VBD"))
+    is_removed = event.verb == "remove" and event.passive and not clause.objects and not event.in_page
+    is_done = (event.verb in verbs.RETIRING or is_removed) and (
+        clause.tag in ("VBN", "VBD") or clause.tense in ("", "MD", "VBD")
+    )
     if event.verb in ("fold", "merge") and event.passive and not event.in_page and event.objects_of(SYSTEMS, "into"):
         yield from pairs(event.subjects_of(SYSTEMS), "*", [ANYTHING], ended=True)
     if (

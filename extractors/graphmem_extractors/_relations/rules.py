@@ -102,6 +102,8 @@ def _displaced(event: Event, found: list[Statement], vocabulary: Vocabulary) -> 
 def _by_nobody(event: Event) -> Iterator[Statement]:
     """As in "nobody owns X" and "nothing uses X any more"."""
     predicate = {"own": "owns", "use": "depends_on", "depend": "depends_on"}.get(event.verb)
+    if event.verb in ("use", "need") and event.passive and event.mood is Mood.ENDED and not event.clause.objects:
+        yield from pairs([ANYTHING], "depends_on", event.subjects_of(SYSTEMS))
     is_nobody = any(phrase.head.word in grammar.NOBODY for phrase in event.clause.subjects)
     if predicate and is_nobody and not event.says({"else", "but", "except", "directly"}):
         yield from pairs([ANYTHING], predicate, event.objects_of(SYSTEMS, "", "on"))

@@ -39,6 +39,7 @@ class Scene:
         self._topics: dict[int, Referent | None] = {}
         self._recent: list[_Sighting] = []  # newest first
         self._sentence = 0
+        self.opens_paragraph = False
         self._focus: tuple[Referent, int] | None = None  # what "it" last meant, and in which sentence
         self._headed: list[Referent] = []  # the systems of a heading such as "Atlas and Beacon"
         self.group: list[Referent] = []  # the last list of systems
@@ -137,8 +138,9 @@ class Scene:
         found = self.directory.find(spelling)
         return found.type if found else UNKNOWN_TYPE
 
-    def begin_sentence(self, about: str) -> None:
+    def begin_sentence(self, about: str, *, opens_paragraph: bool) -> None:
         self._sentence += 1
+        self.opens_paragraph = opens_paragraph
         self.about = self.lookup(about) if about else None
 
     def remember(self, entities: Iterable[Referent], *, as_subjects: bool = False) -> None:
@@ -243,6 +245,9 @@ class Scene:
         if self.topic and self.topic.type == "team":
             return [self.topic]
         return self.elsewhere_on_page("teams", TEAMS, 1)
+
+    def led_by(self, person: Referent) -> list[Referent]:
+        return [self.note(team) for team in self.directory.longer(f"{person.name}'s") if team.type == "team"]
 
     def first_named(self, kind: str) -> Referent | None:
         """A note about something new begins with it."""

@@ -102,6 +102,14 @@ class Event:
         return is_dated and not self.says(grammar.ALSO) and not self.in_page
 
     @property
+    def has_other_object(self) -> bool:
+        """Whether the verb acts on something that is neither an entity nor a link to one."""
+        direct = next((phrase for phrase in self.clause.objects if phrase.start == self.clause.at + 1), None)
+        if direct is None or direct.prep or self.verb == "be" or direct.noun in _LINKS:
+            return False
+        return not any(argument.phrase is direct for argument in self.objects)
+
+    @property
     def has_named_subject(self) -> bool:
         return any(argument.whole and argument.named for argument in self.subjects)
 
@@ -135,6 +143,7 @@ class Event:
         return entities((a for a in self.objects if a.whole and a.phrase.link and a.phrase.start > colon), SYSTEMS)
 
 
+_LINKS = verbs.LINK_NOUNS | verbs.CONTRACTS | {"client", "code", "check", "support", "reliance", "tie", "cord"}
 _ASPECTS = verbs.OWNING_WORDS | kinds.ASPECT_NOUNS | verbs.DEPLOYING
 
 

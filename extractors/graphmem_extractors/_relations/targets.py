@@ -7,7 +7,24 @@ from graphmem_extractors._relations.statements import RESOURCES, SERVICES, SYSTE
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 _MEANS = ("via", "through", "against", "front")
-_PLACES = ("", "to", "from", "on", "upon", "in", "into", "onto", "with", "off", "at", "over", "by", "inside", *_MEANS)
+_PLACES = (
+    "",
+    "to",
+    "from",
+    "on",
+    "upon",
+    "in",
+    "into",
+    "onto",
+    "with",
+    "off",
+    "at",
+    "over",
+    "by",
+    "inside",
+    "around",
+    *_MEANS,
+)
 
 
 def possible_targets(event: Event) -> list[Argument]:
@@ -41,6 +58,8 @@ def is_used(event: Event, target: Argument) -> bool:
     verb, prep = event.verb, target.prep
     if prep == "without":  # "cannot start without X"
         return any(token.word in grammar.NEGATIONS for token in event.clause.helpers)
+    if verb == "wait" and prep == "for":
+        return target.whole
     if event.is_fragment and prep == "to":  # "A -> B"
         return target.whole and len(event.clause.objects) == 1
     if prep not in _PLACES or _is_payload(event, target) or _is_about_being_used(event, prep):
@@ -119,6 +138,8 @@ def is_served(event: Event, provider: Referent, target: Argument) -> bool:
         return prep == "from"
     if prep == "behind":
         return verb in ("be", "sit", "live", "stand")
+    if provider.type == "topic" and not prep and verb not in verbs.UNRELATED:
+        return not event.past
     if provider.type in RESOURCES and verb not in verbs.UNRELATED and not calls:
         return prep in ("for", "to", *([] if verb in verbs.FILLING else ["from"])) and not event.past
     return prep == "for" and (verb in verbs.PERFORMING or (verb == "be" and provider.type in RESOURCES))

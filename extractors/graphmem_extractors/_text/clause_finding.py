@@ -12,7 +12,7 @@ from graphmem_extractors._lexicon.relations import MOVING, PARTICLES, PHRASAL_VE
 from graphmem_extractors._text.clauses import AUXILIARIES, RELATIVES, Clause
 from graphmem_extractors._text.outline import Token
 from graphmem_extractors._text.phrases import Phrase, find_phrases, is_modifier, is_time
-from graphmem_extractors._text.subjects import find_subjects
+from graphmem_extractors._text.subjects import find_subjects, is_free_relative
 
 
 def find_clauses(tokens: list[Token]) -> list[Clause]:
@@ -123,7 +123,9 @@ def _hand_out(phrases: list[Phrase], clauses: list[Clause]) -> None:
         elif not before:
             (next((c for c in clauses if c.tense and not c.antecedent), clauses[0])).objects.append(phrase)
         else:
-            _resumed(before[-1], phrase).objects.append(phrase)
+            # In "sends whatever it finds to X", X is the outer verb's.
+            is_outer = len(before) > 1 and is_free_relative(before[-1]) and phrase.prep in ("to", "into", "onto")
+            (before[-2] if is_outer else _resumed(before[-1], phrase)).objects.append(phrase)
 
 
 def _undo_inversion(clause: Clause) -> None:

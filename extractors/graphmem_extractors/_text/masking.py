@@ -51,7 +51,7 @@ _USUALLY_VERBS = USING.keys() | SENDING | SERVING | PERFORMING
 _ALWAYS_VERBS = frozenset({("talks", "to"), ("runs", "on"), ("lives", "on"), ("listens", "to")})
 _BEFORE_STORE = frozenset({"from", "in", "into", "against", "through", "via", "on"})
 _ENGLISH_ENDINGS = ("ing", "ed", "ly", "time", "over", "up", "out", "self", "selves", "ion", "ions", "host", "data")
-_ABSTRACT_ENDINGS = ("ation", "ssion", "ction", "ment", "ship")
+_ABSTRACT_ENDINGS = ("ation", "ssion", "ction", "ment", "ship", "nance")
 _TEAM_VERBS = ("owns", "own", "maintains", "looks", "has", "took", "depends", "calls")
 _KNOWN_JARGON = frozenset[str]().union(grammar.FUNCTION_WORDS, kinds.TOOLS, kinds.ENGINES, kinds.VENDORS, kinds.CLOUDS)
 _PREDICATE_OPENERS = frozenset({"is", "has", "was", "will", "does", "now", "no", "also", "still", "took", "went", "'s"})
@@ -167,7 +167,7 @@ def _masked(tokens: list[Token], at: int, is_only_verb: Callable[[str], bool]) -
         return "building"
     if token.shape or token.text[0] in "`/#":
         return _STAND_INS[at % len(_STAND_INS)]
-    if token.word == "'s" and following.word in _AFTER_IS and _token(tokens, at - 2).word not in _BEFORE_POSSESSIVE:
+    if token.word == "'s" and following.word in _AFTER_IS and not _is_complement(tokens, at - 1):
         return "is"
     if _could_be_plural(token.word) and ((at == 0 and is_only_verb(token.word)) or _is_noun_like_verb(tokens, at)):
         return "Receives" if token.text[0].isupper() else "receives"
@@ -176,6 +176,12 @@ def _masked(tokens: list[Token], at: int, is_only_verb: Callable[[str], bool]) -
 
 def _token(tokens: list[Token], at: int) -> Token:
     return tokens[at] if 0 <= at < len(tokens) else Token("", 0)
+
+
+def _is_complement(tokens: list[Token], at: int) -> bool:
+    """As the name is in "X is officially Ana's now"."""
+    before = _token(tokens, at - 1).word
+    return (_token(tokens, at - 2).word if before.endswith("ly") else before) in _BEFORE_POSSESSIVE
 
 
 def _could_be_plural(word: str) -> bool:

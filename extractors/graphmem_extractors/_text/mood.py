@@ -5,13 +5,14 @@ from enum import Enum, auto
 from itertools import takewhile
 
 from graphmem_extractors._lexicon import grammar
-from graphmem_extractors._lexicon.relations import LINK_NOUNS, OWNING_WORDS
+from graphmem_extractors._lexicon.relations import LINK_NOUNS, MOVING, OWNING_WORDS, RETIRING, SENDING, TAKING, USING
 from graphmem_extractors._text.clauses import Clause
 from graphmem_extractors._text.outline import Token
 
 # Systems refuse things all day: "rejected files go to X" and "if a card is declined" take nothing back.
 _TURNED_DOWN = re.compile(
-    r"(?i)(?<!\bis )(?<!\bare )(?<!\bgets )\b(?:rejected|refused|declined)\b(?= ?[^\w\s]|\s*$| (?:it|this|that|the|by|as|on|to|because|at|in|for)\b)"
+    r"(?i)(?<!\bis )(?<!\bare )(?<!\bgets )\b(?:rejected|refused|declined)\b"
+    r"(?= ?[^\w\s]|\s*$| (?:it|this|that|the|by|as|on|to|because|at|in|for)\b)"
 )
 
 
@@ -41,7 +42,8 @@ def mood_of(clause: Clause) -> Mood:
         helpers |= {token.word for token in takewhile(lambda t: t.tag.startswith("RB") or t.word == "no", following)}
     denied = (bool(helpers & grammar.NEGATIONS) and "only" not in helpers) or _has_nobody_as_subject(clause)
     denied = denied or any(
-        p.determiner == "no" and (p.noun in LINK_NOUNS or (not p.prep and len(clause.objects) < 3))
+        (p.head.word == "nothing" and clause.verb == "have")
+        or (p.determiner == "no" and (p.noun in LINK_NOUNS or (not p.prep and len(clause.objects) < 3)))
         for p in clause.objects[:3]
     )
     is_over = [token.word for token in clause.tokens[: max(clause.at, 0)][-2:]] == ["no", "more"]
@@ -57,23 +59,23 @@ def mood_of(clause: Clause) -> Mood:
 
 
 _REPORTING = frozenset({"ago", "yesterday", "today", "morning", "afternoon", "night", "overnight", "last"})
+_HANDLING = USING.keys() | SENDING
+_CHANGING = (MOVING | TAKING | RETIRING) - _HANDLING
 _GOING_ON = ("keep", "retain", "remain", "stay", "continue")
 _UNDER_WAY = ("move", "migrate", "switch", "go", "join", "leave", "take over", "transfer", "hand", "retire", "replace")
 
 
 def is_behaviour(clause: Clause) -> bool:
     """As in "X will retry", "X must ask" and "its job is to copy", which on X's own page say how it works."""
-    helpers = {token.word for token in clause.helpers}
-    is_duty = (
-        not clause.tense
-        and clause.parent is not None
-        and clause.parent.tense == "VBZ"
-        and clause.parent.verb in ("have", "be", "need")
-        and not clause.antecedent
-    )
-    is_bound = (is_duty and "to" in helpers) or bool(helpers & {"will", "must"})
-    is_later = bool(clause.words & grammar.LATER) or _is_hedged(clause.parent if is_duty and clause.parent else clause)
-    return is_bound and not (helpers & grammar.NEGATIONS or clause.passive or is_later)
+    helpers, parent = {token.word for token in clause.helpers}, clause.parent
+    if helpers & grammar.NEGATIONS or clause.passive or clause.words & grammar.LATER:
+        return False
+    if parent and "to" in helpers and not clause.antecedent:
+        is_duty = parent.tense == "VBZ" and parent.verb in ("have", "be", "need", "try", "attempt")
+        return is_duty and not any(_is_hedge(clause.tokens, at) for at in range(parent.at))
+    if parent and clause.tense == "VBZ" and parent.verb in ("need", "try", "attempt"):
+        return True
+    return bool(helpers & {"will", "must", "may"}) and not _is_hedged(clause)
 
 
 def is_future(clause: Clause) -> bool:
@@ -107,7 +109,8 @@ def _inherited(clause: Clause) -> Mood:
             return Mood.ENDED
         if parent.verb in grammar.INTENDING:
             return Mood.FUTURE
-    return mood
+    is_purpose = not directly and any(token.tag == "TO" for token in clause.helpers)  # "a ticket to move X"
+    return Mood.FUTURE if is_purpose and mood is Mood.FACT and clause.verb in _CHANGING else mood
 
 
 def _is_former(clause: Clause) -> bool:
@@ -135,12 +138,7 @@ def _has_nobody_as_subject(clause: Clause) -> bool:
 def _is_instruction(clause: Clause) -> bool:
     if any(phrase.head.word == "you" for phrase in clause.subjects):
         return True
-    if (
-        clause.tag == "VB"
-        and not clause.helpers
-        and not clause.subjects
-        and clause.tokens[clause.at - 1].word in ("so", "please")
-    ):
+    if clause.tag == "VB" and not clause.subjects and clause.tokens[clause.at - 1].word in ("so", "please"):
         return True
     if clause.subjects or clause.parent or clause.antecedent or any(token.tag == "TO" for token in clause.helpers):
         return False
@@ -178,7 +176,7 @@ def _is_hedged(clause: Clause) -> bool:
             in_condition = False
         if (
             word == "that"
-            and (tokens[at].tag == "IN" or at + 1 == clause.begin)
+            and (tokens[at].tag == "IN" or clause.begin - 1 <= at <= clause.begin)
             and any(token.word in grammar.UNNAMED for token in tokens[:at])
         ):
             return True  # "Somebody wrote that…"
@@ -199,7 +197,7 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1].word if at else ""
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
-        return True
+        return token.word != "looks"
     if token.word == "talk" and token.tag == "NN" and following != "to":  # "there was talk of"
         return True
     if token.lemma in grammar.HEARSAY and token.tag == "VBN" and tokens[0].word == "it":  # "it was reported that"
@@ -213,11 +211,18 @@ def _is_hedge(tokens: list[Token], at: int) -> bool:
     if token.lemma == "assume":
         return not any(other.lemma in OWNING_WORDS for other in tokens[max(at - 5, 0) : at + 4])
     if token.tag == "VBZ":  # "X rejects duplicates" and "X evaluates each claim" are its daily work
-        return _governs_verb(tokens, at)
+        return following not in grammar.DETERMINERS - {"that"} and _governs_verb(tokens, at)
     if token.tag == "VBN" and before in grammar.DETERMINERS:  # "a suggested price"
         return token.lemma in ("plan", "propose")
     # "The plan is to…" hedges; "stores the flight plan in…" does not.
     is_noun = token.tag.startswith(("NN", "JJ"))
+    rest = tokens[at + 1 : at + 3]
+    if (
+        is_noun
+        and len(rest) == 2
+        and (rest[0].tag == "NNS" or (following == "is" and rest[1].tag == "VBN" and rest[1].lemma in _HANDLING))
+    ):
+        return False  # "Draft invoices are…", "Each question is sent to…"
     return not is_noun or at == 0 or following in ("to", "that", "of", "for", ":", "is", "was", "'s", "would")
 
 

@@ -195,7 +195,7 @@ def _attach(phrase: Phrase, before: Phrase | None, tokens: list[Token]) -> None:
         {"not", "never", "longer"} & set(said) or "rather than" in " ".join(said) or "instead of" in " ".join(said)
     ):
         prep = "instead"
-    elif adjacent and [token.word for token in gap][:2] in ([",", "only"], [",", "just"]):  # "does not use A, only B"
+    elif adjacent and [token.word for token in gap] in ([",", "only"], [",", "just"]):  # "does not use A, only B"
         prep = "only"
     if before and adjacent:
         phrase.before = before

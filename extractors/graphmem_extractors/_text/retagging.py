@@ -20,7 +20,7 @@ def retagged(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
     fixed = [_NO_TOKEN, *tokens, _NO_TOKEN, _NO_TOKEN]
     for at in range(1, len(tokens) + 1):
         before, token, after, _ = around = fixed[at - 1 : at + 3]
-        if token.tag == "VBZ" and token.word in _DOINGS and before.word == "and" and fixed[at - 2].word in _DOINGS:
+        if token.word in _DOINGS and before.word == "and" and fixed[at - 2].word in _DOINGS:
             fixed[at] = token._replace(tag=fixed[at - 2].tag)
         elif token.tag == "NNS" and before.word in (",", "and") and after.tag == "VBZ" and is_verb_form(token.word):
             # In ", posts invoices to X" a plural cannot be the subject of a singular verb.
@@ -41,10 +41,12 @@ def _as_noun(around: list[Token], dictionary: Dictionary) -> str:
     before, token, after, _ = around
     if token.tag == "VBZ" and after.word in grammar.PREPOSITIONS and not dictionary.is_verb(token.word):
         return "NNS" if dictionary.knows(token.word) else ""
-    if token.tag == "VBZ" and before.tag in ("POS", "PRP$") and token.word in _DOINGS:  # "X's reads"
+    if (before.tag == "PRP$" or before.word == "'s") and token.word in _DOINGS:  # "X's reads"
         return "NNS"
     if token.tag == "NNP" and token.text in TYPE_NOUNS:
         return "NN"
+    if token.word == "'s" and before.shape and after.word in ("now", "again") and around[3].text in ("", "."):
+        return "POS"
     ends_phrase = not after.tag.startswith(("NN", "JJ"))
     is_noun = before.word == "the" and token.word in TYPE_NOUNS and token.tag.startswith(("JJ", "VB")) and ends_phrase
     return "NN" if is_noun else ""
@@ -55,7 +57,7 @@ def _as_past(around: list[Token], dictionary: Dictionary) -> str:
     before, token, after, _ = around
     if before is _NO_TOKEN and token.tag.startswith(("JJ", "NN")) and token.word.endswith("ed"):
         return "VBD" if after.shape and dictionary.is_verb(token.word) else ""
-    is_after_name = bool(before.shape) and before.dep not in ("dobj", "pobj", "conj")
+    is_after_name = bool(before.shape) and (after.tag == "VBG" or before.dep not in ("dobj", "pobj", "conj"))
     return "VBD" if is_after_name and token.word in _SAME_IN_PAST and token.tag in ("VB", "VBP", "NN") else ""
 
 

@@ -105,7 +105,7 @@ def _continued(clause: Clause, earlier: list[Clause]) -> Clause | None:
     if not clause.tense:
         return earlier[-1] if earlier else None
     head = clause.tokens[clause.at].head
-    same_form = [other for other in earlier if other.tense == clause.tense and not _is_free_relative(other)]
+    same_form = [other for other in earlier if other.tense == clause.tense and not is_free_relative(other)]
     if same_form and _goes_on_with_relative(clause, same_form[-1]):
         return same_form[-1]
     return (
@@ -115,7 +115,7 @@ def _continued(clause: Clause, earlier: list[Clause]) -> Clause | None:
     )
 
 
-def _is_free_relative(clause: Clause) -> bool:
+def is_free_relative(clause: Clause) -> bool:
     return clause.begin > 0 and clause.tokens[clause.begin - 1].word in ("what", "whatever", "whoever", "whichever")
 
 
