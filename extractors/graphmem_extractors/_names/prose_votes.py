@@ -31,6 +31,7 @@ class ProseVoter:
         self._ballot = ballot
         self._subject = ""  # the last name that was a subject, which "it" probably means
         self._any_subject = ""  # the same, owners included, which "the team" probably means
+        self._first_object = ""  # what a note is about if it opens with no name: "We put X live. It reads…"
         self._last_name = self._earlier_name = ""  # the last name of all, and the last before this sentence
 
     def leave_section(self) -> None:
@@ -75,6 +76,9 @@ class ProseVoter:
             ballot.at_section_start = False
             if clause.subjects and (name := named_in(clause.subjects[0])):
                 self._any_subject = name.text
+            elif not (self._any_subject or self._first_object or (clause.verb == "be" and clause.at >= 0)):
+                objects = (p for p in clause.objects if p.prep in ("", "for", "to") and len(p.tokens) == 1)
+                self._first_object = next((phrase.text for phrase in objects if phrase.head.shape), "")
 
     def _vote_on_descriptions(self, clause: Clause) -> None:
         ballot = self._ballot
@@ -119,7 +123,12 @@ class ProseVoter:
         earlier = self._any_subject
         if clause.verb in verbs.LEADING and clause.subjects and clause.objects and not clause.passive:
             led, leader = clause.objects[0].text.lower(), named_in(clause.subjects[0])
-            if leader and earlier and (led == "the team" or (led == "it" and clause.verb in ("lead", "head"))):
+            earlier = self._ballot.topic if led == "this team" else earlier
+            if (
+                leader
+                and earlier
+                and (led in ("the team", "this team") or (led == "it" and clause.verb in ("lead", "head")))
+            ):
                 self._ballot.add_leader(leader.text, earlier)
                 self._ballot.add(earlier, Facet.ACTS, "team")
                 self._ballot.add_name(leader.text, Facet.ACTS, "person")
@@ -132,7 +141,7 @@ class ProseVoter:
         ballot = self._ballot
         for phrase, kind in role_hints(clause, in_manual=bool(ballot.passage.headings)):
             if phrase.head.word == "it" and kind in ("service", INTERNAL) and not ballot.in_guide:
-                subject = self._subject if phrase in clause.subjects else ""
+                subject = self._meant_by_it(phrase, clause)
                 ballot.add(subject or (ballot.topic if ballot.topic.istitle() else ""), Facet.ACTS, kind)
             elif phrase.head.word == "it" and kind in ("datastore", "topic") and phrase.prep:
                 ballot.add(earlier if not ballot.passage.title and earlier != self._subject else "", Facet.ACTS, kind)
@@ -141,11 +150,27 @@ class ProseVoter:
             elif self._is_bare(phrase):
                 ballot.add(phrase.text, Facet.ACTS, kind)
 
+    def _meant_by_it(self, phrase: Phrase, clause: Clause) -> str:
+        passage, is_subject = self._ballot.passage, phrase in clause.subjects
+        if passage.title or passage.speaker:
+            return self._subject if is_subject else ""
+        doers = clause.subjects or (clause.parent.subjects if clause.parent else [])
+        is_doer = not is_subject and any(doer.head.text == self._subject for doer in doers)
+        return ("" if is_doer else self._subject) or self._first_object
+
     def _vote_on_bearing(self, clause: Clause) -> None:
         ballot = self._ballot
         if not ballot.in_guide and not ballot.passage.speaker:
             for name, kind in faint_hints(clause, in_manual=bool(ballot.passage.headings)):
                 ballot.add(name, Facet.FAINT, kind)
+            for phrase in clause.subjects if clause.tense == "VBZ" else ():
+                is_opener = len(phrase.tokens) == 1 and phrase.head.shape == "initial" and not phrase.text.endswith("s")
+                if (
+                    is_opener
+                    and may_be_name(phrase.text.lower())
+                    and (ballot.passage.headings or not ballot.passage.title)
+                ):
+                    ballot.add(phrase.text, Facet.NAMED)  # a common noun would have an article
             for phrase in filter(self._is_bare, clause.subjects + clause.objects):
                 if hint := bare_hint(phrase, clause):
                     ballot.add(phrase.text, Facet.BARE)
@@ -199,6 +224,7 @@ class ProseVoter:
             ballot.add_epithet(ballot.topic, first.tokens)
         if first.determiner and not first.head.shape and (kind := described_type(first.tokens, ballot.type_nouns)):
             ballot.add(ballot.topic, Facet.DESCRIBED, kind)
+            ballot.add(ballot.topic if " " not in ballot.topic and clause.at < 0 else "", Facet.NAMED)
 
 
 def _is_plainly_named(before: Token, token: Token, after: Token, *, in_guide: bool) -> bool:

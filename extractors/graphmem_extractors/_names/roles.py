@@ -115,7 +115,8 @@ def _using(clause: Clause, doers: list[Phrase], direct: list[Phrase]) -> Iterato
     for phrase in targets:
         if not (is_habit or _is_technical(phrase) or phrase.prep) or (phrase.head.shape == "code" and not doers):
             continue
-        if verb in _PLAINLY_STORING and phrase.prep in ("", "in", "into", "to", "from"):
+        is_put_away = verbs.USING.get(verb) == "writes_to" and phrase.prep in ("in", "into") and clause.tense == "VBZ"
+        if is_put_away or (verb in _PLAINLY_STORING and phrase.prep in ("", "in", "into", "to", "from")):
             yield phrase, "datastore"
         elif verb in ("publish", "emit", "consume", "subscribe", "listen", "enqueue", "produce", "announce") and doers:
             yield phrase, "topic"

@@ -83,6 +83,8 @@ def vote_on_entry(entry: Entry, ballot: Ballot) -> None:
                 ballot.add(holder, Facet.SHORT, name_key(channel))
         case "systems":
             _values([value for value in entry.values if is_identifier(value)], SYSTEM, ballot)
+            for value in entry.values if not ballot.in_guide else ():
+                ballot.add(value, Facet.FAINT, SYSTEM)
         case "alert":
             _values([value for value in entry.values if is_identifier(value)], "alert", ballot)
         case "team":

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from graphmem_extractors._lexicon import grammar, kinds, pairing
 from graphmem_extractors._lexicon import relations as verbs
 from graphmem_extractors._records import LinkedClaim, Referent
-from graphmem_extractors._relations.statements import Argument, Event, is_product
+from graphmem_extractors._relations.statements import PARTIES, Argument, Event, is_product
 from graphmem_extractors._text.mood import Mood
 from graphmem_extractors._text.phrases import Phrase
 
@@ -48,13 +48,19 @@ class Seen(NamedTuple):
         """Whether it is named as what came before a change."""
         start = self.phrase.first.start
         before = {token.word for token in self.event.clause.tokens[max(start - _LOOKING_BACK, 0) : start]}
-        gives_up = self.is_subject and self.event.verb in verbs.GIVING_UP | verbs.LEAVING
+        gives_up = (
+            self.is_subject and self.entity.type in PARTIES and self.event.verb in verbs.GIVING_UP | verbs.LEAVING
+        )
         return self.prep in ("off", "instead") or gives_up or bool(before & grammar.SUCCEEDING)
 
     @property
     def is_holder(self) -> bool:
         """As in "Billing's", "Billing's tool for refunds" and "a Billing product"."""
-        if self.entity.type != "team" or self.argument.whole or self.phrase.head.tag == "NNS":
+        if (
+            self.entity.type != "team"
+            or self.argument.whole
+            or (self.phrase.head.tag == "NNS" and not (self.is_subject and self.event.verb == "be"))
+        ):
             return False
         noun = self.phrase.noun
         return (

@@ -46,7 +46,11 @@ def _assumed(argument: Argument, clause: Clause, subjects: list[Argument], objec
         return "service"
     if not argument.prep and clause.verb in verbs.SURELY_MOVING and any(o.entity.type == "host" for o in objects):
         return "service"
-    is_switch = clause.verb in verbs.SURELY_MOVING and argument.prep in _EXCHANGED and argument.entity.type != "place"
+    is_switch = (
+        clause.verb in verbs.SURELY_MOVING - {"move", "shift"}
+        and argument.prep in _EXCHANGED
+        and argument.entity.type != "place"
+    )
     peers = [other for other in objects if other.phrase.first is argument.phrase.first and other.prep == argument.prep]
     if clause.verb in verbs.REPLACING:
         peers += [other for other in objects + subjects * clause.passive if other.prep in ("", "with", "by", "for")]

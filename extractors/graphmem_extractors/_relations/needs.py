@@ -50,13 +50,17 @@ def ended_need(seen: Seen, left: Leftovers) -> Iterator[Statement]:
 
 
 def need_in_failure(seen: Seen, left: Leftovers) -> Iterator[Statement]:
-    """As in "If A is down, B stops taking orders"."""
-    event = seen.event
-    if not (event.in_page and event.says(cues.FAILING) and event.clause.is_subordinate and event.clause.tense == "VBZ"):
+    """As in "If A is down, B stops taking orders" and "B cannot start until A is up"."""
+    event, clause = seen.event, seen.event.clause
+    if not (event.in_page and seen.is_subject and seen.argument.whole and clause.is_subordinate):
         return
-    if seen.is_subject and seen.argument.whole and seen.entity.type in SYSTEMS and not left.says(cues.UNHARMED):
-        harmed = [other.entity for other in left.of(SERVICES) if _is_harmed(other)]
-        yield from pairs(harmed[:1], "depends_on", [seen.entity])
+    if clause.tense == "VBZ" and seen.entity.type in SYSTEMS and not left.says(cues.UNHARMED):
+        harmed = [other for other in left.of(SERVICES) if _is_harmed(other)]
+        if clause.tokens[clause.subjects[0].start - 1].word in ("until", "unless"):
+            harmed = [other for other in harmed if other.event.mood is Mood.DENIED]
+        elif not event.says(cues.FAILING):
+            return
+        yield from pairs([other.entity for other in harmed[:1]], "depends_on", [seen.entity])
 
 
 def _is_harmed(seen: Seen) -> bool:

@@ -12,6 +12,8 @@ from graphmem_extractors._relations.statements import (
     HOSTS,
     PARTIES,
     PEOPLE,
+    RESOURCES,
+    SERVICES,
     SYSTEMS,
     TEAMS,
     Argument,
@@ -84,6 +86,17 @@ def neighbours(resolved: Resolved, scene: Scene) -> Iterator[Statement]:
             role, holder = _role(noun, resolved.get(noun, [])), scene.running(SYSTEMS)
             for value in named(phrase, SYSTEMS | HOSTS | PARTIES):
                 yield from by_role(holder, role, value, scene) if holder and role else ()
+        if phrase.determiner == "its" and any(
+            kinds.TYPE_NOUNS.get(t.word) in ("datastore", "topic") for t in phrase.tokens
+        ):
+            # "its database X", "X, its database" and "its database, X,"
+            beside = [
+                phrase,
+                phrase.before if phrase.link == "comma" else None,
+                *(p for p in resolved if p.before is phrase and p.link == "comma"),
+            ]
+            user = scene.running(SERVICES)
+            yield from pairs([user] if user else [], "depends_on", [e for p in beside for e in named(p, RESOURCES)][:1])
         if phrase.link == "comma" and (people := named(phrase.before, PEOPLE)):
             if kinds.TYPE_NOUNS.get(phrase.noun) == "person":  # "Ana, an engineer on Billing,"
                 after = [a for p, known in resolved.items() if p.before is phrase and p.link == "prep" for a in known]

@@ -26,7 +26,9 @@ def _host(seen: Seen, left: Leftovers) -> Iterator[Statement]:
     if not is_placed and (event.is_fragment or not event.in_page):
         return
     systems = [each.entity for each in left.nearest(seen, SYSTEMS) if each.argument.whole or each.is_subject]
-    systems = systems or (event.actors if is_placed and not event.has_named_subject else [])
+    systems = (
+        systems or event.subjects_of(SYSTEMS) or (event.actors if is_placed and not event.has_named_subject else [])
+    )
     if event.in_page:
         yield from pairs(systems, "runs_on", [] if seen.is_old else [host])
     elif left.says(cues.MOVE):
@@ -41,7 +43,8 @@ def _owner(seen: Seen, left: Leftovers) -> Iterator[Statement]:
     if system.type not in SYSTEMS or not (left.says(cues.OWNING) or (not in_page and left.says(cues.HANDOVER))):
         return
     is_part = not seen.argument.whole and seen.phrase.prep != "of"  # "the X dashboard"
-    if is_part or seen.phrase.head.word in grammar.PRONOUNS or seen.prep in ("on", "from"):
+    is_used = not seen.is_subject and seen.event.verb in verbs.SURE_USING
+    if is_part or is_used or seen.phrase.head.word in grammar.PRONOUNS or seen.prep in ("on", "from"):
         return
     is_settled = any(claim.predicate in ("owns", "*") for claim in left.claims)
     is_object = any(claim.object == system.key and not claim.ended for claim in left.claims)

@@ -12,6 +12,7 @@ from graphmem_extractors._relations.incidents import alert_page, incident_entry
 from graphmem_extractors._relations.prose import LONGEST_QUOTE, SentenceReader
 from graphmem_extractors._relations.scene import Scene
 from graphmem_extractors._relations.statements import HOSTS, SYSTEMS, TEAMS, Statement
+from graphmem_extractors._text.fields import role_asked
 from graphmem_extractors._text.mood import is_retracted
 from graphmem_extractors._text.outline import Entry, Heading, Item, Sentence, Token
 from graphmem_extractors._text.register import Register
@@ -80,7 +81,9 @@ class PassageReader:
         reader = SentenceReader(self._passage, sentence, self._scene, self._at, self._vocabulary)
         claims = reader.claims()
         self._note_other_names(sentence)
-        if replies.is_question(reader.text):
+        if self._last and (echoed := list(replies.echoes(reader.text, self._last, sentence, self._scene))):
+            self._add([reader.claim(statement) for statement in echoed])
+        elif replies.is_question(reader.text):
             self._add([])
             self._unconfirmed = claims
             self._ask(reader.text, [token.text for part in sentence.parts for token in part.tokens if token.shape])
@@ -90,7 +93,7 @@ class PassageReader:
             self._add(self._as_reply(reader))
 
     def _ask(self, text: str, names: list[str]) -> None:
-        if self._scene.register is not Register.GUIDE and (role := replies.role_asked(text)):
+        if self._scene.register is not Register.GUIDE and (role := role_asked(text)):
             named = (self._scene.lookup(name) for name in names)
             holder = next((entity for entity in named if entity and entity.type in SYSTEMS), None)
             holder = holder or self._scene.running(SYSTEMS | HOSTS | TEAMS)

@@ -160,9 +160,9 @@ def _pronoun(
     if word in ("we", "us", "our", "ours"):
         return [scene.topic] if scene.topic and scene.topic.type in wanted & (TEAMS | SYSTEMS) else []
     if word in ("it", "its", "this", "that"):
-        return latest(wanted - PEOPLE) or latest(_THINGS)
+        return latest(wanted - PEOPLE) or latest(SYSTEMS if wanted == _CALLERS else _THINGS)
     if word in ("they", "them", "their", "theirs", "these", "those"):
-        return (scene.group or scene.several(2)) if wanted & SYSTEMS else latest(TEAMS) or latest(wanted)
+        return (scene.group or scene.several(2)) if wanted & SYSTEMS else latest(TEAMS) or latest(wanted - PEOPLE)
     return scene.several(_COUNTS[word]) if word in _COUNTS else []
 
 

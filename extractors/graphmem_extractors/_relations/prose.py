@@ -90,9 +90,8 @@ class SentenceReader:
         if self.scene.in_page or not any(c.ended or c.replaces or c.predicate == "owns" for c in claims):
             beside += neighbours(resolved, self.scene)
         claims += [self.claim(statement) for statement in beside]
-        for event, statement in () if part.aside else paired(Leftovers(events, reader.resolved, claims)):
-            claims = [*claims, *self._dated(event, statement, _GUESSED)]
-        return claims, bool(real)
+        guesses = paired(Leftovers(events, reader.resolved, claims))
+        return claims + [claim for guess in guesses for claim in self._dated(*guess, _GUESSED)], bool(real)
 
     def _without_background(self, events: list[Event]) -> list[LinkedClaim]:
         """In "Ana, who owns X, has handed it over", the relative clause tells how things were until now."""

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from graphmem_extractors._lexicon import grammar
-from graphmem_extractors._records import Referent
+from graphmem_extractors._records import LinkedClaim, Referent
 from graphmem_extractors._relations.entries import by_role
 from graphmem_extractors._relations.scene import Scene
-from graphmem_extractors._relations.statements import Statement
-from graphmem_extractors._text.fields import role_of
+from graphmem_extractors._relations.statements import SYSTEMS, Statement, pairs
 from graphmem_extractors._text.mood import is_retracted
 from graphmem_extractors._text.outline import Sentence
 
@@ -16,13 +15,12 @@ _SHORT_REPLY = 12  # words; "It doesn't." or "That was rejected." is about the s
 _DENIAL = re.compile(
     r"(?i)no\b[,.]|nope|(?:it|they|that|this) (?:does|do|is|did|was|has|are)(?:n['’]t| not| never)(?:[.,]| and\b)"
 )
+_ECHO = re.compile(
+    r"(?:And )?(?:[Ss]o|[Aa]s) (?:does|is|did|has) X\b|X (?:does|is|did|has) (?:too|as well|likewise)\b"
+    r"|X too\b|Ditto (?:for )?X"
+    r"|(?:The s|S)ame (?:goes for|for|applies to|is true of|holds for) X\b|Likewise,? X(?:[.,]|$)"
+)
 _ASSENT = re.compile(r"(?i)\W*(?:(?:a|answer|[a-z]+):\W*)?(?:yes|yep|yeah|correct|it does|it is)\b(?! not)(?![’']t)")
-_ASKED = {
-    "owner": r"\b(?:who|which team|whose)\b.*\b(?:owns?|maintains?|looks? after|responsible|in charge|runs|is it)\b",
-    "host": r"\bwhere\b.*\b(?:runs?|hosted|deployed|lives?)\b",
-    "dependant": r"\b(?:who|what|which \w+) (?:calls|uses|depends on|relies on|consumes|reads)\b",
-    "depends_on": r"\bwhat\b.*\b(?:depends?|rel(?:y|ies)|needs?|uses?|calls?|talks?)\b|\bwhere\b.*\b(?:data|stores?)\b",
-}
 
 
 def is_question(text: str) -> bool:
@@ -37,14 +35,6 @@ def confirms(text: str) -> bool:
     return bool(_ASSENT.match(text))
 
 
-def role_asked(text: str) -> str | None:
-    """The role whose values a question or a heading such as "Who owns it?" or "Hosting" asks for."""
-    asked = text[:120].lower()
-    if grammar.MODALS.intersection(asked.split()):
-        return None
-    return next((role for role, pattern in _ASKED.items() if re.search(pattern, asked)), None) or role_of(text)
-
-
 def answers(role: str, holder: Referent, sentence: Sentence, scene: Scene) -> Iterator[Statement]:
     """The names that open a reply are the values that were asked for."""
     for token in sentence.parts[0].tokens if sentence.parts else ():
@@ -54,3 +44,23 @@ def answers(role: str, holder: Referent, sentence: Sentence, scene: Scene) -> It
             yield from by_role(holder, role, value, scene)
         if token.tag in ("VBZ", "VBP") and token.lemma != "be":
             return
+
+
+def echoes(text: str, claims: list[LinkedClaim], sentence: Sentence, scene: Scene) -> Iterator[Statement]:
+    """ "So does X" and "The same goes for X" repeat the claims before them, with X for the one of its kind."""
+    names = [token for token in sentence.parts[0].tokens if token.shape] if sentence.parts else []
+    if len(names) != 1 or not _ECHO.match(text.replace("`", "").replace(names[0].text, "X", 1)):
+        return
+    known = {mention.referent.key: mention.referent for mention in scene.mentions}
+    new = scene.name_token(names[0])
+    for claim in claims if new else ():
+        subject, target = known.get(claim.subject), known.get(claim.object)
+        if new and subject and target and not claim.ended:
+            if _is_alike(new, subject):
+                yield from pairs([new], claim.predicate, [target], replaces=claim.replaces)
+            elif _is_alike(new, target):
+                yield from pairs([subject], claim.predicate, [new])
+
+
+def _is_alike(one: Referent, other: Referent) -> bool:
+    return one.type == other.type or {one.type, other.type} <= SYSTEMS

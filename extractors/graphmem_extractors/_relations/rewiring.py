@@ -23,7 +23,8 @@ from graphmem_extractors._relations.statements import (
 
 _END_OF_LIFE = re.compile(
     r"pulled the plug|(?:taken|took) .*out of (?:service|use)|is no more ?(?:[.,!]|$)"
-    r"|(?:laid|put) .*(?:to rest|to pasture)|reached (?:its |the )?end of (?:its )?life|ceased (?:to operate|operation|to exist)"
+    r"|(?:laid|put) .*(?:to rest|to pasture)|reached (?:its |the )?end of (?:its )?life"
+    r"|ceased (?:to operate|operation|to exist)"
 )
 
 

@@ -99,7 +99,11 @@ class Event:
         is_dated = (
             self.says(grammar.NOW) or self.mood is Mood.FUTURE or (self.clause.tag == "VBG" and bool(self.clause.tense))
         )
-        return is_dated and not self.says(grammar.ALSO) and not self.in_page
+        return (
+            is_dated
+            and not self.says(grammar.ALSO - {"both"} if len(self.subjects) > 1 else grammar.ALSO)
+            and not self.in_page
+        )
 
     @property
     def has_other_object(self) -> bool:

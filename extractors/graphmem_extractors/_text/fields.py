@@ -22,10 +22,16 @@ _NOT_A_VALUE = re.compile(
 _LONGEST_NAME_CELL = 5  # words
 # Columns whose names stand in some other relation than the one that their types suggest.
 _PASSING_COLUMN = re.compile(
-    r"call|pager|escalat|contact|back.?up|second|deputy|cover|previous|former|old|target|plan|propos|future|review"
-    r"|approv|sponsor|stakeholder|customer|audience|note|comment|dr\b|fail|test|stag|last|ask"
+    r"call|pager|escalat|contact(?! team)|back.?up|second|deputy|cover|previous|former|old|target|plan"
+    r"|propos|future|review|approv|sponsor|stakeholder|customer|audience|note|comment|dr\b|fail|test|stag|last|ask"
 )
 _UNREAL_NOTE = re.compile(r"\(\s*(?:planned|proposed|future|retired|removed|former|not yet|tb[dc]|no longer)", re.I)
+_ASKED = {
+    "owner": r"\b(?:who|which team|whose)\b.*\b(?:owns?|maintains?|looks? after|responsible|in charge|runs|is it)\b",
+    "host": r"\bwhere\b.*\b(?:runs?|hosted|deployed|lives?)\b",
+    "dependant": r"\b(?:who|what|which \w+) (?:calls|uses|depends on|relies on|consumes|reads)\b",
+    "depends_on": r"\bwhat\b.*\b(?:depends?|rel(?:y|ies)|needs?|uses?|calls?|talks?)\b|\bwhere\b.*\b(?:data|stores?)\b",
+}
 
 
 def role_of(label: str) -> str | None:
@@ -50,6 +56,14 @@ def role_of(label: str) -> str | None:
         else:
             break
     return None
+
+
+def role_asked(text: str) -> str | None:
+    """The role whose values a question or a heading such as "Who owns it?" or "Hosting" asks for."""
+    asked = text[:120].lower()
+    if grammar.MODALS.intersection(asked.split()):
+        return None
+    return next((role for role, pattern in _ASKED.items() if re.search(pattern, asked)), None) or role_of(text)
 
 
 def values_of(text: str, role: str) -> list[str]:
@@ -176,7 +190,12 @@ def _column_role(label: str, subject_kind: str) -> str | None:
     role, said = role_of(label), label.lower()
     if said == "to":
         return "edge"
-    if role is None and subject_kind and not _PASSING_COLUMN.search(said) and not header_kind(label):
+    if (
+        role is None
+        and subject_kind
+        and not _PASSING_COLUMN.search(said)
+        and header_kind(label) in ("", "team", "host", "person")
+    ):
         return "beside"
     lists_systems = role in (None, "systems") and header_kind(label) in ("system", "service") and said != "from"
     if lists_systems or (subject_kind == "host" and said in ("runs", "hosts")):

@@ -11,7 +11,15 @@ from graphmem_extractors._lexicon.relations import SUBJECT_HEADERS
 from graphmem_extractors._records import Passage
 from graphmem_extractors._text.blocks import Block, Span, blank_markup, join_lines, split_blocks
 from graphmem_extractors._text.diagrams import read_diagram
-from graphmem_extractors._text.fields import LABEL, read_front_matter, read_manifest, read_table, role_of, values_of
+from graphmem_extractors._text.fields import (
+    LABEL,
+    read_front_matter,
+    read_manifest,
+    read_table,
+    role_asked,
+    role_of,
+    values_of,
+)
 from graphmem_extractors._text.outline import Entry, Heading, Item, Part, Sentence, Token
 from graphmem_extractors._text.tokens import LONGEST_PART, split_parts, split_sentences, tokenise
 
@@ -68,7 +76,7 @@ class _Page:
         text = " ".join(blank_markup(text[:_LONGEST_HEADING]).split())
         text = re.sub(r"^\d[\d.]*\s+", "", text)
         self.items.append(Heading(level, text, [token.text for token in tokenise(Span(text, 0)) if token.shape]))
-        self.list_role = role_of(text)
+        self.list_role = role_asked(text) if re.match(r"(?i)wh\w+ .*\b(?:it|this)\b", text) else role_of(text)
 
     def _add_table(self, block: Block) -> None:
         for found in read_table(block.lines):

@@ -40,7 +40,9 @@ def mood_of(clause: Clause) -> Mood:
     if clause.verb in ("be", "have"):
         following = clause.tokens[clause.at + 1 : clause.at + 4]
         helpers |= {token.word for token in takewhile(lambda t: t.tag.startswith("RB") or t.word == "no", following)}
-    denied = (bool(helpers & grammar.NEGATIONS) and "only" not in helpers) or _has_nobody_as_subject(clause)
+    denied = (bool(helpers & grammar.NEGATIONS) and not helpers & {"only", "just", "merely"}) or _has_nobody_as_subject(
+        clause
+    )
     denied = denied or any(
         (p.head.word == "nothing" and clause.verb == "have")
         or (p.determiner == "no" and (p.noun in LINK_NOUNS or (not p.prep and len(clause.objects) < 3)))

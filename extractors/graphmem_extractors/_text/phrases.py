@@ -109,7 +109,7 @@ def _align_pairs(phrases: list[Phrase]) -> None:
         while back and phrases[back].link and not phrases[back].head.shape:
             back -= 1
         if phrases[back].head.shape and back < at - 1 and phrases[back + 1].prep == following.prep:
-            phrase.prep = phrases[back].prep
+            phrase.prep, phrase.before = phrases[back].prep, phrases[back]
 
 
 def _belongs(tokens: list[Token], at: int) -> bool:
