@@ -63,7 +63,7 @@ def test_deleted_indexes_are_rebuilt_without_embedding_again(before, folder, mon
 
 @pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: data[::-1]], ids=["cut", "mixed"])
 def test_damaged_indexes_are_rebuilt(before, folder, damage):
-    for path in [*folder.glob("graph/*/graph.kuzu"), *folder.glob("search/*/*/data/*")]:
+    for path in [*folder.glob("graph/*/graph.*"), *folder.glob("search/*/*/data/*")]:
         path.write_bytes(damage(path.read_bytes()))
     with graphmem.open(folder) as reopened:
         assert answers(reopened) == before
