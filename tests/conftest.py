@@ -9,7 +9,7 @@ import pytest
 
 import graphmem
 from graphmem._core.config import load_settings
-from graphmem._core.settings import LedgerSettings
+from graphmem._core.settings import LEDGER_FILE, LedgerSettings
 from graphmem._server.server import Server
 from graphmem._service import store
 
@@ -39,6 +39,8 @@ def _ledgers_in_postgres(request):
             cluster, open_ledger, urls = request.getfixturevalue("postgres"), store.open_ledger, {}
 
             def open_in_postgres(folder, settings):
+                if (folder / LEDGER_FILE).exists():
+                    pytest.skip("another process made this store, in SQLite")
                 urls[folder] = settings.ledger.url or urls.get(folder) or cluster.new_database()
                 return open_ledger(folder, replace(settings, ledger=LedgerSettings(urls[folder])))
 

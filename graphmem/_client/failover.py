@@ -22,8 +22,8 @@ _SAME_TWICE = {
 _REPEATABLE = _READS | _WITH_REQUEST_IDS | _SAME_TWICE
 
 # The reasons for which another server may do better.
-_NOT_DONE = {"QUEUE_FULL", "LEDGER_UNREACHABLE", "INDEX_FAILED"}
-_PERHAPS_DONE = {"UNAVAILABLE", "CANCELLED", "COMMIT_UNKNOWN"}
+_NOT_DONE = {"QUEUE_FULL", "LEDGER_UNREACHABLE"}
+_PERHAPS_DONE = {"UNAVAILABLE", "CANCELLED", "COMMIT_UNKNOWN", "INDEX_FAILED"}
 
 
 def transport_to(address: str | Sequence[str], token: str | None, tls: Tls, timeout: float | None) -> Transport:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from graphmem._ledger.sql import Sql, Table
 from graphmem_extractors._records import Name, Vote
 
+_LOOKUP_CHARS = 500
+
 
 class NameTable(Table):
     def __init__(self, sql: Sql, ns: int) -> None:
@@ -49,6 +51,7 @@ class NameTable(Table):
         return {key: totals[key] for key in keys}
 
     def set_lookups(self, number: int, keys: Collection[str]) -> None:
+        keys = _indexable(keys)
         before = set(self._sql.column("SELECT key FROM lookups WHERE ns = ? AND memory = ?", self._ns, number))
         statement = "DELETE FROM lookups WHERE ns = ? AND memory = ? AND key IN (*)"
         self._sql.among(statement, self._ns, number, values=before.difference(keys))
@@ -56,5 +59,10 @@ class NameTable(Table):
 
     def readers(self, keys: Collection[str]) -> set[int]:
         """The memories whose linking looked up any of these keys."""
-        rows = self._sql.among("SELECT memory FROM lookups WHERE ns = ? AND key IN (*)", self._ns, values=keys)
-        return {number for (number,) in rows}
+        statement = "SELECT memory FROM lookups WHERE ns = ? AND key IN (*)"
+        return {number for (number,) in self._sql.among(statement, self._ns, values=_indexable(keys))}
+
+
+def _indexable(keys: Collection[str]) -> set[str]:
+    """Any token of a text may be looked up, however long. Keys that begin alike only cause some needless linking."""
+    return {key[:_LOOKUP_CHARS] for key in keys}

@@ -9,7 +9,8 @@ from weakref import WeakValueDictionary
 import psycopg
 
 from graphmem._ledger import postgres_dialect as dialect
-from graphmem._ledger.postgres_connections import MOST_CONNECTIONS, WAIT_SECONDS, Connection, Connections
+from graphmem._ledger.postgres_connections import MOST_CONNECTIONS, WAIT_SECONDS, Connections
+from graphmem._ledger.postgres_pipeline import Connection
 from graphmem._ledger.postgres_transaction import PostgresSql
 from graphmem._ledger.sql import Sql
 from graphmem.errors import DataLossError, FailedPreconditionError, UnavailableError
@@ -43,7 +44,7 @@ class PostgresDatabase:
         try:
             yield sql
         finally:
-            sql.release("COMMIT")  # after a ROLLBACK, psycopg prepares every statement again
+            sql.release()
 
     @contextmanager
     def writing(self, *, commit: bool = True, part: str | None = None) -> Iterator[Sql]:
@@ -65,7 +66,7 @@ class PostgresDatabase:
                 else:
                     sql.value("SELECT 1")  # a dry run fails where the real one would
             finally:
-                sql.release("ROLLBACK")
+                sql.release()
 
     def has_tables(self, sql: Sql) -> bool:
         return "meta" in dialect.tables(sql)
@@ -126,7 +127,7 @@ def _rewrite(connection: Connection, table: str) -> None:
     deadline, old_file = time.monotonic() + WAIT_SECONDS, file()
     while True:
         try:
-            connection.execute(f"VACUUM FULL {table}", prepare=False)
+            connection.execute(f"VACUUM FULL {table}")
             break
         except (psycopg.errors.LockNotAvailable, psycopg.errors.DeadlockDetected):
             _pause_before(deadline)

@@ -12,6 +12,7 @@ from psycopg.types.numeric import Int8Dumper
 
 from graphmem._core.scope import stop_if_unwanted
 from graphmem._ledger.postgres_dialect import PLANNER_SETTINGS, SCHEMA
+from graphmem._ledger.postgres_pipeline import Connection
 from graphmem.errors import (
     DataLossError,
     FailedPreconditionError,
@@ -53,10 +54,6 @@ _REFUSALS = {
     r"pg_hba\.conf|permission denied for database": "does not let this user in from here. Check its pg_hba.conf",
     r"certificate|does not support SSL|invalid \w+ value": "could not be used as asked. Check ledger.url's options",
 }
-
-
-class Connection(psycopg.Connection[Any]):
-    statements = 0  # since its plans were last made
 
 
 class Connections:
@@ -142,18 +139,16 @@ class Connections:
 
     def _connect(self) -> Connection:
         connection = Connection.connect(
-            autocommit=True, prepare_threshold=0, cursor_factory=psycopg.RawCursor, **self._options
+            autocommit=True, prepare_threshold=None, cursor_factory=psycopg.RawCursor, **self._options
         )
         try:
             self._check_server(connection)
-            connection.prepared_max = 512
             connection.adapters.register_dumper(int, Int8Dumper)  # or each size of number gets a plan of its own
             connection.execute(
                 "".join(f"SET {name} = '{value}';" for name, value in _SETTINGS.items())
                 # An acknowledged write must be on the disk. A stricter setting is left as it is.
                 + "SELECT set_config('synchronous_commit', 'on', false) "
                 "WHERE current_setting('synchronous_commit') = 'off'",
-                prepare=False,
             )
         except BaseException:
             connection.close()

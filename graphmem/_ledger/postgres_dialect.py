@@ -17,7 +17,9 @@ ERA = "extract(epoch FROM pg_postmaster_start_time()) || '/' || 'feed'::regclass
 PLANNER_SETTINGS = {
     **dict.fromkeys(("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin"), "off"),
     **dict.fromkeys(("enable_hashagg", "enable_material", "jit"), "off"),
-    **dict.fromkeys(("random_page_cost", "seq_page_cost"), "0.01"),
+    # A plan then costs the rows that it touches, so a few seeks beat the scan of even a small table.
+    **dict.fromkeys(("cpu_tuple_cost", "cpu_index_tuple_cost"), "1"),
+    **dict.fromkeys(("random_page_cost", "seq_page_cost", "cpu_operator_cost"), "0.0001"),
     "join_collapse_limit": "1",
     "max_parallel_workers_per_gather": "0",
     "plan_cache_mode": "force_generic_plan",
@@ -42,7 +44,15 @@ def translated(statement: str) -> str:
         for pattern, replacement in _TYPES:
             statement = re.sub(pattern, replacement, statement)
     numbers = count(1)
-    return re.sub(r"\?", lambda _: f"${next(numbers)}", statement.replace("IN (*)", "= ANY (?)"))
+    statement = re.sub(r"\?", lambda _: f"${next(numbers)}", statement.replace("IN (*)", "= ANY (?)"))
+    return re.sub(r"CROSS JOIN (\w+) (\w+)", _as_seek, statement)
+
+
+def _as_seek(join: re.Match[str]) -> str:
+    """SQLite's CROSS JOIN seeks the right table for each row of the left. PostgreSQL would be free to scan it."""
+    table, alias = join.groups()
+    keys = re.findall(rf"\b{alias}\.(?:\w+ = \w+\.\w+|ns = \$\d+)", join.string)
+    return f"CROSS JOIN LATERAL (SELECT * FROM {table} {alias} WHERE {' AND '.join(keys)} OFFSET 0) {alias}"
 
 
 def to_parameters(values: Sequence[object]) -> list[object]:
@@ -100,4 +110,6 @@ def shape_statistics(sql: Sql) -> None:
             values = ("0" if column == "ns" else _SAMPLE_VALUES.get(type_, "n") for column, type_ in types.items())
             sql.run(f"INSERT INTO {table} SELECT {', '.join(values)} FROM generate_series(1, 50) n")
             sql.run(f"ANALYZE {table}")
+            sql.run("SAVEPOINT sampled")  # or TRUNCATE leaves a new table known to be empty, where any plan will do
             sql.run(f"TRUNCATE {table}")
+            sql.run("RELEASE sampled")

@@ -145,11 +145,53 @@ def test_stale_connections_are_replaced_unnoticed(open_store, postgres):
     assert answers(client) == (["a1", "b2"], ["a1", "b2"])
 
 
+def test_a_call_in_a_long_gap_can_be_retried_and_is_audited_afterwards(open_store, postgres, monkeypatch):
+    monkeypatch.setattr("graphmem._ledger.postgres_connections._RECONNECT_SECONDS", 0.1)
+    client = open_store()
+    postgres.stop()
+    try:
+        with pytest.raises(graphmem.UnavailableError) as refused:
+            client.remember_many([says("web")])
+        client._caller.transport.service.store.audit.flush()
+    finally:
+        postgres.start()
+    client.remember_many([says("web")])
+    assert refused.value.retryable
+    assert [entry.outcome for entry in client.admin.audit()] == ["LEDGER_UNREACHABLE", "ok"]
+
+
+def test_a_server_that_falls_silent_in_a_write_loses_its_lock_and_the_write(open_store, ledger, monkeypatch):
+    client = open_store()
+    with monkeypatch.context() as patch:
+        patch.setattr("graphmem._ledger.postgres._SILENCE_SECONDS", 1)
+        with pytest.raises(graphmem.UnavailableError), ledger.write("default") as session:
+            patch.undo()
+            session.upkeep.count({"recalls": 7})
+            client.remember_many([says("web")])
+    assert (client.admin.status().memories, client.admin.status().recalls) == (1, 0)
+
+
+def test_a_text_with_enormous_names_is_stored_all_the_same(open_store):
+    chance = random.Random(2)
+    name, other = (f"svc-{chance.randbytes(2_000).hex()}" for _ in range(2))
+    words = " ".join(f"A{chance.randbytes(8).hex()}" for _ in range(300))
+    unspaced = "".join(chr(chance.randrange(0x4E00, 0x9FFF)) for _ in range(950))
+    client = open_store(redaction={"enabled": False})
+    for text in (
+        unspaced,
+        f"`{unspaced}` calls {unspaced[1:]}.",
+        f"{name} calls {other}.",
+        f"Team {words} owns `{name}`.",
+        f"# {words}\n\nOwner: {words}",
+    ):
+        assert client.get(client.remember(text).id).text == text
+
+
 @pytest.mark.parametrize("was_committed", [False, True])
 def test_a_commit_whose_answer_was_lost_is_never_applied_twice(open_store, postgres, monkeypatch, was_committed):
-    from graphmem._ledger import postgres_transaction
+    from graphmem._ledger.postgres_pipeline import Connection
 
-    client, exchange = open_store(), postgres_transaction._exchange
+    client, exchange = open_store(), Connection.exchange
 
     def lose_the_answer(connection, statements):
         if statements[-1][0] == "COMMIT":
@@ -159,7 +201,7 @@ def test_a_commit_whose_answer_was_lost_is_never_applied_twice(open_store, postg
         return exchange(connection, statements)
 
     with monkeypatch.context() as patch, pytest.raises(graphmem.UnavailableError) as lost:
-        patch.setattr(postgres_transaction, "_exchange", lose_the_answer)
+        patch.setattr(Connection, "exchange", lose_the_answer)
         client.remember("Once.", claims=[], request_id="r")
     assert lost.value.reason == "COMMIT_UNKNOWN" and client.admin.status().memories == was_committed
     assert client.get(client.remember("Once.", claims=[], request_id="r").id).sightings == 1
@@ -235,6 +277,6 @@ def test_no_call_scans_its_namespace_whatever_the_statistics(open_store, url, po
     client = open_store()
     (stored,) = client.remember_many([says("caller7", "callee8")])
     assert len(client.impact("callee8").answers) == len(list(client.facts(subject="caller7"))) == 2
-    assert client.get(stored.id).sightings == 1
+    assert client.recall("caller7 calls callee8", strategy="semantic", limit=1).hits
     client.forget(stored.id)
     assert rows_read(client) - before < size
