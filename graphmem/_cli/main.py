@@ -21,7 +21,7 @@ from graphmem._cli import (
 )
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
-from graphmem._core.torch_hiding import hide_torch_from_spacy
+from graphmem._core.own_process import tune_own_process
 from graphmem.errors import GraphmemError
 
 _COMMAND_MODULES = (
@@ -67,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with Invocation(arguments) as invocation:
             if argv is None:  # the process is ours
-                hide_torch_from_spacy()
+                tune_own_process()
             return arguments.run(invocation) or 0
     except GraphmemError as error:
         warn(str(error))

@@ -1,5 +1,6 @@
 """Processes and a real Dask cluster store what one thread does."""
 
+import json
 import os
 import socket
 import subprocess
@@ -12,10 +13,11 @@ import pytest
 
 import graphmem
 from graphmem._client import batches
-from graphmem._client.ingestion import cluster, sync
+from graphmem._client.ingestion import cluster, mapping, sync
 from graphmem._client.ingestion.executors import InProcesses
 from graphmem._client.ingestion.mapping import mapped
-from graphmem._client.ingestion.step import Job, Step
+from graphmem._client.ingestion.step import Job, Result, Step
+from graphmem._core import limits
 from graphmem._documents.discovery import Located
 from graphmem._documents.loading import Loaded
 
@@ -79,7 +81,7 @@ def test_two_workers_store_the_same_also_when_one_is_killed(tmp_path, dask, sche
     assert contents(tmp_path / "whole", cluster=address) == local
 
     def kill_midway(progress):
-        if progress.done == 2:
+        if progress.done >= 2:
             workers[0].kill()
 
     assert contents(tmp_path / "killed", cluster=address, progress=kill_midway) == local
@@ -115,3 +117,26 @@ def test_a_file_that_kills_its_worker_is_skipped_and_the_rest_go_on():
     finally:
         executor.close()
     assert [(result.chunks, bool(result.reason)) for result in results] == [(1, False), (0, True), (1, False)]
+
+
+def test_commits_grow_to_a_bound_and_keep_the_order(monkeypatch):
+    monkeypatch.setattr(mapping, "_GROUP_BYTES", 100)
+    results = [Result(number, bytes(500 if number == 20 else 10)) for number in range(23)]
+    groups = list(mapping.grouped([result] for result in results))
+    assert [len(group) for group in groups] == [1, 3, 10, 6, 1, 2]
+    assert [result for group in groups for result in group] == results
+
+
+def test_a_commit_holds_no_more_files_than_a_request_may():
+    groups = mapping.grouped([Result(None, bytes(10))] * 256 for _ in range(20))
+    assert max(map(len, groups)) <= limits.BATCH
+
+
+def test_a_refused_file_costs_the_rest_of_its_commit_nothing(embedded, tmp_path):
+    embedded.remember("The limit is 5.", key="limit")
+    for number in range(8):
+        row = {"text": "The limit is 6.", "key": "limit", "trust": "untrusted"} if number == 6 else {"text": "Fine."}
+        (tmp_path / f"{number}.jsonl").write_text(json.dumps(row))
+    report = embedded.ingest(sorted(tmp_path.glob("*.jsonl")))
+    assert len(report.added) == 7
+    assert [Path(file.source).name for file in report.skipped] == ["6.jsonl"]

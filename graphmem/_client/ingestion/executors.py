@@ -8,8 +8,8 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from typing import Any, Protocol
 
 from graphmem._client.ingestion.step import Result, Task
+from graphmem._core.own_process import tune_own_process
 from graphmem._core.scope import Scope, scoped
-from graphmem._core.torch_hiding import hide_torch_from_spacy
 
 
 class WorkerDiedError(Exception):
@@ -103,4 +103,4 @@ def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops us
     if os.getppid() == parent:  # a launcher stands between us on Windows
         threading.Thread(target=exit_when_orphaned, daemon=True).start()
-    hide_torch_from_spacy()
+    tune_own_process()

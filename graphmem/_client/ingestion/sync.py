@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
 from graphmem._client.ingestion.executors import Executor, InProcesses, OnThread
-from graphmem._client.ingestion.mapping import mapped
+from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
 from graphmem._core.cores import usable_cores
 from graphmem._core.records import Document
@@ -104,7 +104,9 @@ class Sync:
         if not sizes:
             return
         with closing(self._executor(sizes)) as executor:
-            for results in mapped(self._step, self._jobs(sizes), executor):
+            ready = mapped(self._step, self._jobs(sizes), executor)
+            # A server runs its models within the call, which must stay short.
+            for results in grouped(ready) if self._step.runs_models else ready:
                 self._put([result for result in results if result.reason is None])
                 for result in results:
                     self._note_result(result)
@@ -132,7 +134,7 @@ class Sync:
                 self._note("skipped", file, reason=str(error))
 
     def _put(self, results: Sequence[Result]) -> None:
-        """A batch is stored whole or not at all, so one that is refused is sent again file by file."""
+        """A batch is stored whole or not at all, so one that is refused is sent again in halves."""
         if self._options.dry_run or not results:
             return
         try:
@@ -142,8 +144,9 @@ class Sync:
                 raise
             if len(results) == 1:
                 results[0].reason = str(error)
-            for result in results if len(results) > 1 else ():
-                self._put([result])
+            else:
+                self._put(results[: len(results) // 2])
+                self._put(results[len(results) // 2 :])
 
     def _note_result(self, result: Result) -> None:
         file, is_known = result.file, result.file.id in self._stored
