@@ -96,7 +96,7 @@ class Reader:
         return bool(said & CLAIM_CUES) and bool(has_subject or passage.headings or not passage.title)
 
     def _with_lemma(self, token: Token) -> Token:
-        return token if token.shape else token._replace(lemma=self._dictionary.lemma(token.word, token.tag))
+        return token if token.shape else token.but(lemma=self._dictionary.lemma(token.word, token.tag))
 
 
 def _is_read_in_full(passage: Passage) -> bool:
@@ -108,7 +108,7 @@ def _is_read_in_full(passage: Passage) -> bool:
 
 def _tagged(token: Token, seen: Any) -> Token:
     tag = _STAND_IN_TAGS.get(seen.text.lower(), seen.tag_) if seen.text != token.text else seen.tag_
-    return token._replace(tag="NNP" if token.shape else tag, dep=seen.dep_, head=seen.head.i)
+    return token.but(tag="NNP" if token.shape else tag, dep=seen.dep_, head=seen.head.i)
 
 
 def _pruned(items: list[Item]) -> list[Item]:

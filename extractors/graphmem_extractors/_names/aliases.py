@@ -25,7 +25,7 @@ Alias = tuple[str, str]
 def aliases(text: str, start: int, parts: list[Part], topic: str) -> Iterator[Alias]:
     """Yield each (alias, name). `start` is where `text` begins in the passage."""
     text = text[:_LONGEST_SENTENCE]
-    tokens = (token._replace(start=token.start - start) for part in parts if not part.aside for token in part.tokens)
+    tokens = (token.but(start=token.start - start) for part in parts if not part.aside for token in part.tokens)
     names = [token for token in tokens if token.shape and not _is_product(token.text)]
     yield from _cued(text, names, topic)
     yield from _renamed(text, names)

@@ -16,6 +16,7 @@ class Directory:
         self._names = names
         self._known = {name_key(spelling): (spelling, kind) for spelling, kind in vocabulary.known_names.items()}
         self._seen: dict[str, Name | None] = {}
+        self._found: dict[str, Referent | None] = {}
 
     def name(self, key: str) -> Name | None:
         if key not in self._seen:
@@ -35,6 +36,11 @@ class Directory:
 
     def find(self, spelling: str) -> Referent | None:
         """As `exact`, but a name that is only a short form of one other stands for that one."""
+        if spelling not in self._found:
+            self._found[spelling] = self._find(spelling)
+        return self._found[spelling]
+
+    def _find(self, spelling: str) -> Referent | None:
         name, own = self.name(name_key(spelling)), self.exact(spelling)
         if name is None or name.alias_of or own is None:
             return own

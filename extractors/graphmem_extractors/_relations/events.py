@@ -27,6 +27,7 @@ class EventReader:
         self._scene = scene
         self._follows = follows
         self._events: dict[Clause, Event] = {}
+        self._named: dict[Phrase, list[Argument]] = {}
         self._it: Referent | None = None
         self.resolved: dict[Phrase, list[Argument]] = {}
 
@@ -183,7 +184,9 @@ class EventReader:
         return self.resolved[phrase]
 
     def _by_name(self, phrase: Phrase) -> list[Argument]:
-        return named_arguments(phrase, self._scene)
+        if phrase not in self._named:
+            self._named[phrase] = named_arguments(phrase, self._scene)
+        return self._named[phrase]
 
     def _in_sense(self, argument: Argument, clause: Clause) -> Argument:
         """Choose between namesakes: the team Billing and the service, the person Jordan and the country."""

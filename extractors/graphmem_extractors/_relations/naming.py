@@ -41,7 +41,7 @@ def with_known_names(tokens: list[Token], scene: Scene) -> list[Token]:
     if scene.register is Register.GUIDE:
         return tokens
     return [
-        token._replace(shape=shape, tag="NNP", lemma="") if (shape := _known_shape(tokens, at, scene)) else token
+        token.but(shape=shape, tag="NNP", lemma="") if (shape := _known_shape(tokens, at, scene)) else token
         for at, token in enumerate(tokens)
     ]
 
@@ -85,9 +85,9 @@ def _with_joined_names(tokens: list[Token], scene: Scene) -> list[Token]:
         if joint.word == "and" and left.text[0].isupper() and right.text[0].isupper():
             spelling = f"{left.text} and {right.text}"
             if scene.directory.exact(spelling):
-                name = left._replace(text=spelling, shape="proper", tag="NNP", lemma="")
+                name = left.but(text=spelling, shape="proper", tag="NNP", lemma="")
                 joined = [*tokens[:at], name, *tokens[at + 3 :]]
-                moved = [t._replace(head=max(t.head - 2, at)) if t.head > at else t for t in joined]
+                moved = [t.but(head=max(t.head - 2, at)) if t.head > at else t for t in joined]
                 return _with_joined_names(moved, scene)
     return tokens
 

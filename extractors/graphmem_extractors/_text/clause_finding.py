@@ -44,7 +44,7 @@ def _with_participles(tokens: list[Token]) -> list[Token]:
     for at, token in enumerate(tokens[:-1]):
         joined = at == 0 or (tokens[at - 1].word in ("and", ",") and last_verb != "VBD")
         if token.tag == "VBD" and joined and token.word.endswith("ed") and tokens[at + 1].word in grammar.PREPOSITIONS:
-            fixed[at] = token._replace(tag="VBN")
+            fixed[at] = token.but(tag="VBN")
         last_verb = fixed[at].tag if token.tag.startswith("VB") else last_verb
     return fixed
 

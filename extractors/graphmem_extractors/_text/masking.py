@@ -67,7 +67,7 @@ def settle_openers(tokens: list[Token], dictionary: Dictionary, named: Container
             and token.text.isupper()
             and is_word(token.text.lower().split()[0])
         ):
-            settled[at] = token._replace(shape="initial")  # may be only shouting
+            settled[at] = token.but(shape="initial")  # may be only shouting
         if token.shape != "initial":
             continue
         word = token.text.lower()
@@ -91,7 +91,7 @@ def settle_openers(tokens: list[Token], dictionary: Dictionary, named: Container
         else:
             shape = "initial" if following in _PREDICATE_OPENERS or _is_verb(following, dictionary) else ""
             shape = "" if word.endswith("s") and is_verb_form(word) and following not in _PREDICATE_OPENERS else shape
-        settled[at] = token._replace(shape=shape)
+        settled[at] = token.but(shape=shape)
     return settled
 
 
@@ -101,15 +101,15 @@ def mark_coinages(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
     for at, token in enumerate(tokens):
         word = token.text
         if _is_compound_verb(tokens, at, dictionary):
-            marked[at] = token._replace(shape="")
+            marked[at] = token.but(shape="")
         if token.shape or not re.fullmatch("[a-z]{5,40}", word) or word in _KNOWN_JARGON or dictionary.knows(word):
             continue
         following = _token(tokens, at + 1)
         ends_phrase = not following.word.isalpha() or following.word in grammar.FUNCTION_WORDS
         if unglued(word):
-            marked[at] = token._replace(shape="identifier")
+            marked[at] = token.but(shape="identifier")
         elif _token(tokens, at - 1).word in _BEFORE_STORE and ends_phrase and not word.endswith(_ENGLISH_ENDINGS):
-            marked[at] = token._replace(shape="code")
+            marked[at] = token.but(shape="code")
     return marked
 
 

@@ -63,6 +63,9 @@ def mood_of(clause: Clause) -> Mood:
 _REPORTING = frozenset({"ago", "yesterday", "today", "morning", "afternoon", "night", "overnight", "last"})
 _HANDLING = USING.keys() | SENDING
 _CHANGING = (MOVING | TAKING | RETIRING) - _HANDLING
+_MAY_HEDGE = (
+    grammar.HEDGES | grammar.HEDGES_BEFORE_CLAUSE | grammar.HEARSAY | {"talk", "look", "let", "ask", "request", "apply"}
+)
 _GOING_ON = ("keep", "retain", "remain", "stay", "continue")
 _UNDER_WAY = ("move", "migrate", "switch", "go", "join", "leave", "take over", "transfer", "hand", "retire", "replace")
 
@@ -197,6 +200,8 @@ def _is_mere_preamble(tokens: list[Token]) -> bool:
 
 def _is_hedge(tokens: list[Token], at: int) -> bool:
     token, before = tokens[at], tokens[at - 1].word if at else ""
+    if token.lemma not in _MAY_HEDGE and token.word not in _MAY_HEDGE:
+        return False
     following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if (token.lemma, following) in (("talk", "about"), ("look", "at"), ("look", "into"), ("let", "'s")):
         return token.word != "looks"

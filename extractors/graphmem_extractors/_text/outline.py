@@ -2,10 +2,13 @@
 
 import json
 import zlib
+from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """A word, or a whole candidate name.
 
     `shape` is empty for a word. For a name it is "code" (in backticks), "identifier" (fare-rules, FareRules),
@@ -19,11 +22,22 @@ class Token(NamedTuple):
     tag: str = ""
     dep: str = ""
     head: int = 0
+    # The form to match cue words against, which a name lacks. It is read far too often to be a property.
+    word: str = field(init=False)
 
-    @property
-    def word(self) -> str:
-        """The form to match cue words against. A name matches none."""
-        return "" if self.shape else self.text.lower()
+    def __post_init__(self) -> None:
+        self.word = "" if self.shape else self.text.lower()
+
+    def but(self, **changes: Any) -> "Token":
+        """A copy with these changes. Tokens are shared, so none is ever changed in place."""
+        token = Token(*_stored(self))
+        for name, value in changes.items():
+            setattr(token, name, value)
+        token.__post_init__()
+        return token
+
+
+_stored = attrgetter("text", "start", "shape", "lemma", "tag", "dep", "head")
 
 
 class Part(NamedTuple):
@@ -63,7 +77,7 @@ Item = Sentence | Heading | Entry
 
 def pack(items: list[Item]) -> bytes:
     rows = [[type(item).__name__[0], *item] for item in items]
-    return zlib.compress(json.dumps(rows, separators=(",", ":")).encode())
+    return zlib.compress(json.dumps(rows, separators=(",", ":"), default=_stored).encode())
 
 
 def unpack(body: bytes) -> list[Item]:

@@ -12,6 +12,7 @@ from graphmem_extractors._text.outline import Token
 _TIME_WORDS = grammar.CALENDAR - {"may", "sat", "sun"} | words("today yesterday tomorrow tonight overnight")
 _NUMERIC_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?\.\d\d?\.\d{4}")
 _TIME_UNITS = words("week month year quarter night morning afternoon evening weekend sprint")
+_MAY_BE_TIME = _TIME_WORDS | _TIME_UNITS | words("last next this")
 _MODIFIER_TAGS = words("DT PDT PRP$ WP$ JJ JJR JJS POS")
 _PRONOUN_TAGS = words("PRP WDT WP EX")
 _COMPOUND_PREPOSITIONS = {
@@ -137,7 +138,10 @@ def _floats(tokens: list[Token], at: int) -> bool:
 
 def is_time(tokens: list[Token], at: int) -> bool:
     """Whether the word is part of "yesterday", "last week" or "this morning"."""
-    word, following = tokens[at].word, tokens[at + 1].word if at + 1 < len(tokens) else ""
+    word = tokens[at].word
+    if word not in _MAY_BE_TIME and not word[:1].isdigit():
+        return False
+    following = tokens[at + 1].word if at + 1 < len(tokens) else ""
     if word in ("last", "next", "this"):
         return following in _TIME_UNITS or following in _TIME_WORDS
     if word[:1].isdigit():

@@ -35,12 +35,12 @@ def _is_verb(word: str) -> bool:
 def mark_plain_names(tokens: list[Token], names: set[str]) -> list[Token]:
     """Give these words the shape of a name where no article goes before them, and so any that are listed with one."""
     marked = [
-        token._replace(shape="identifier") if token.text in names and stands_alone(tokens, at) else token
+        token.but(shape="identifier") if token.text in names and stands_alone(tokens, at) else token
         for at, token in enumerate(tokens)
     ]
     for at in (*range(len(marked)), *reversed(range(len(marked)))):
         if not marked[at].shape and _is_listed(marked, at) and may_be_name(marked[at].text):
-            marked[at] = marked[at]._replace(shape="identifier")
+            marked[at] = marked[at].but(shape="identifier")
     return marked
 
 

@@ -21,18 +21,14 @@ def retagged(tokens: list[Token], dictionary: Dictionary) -> list[Token]:
     for at in range(1, len(tokens) + 1):
         before, token, after, _ = around = fixed[at - 1 : at + 3]
         if token.word in _DOINGS and before.word == "and" and fixed[at - 2].word in _DOINGS:
-            fixed[at] = token._replace(tag=fixed[at - 2].tag)
+            fixed[at] = token.but(tag=fixed[at - 2].tag)
         elif token.tag == "NNS" and before.word in (",", "and") and after.tag == "VBZ" and is_verb_form(token.word):
             # In ", posts invoices to X" a plural cannot be the subject of a singular verb.
-            fixed[at : at + 2] = token._replace(tag="VBZ"), after._replace(tag="NNS", dep="dobj")
+            fixed[at : at + 2] = token.but(tag="VBZ"), after.but(tag="NNS", dep="dobj")
         else:
             tag = "IN" if token.word in _CONJUNCTIONS else _as_noun(around, dictionary) or _as_past(around, dictionary)
-            tag = (
-                tag
-                or _as_opening_verb(fixed, at, dictionary)
-                or _as_verb(around, {t.tag for t in fixed}, dictionary, opens=at == 2)
-            )
-            fixed[at] = token._replace(tag=tag or token.tag)
+            tag = tag or _as_opening_verb(fixed, at, dictionary) or _as_verb(around, fixed, dictionary, opens=at == 2)
+            fixed[at] = token.but(tag=tag) if tag else token
     return fixed[1:-2]
 
 
@@ -77,14 +73,14 @@ def _as_opening_verb(tokens: list[Token], at: int, dictionary: Dictionary) -> st
     return "VBZ" if has_object and not any(other.tag in ("VBP", "VBD", "MD") for other in own) else ""
 
 
-def _as_verb(around: list[Token], tags: set[str], dictionary: Dictionary, *, opens: bool) -> str:
+def _as_verb(around: list[Token], tokens: list[Token], dictionary: Dictionary, *, opens: bool) -> str:
     """`opens` is whether the word before this one is the first."""
     before, token, after, then = around
     if token.shape or not token.tag.startswith("NN"):
         return ""
     if token.tag == "NNS" and dictionary.is_only_verb(token.word) and not before.tag.startswith(("DT", "JJ", "PRP$")):
         return "VBZ"
-    is_singular = token.word.endswith("s") and dictionary.is_verb(token.word)
+    is_singular, tags = token.word.endswith("s") and dictionary.is_verb(token.word), {t.tag for t in tokens}
     if is_singular and before.shape and opens and after.tag in ("NNS", "DT", "PRP$"):
         return "VBZ"  # "X splices adverts"
     if is_singular and before.word in (",", "and") and after.tag in ("DT", "PRP$") and "VBZ" in tags:

@@ -67,7 +67,7 @@ def tokenise(span: Span) -> list[Token]:
         tokens.append(Token(text.strip("`") if shape else text, span.start + found.start(), shape))
         opening = text in (":", "—", "–", "|") or (opening and not text[-1].isalnum() and len(text) == 1)
     return [
-        t._replace(text=_SPELLED_OUT.get(t.text, t.text))
+        t.but(text=_SPELLED_OUT[t.text]) if t.text in _SPELLED_OUT else t
         for t in _join_compounds(_join_pairs(list(_join_names(tokens))))
     ]
 
@@ -134,7 +134,7 @@ def _join_names(tokens: list[Token]) -> Iterator[Token]:
             yield Token(text, first.start, "initial" if is_doubtful else "proper")
         else:
             is_defined_term = at and tokens[at - 1].word in ("the", "same", "this") and first.text.lower() in _TERMS
-            yield first._replace(shape="") if len(first.text) == 1 or _is_honorific(first) or is_defined_term else first
+            yield first.but(shape="") if len(first.text) == 1 or _is_honorific(first) or is_defined_term else first
         at = end
 
 
@@ -149,7 +149,7 @@ def _join_pairs(tokens: list[Token]) -> list[Token]:
         if after in (["(", initials], ["(", initials.replace(right[0], f"A{right[0]}", 1)]) or (
             is_subject and f"{left} {right}".istitle()
         ):
-            tokens[at : at + 3] = [tokens[at]._replace(text=f"{left} and {right}", shape="proper")]
+            tokens[at : at + 3] = [tokens[at].but(text=f"{left} and {right}", shape="proper")]
     return tokens
 
 
@@ -158,9 +158,9 @@ def _join_compounds(tokens: Iterable[Token]) -> list[Token]:
     joined: list[Token] = []
     for token in tokens:
         if joined and f"{joined[-1].word} {token.word}" in kinds.COMPOUND_NOUNS:
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {token.text}")
+            joined[-1] = joined[-1].but(text=f"{joined[-1].text} {token.text}")
         elif joined and token.text == "'s" and re.match(r"(?:St|Saint) ", joined[-1].text):
-            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}'s")
+            joined[-1] = joined[-1].but(text=f"{joined[-1].text}'s")
         else:
             joined.append(token)
     return joined
