@@ -88,7 +88,7 @@ class Mem0:
         from unittest.mock import patch
 
         import spacy
-        from mem0 import Memory
+        from mem0 import Memory  # type: ignore[import-not-found]
 
         if not spacy.util.is_package("en_core_web_sm"):  # mem0 would try to fetch it, and then go on without
             raise SystemExit("mem0's environment lacks en_core_web_sm. See --help.")

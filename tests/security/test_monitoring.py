@@ -55,7 +55,7 @@ def test_serve_logs_one_json_object_a_line_with_no_text_or_token(cli):
 
 
 def test_a_bug_that_quotes_text_shows_it_to_neither_the_log_nor_the_caller(memory, monkeypatch, caplog):
-    def fail(self, namespace, observations):
+    def fail(self, namespace, observations, prepared):
         raise KeyError(observations[0].text)
 
     monkeypatch.setattr(Writer, "remember", fail)
