@@ -5,12 +5,18 @@ import secrets
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import psycopg
 
 _UNPRIVILEGED = 65534  # nobody: PostgreSQL refuses to run as root
+# `subprocess.run(user=...)` would fork, which can crash a process whose gRPC threads are busy.
+_AS_UNPRIVILEGED = (
+    f"import os, sys; os.setgroups([]); os.setgid({_UNPRIVILEGED}); os.setuid({_UNPRIVILEGED}); "
+    "os.execv(sys.argv[1], sys.argv[1:])"
+)
 
 
 class Cluster:
@@ -18,12 +24,12 @@ class Cluster:
 
     def __init__(self, programs, *, durable=False):
         self._programs = Path(programs)
-        self._user = {"user": _UNPRIVILEGED, "group": _UNPRIVILEGED, "extra_groups": []} if os.geteuid() == 0 else {}
+        self._launcher = [sys.executable, "-S", "-c", _AS_UNPRIVILEGED] if os.geteuid() == 0 else []
         self._home = Path(tempfile.mkdtemp(prefix="graphmem-postgres-"))
         self.data = self._home / "data"
         self.password = secrets.token_hex(12)
         (self._home / "password").write_text(self.password)
-        if self._user:
+        if self._launcher:
             for path in (self._home, self._home / "password"):
                 os.chown(path, _UNPRIVILEGED, _UNPRIVILEGED)
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -36,8 +42,8 @@ class Cluster:
         self.execute(f"CREATE ROLE memory LOGIN PASSWORD '{self.password}'")
 
     def run(self, program, *arguments):
-        command = [self._programs / program, *arguments]
-        ran = subprocess.run(command, cwd=self._home, capture_output=True, text=True, **self._user)
+        command = [*self._launcher, self._programs / program, *arguments]
+        ran = subprocess.run(command, cwd=self._home, capture_output=True, text=True)
         if ran.returncode:
             raise RuntimeError(f"{program} failed: {ran.stderr}")
 

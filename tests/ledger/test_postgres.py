@@ -263,7 +263,8 @@ def test_no_call_scans_its_namespace_whatever_the_statistics(open_store, url, po
     def rows_read(client):
         client.close()
         postgres.execute(DISCONNECT)  # a backend reports its counts when it ends
-        statement = "SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes UNION ALL SELECT SUM(seq_tup_read) FROM pg_stat_user_tables"
+        statement = "SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes UNION ALL "
+        statement += "SELECT SUM(seq_tup_read) FROM pg_stat_user_tables"
         return sum(count for (count,) in postgres.execute(statement, url))
 
     client, size = open_store(), 600

@@ -1,11 +1,13 @@
 """Real `graphmem serve` processes on one PostgreSQL."""
 
 import itertools
+import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -32,8 +34,8 @@ def known(client):
 def holding(folder, word):
     """The first part of the path of each file that holds the word."""
     found = set()
-    for path in folder.rglob("*"):
-        with suppress(FileNotFoundError, IsADirectoryError):  # files come and go while a server runs
+    for path in (Path(parent, name) for parent, _, names in os.walk(folder) for name in names):
+        with suppress(FileNotFoundError):  # files come and go while a server runs
             if word.lower().encode() in path.read_bytes().lower():
                 found.add(path.relative_to(folder).parts[0])
     return found
