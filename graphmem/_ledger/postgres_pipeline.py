@@ -31,11 +31,11 @@ class Connection(psycopg.Connection[Any]):
     def exchange(self, statements: Sequence[Statement]) -> list[Row]:
         """Returns the rows of the last. After a failure, the connection is fit only to be closed."""
         link, adapter = self.pgconn, Transformer(self)
-        link.enter_pipeline_mode()
         self._since_planning += len(statements)
         if self._since_planning > _REPLAN_EVERY or len(self._names) > _MOST_PREPARED:
-            link.send_query_params(b"DEALLOCATE ALL", None)
+            self.execute("DEALLOCATE ALL")  # on its own: nothing may come before a BEGIN in a pipeline
             self._names, self._since_planning = {}, 0
+        link.enter_pipeline_mode()
         for text, parameters in statements:
             adapter = Transformer(self)
             values = adapter.dump_sequence(parameters, [PyFormat.AUTO] * len(parameters))

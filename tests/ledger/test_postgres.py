@@ -136,6 +136,13 @@ def test_a_key_too_long_to_index_is_refused_and_stores_nothing(open_store):
     assert client.admin.status().memories == 2
 
 
+def test_statements_can_be_planned_again_at_any_point(open_store, monkeypatch):
+    monkeypatch.setattr("graphmem._ledger.postgres_pipeline._REPLAN_EVERY", 0)
+    client = open_store()
+    client.remember_many([says("web")])
+    assert answers(client) == (["web"], ["web"])
+
+
 def test_stale_connections_are_replaced_unnoticed(open_store, postgres):
     client = open_store()
     for name in ("a1", "b2"):
