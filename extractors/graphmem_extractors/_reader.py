@@ -17,7 +17,7 @@ from graphmem_extractors._text.dictionary import Dictionary
 from graphmem_extractors._text.layout import outline
 from graphmem_extractors._text.masking import mark_coinages, masked_words, settle_openers
 from graphmem_extractors._text.outline import Heading, Item, Part, Sentence, Token, pack
-from graphmem_extractors._text.plain_names import mark_plain_names, plain_names
+from graphmem_extractors._text.plain_names import mark_bare_statement, mark_plain_names, plain_names
 from graphmem_extractors._text.register import Register, register_of
 from graphmem_extractors._text.retagging import retagged
 from graphmem_extractors._vocabulary import Vocabulary
@@ -75,6 +75,8 @@ class Reader:
     ) -> Sentence:
         """`plain` holds the passage's lower-case names, if it is read in full."""
         parts = [part._replace(tokens=settle_openers(part.tokens, self._dictionary, named)) for part in sentence.parts]
+        if plain is not None and not passage.headings:
+            parts = [part._replace(tokens=mark_bare_statement(part.tokens)) for part in parts]
         if plain is not None:
             parts = [
                 part._replace(tokens=mark_coinages(mark_plain_names(part.tokens, plain), self._dictionary))

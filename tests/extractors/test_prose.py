@@ -133,3 +133,22 @@ def test_i_is_the_speaker(space):
 )
 def test_a_plain_dependency_holds_between_names_that_look_like_machines(space, text, claim):
     assert space.note(text) == {claim}
+
+
+@pytest.mark.parametrize(
+    ("text", "claims"),
+    [
+        ("api depends on db.", {"api depends_on db"}),
+        ("frontend calls backend", {"frontend calls backend"}),
+        ("web depends on auth. auth reads from cache.", {"web depends_on auth", "auth reads_from cache"}),
+        ("A depends on B.", {"A depends_on B"}),
+        (
+            "Service A calls Service B. Service B uses Redis.",
+            {"Service A calls Service B", "Service B depends_on Redis"},
+        ),
+        ("it depends on time.", set()),
+        ("nobody calls me", set()),
+    ],
+)
+def test_the_barest_statement_names_its_two_sides(space, text, claims):
+    assert space.note(text) == claims

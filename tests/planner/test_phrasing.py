@@ -15,6 +15,7 @@ def cases(table):
         "Booth": """
             Who owns Projector?
             projector owner
+            Please share the owner of Projector.
             Whose is Projector?
             By whom is Projector maintained?
             Projector belongs to which team?

@@ -48,6 +48,7 @@ TAKES_OF = words("""
 """)
 NUMBERED = words("""
     rack hall room cage node site zone cluster host server building floor line cell pod gate bay unit team squad crew
+    service system app database
 """)
 
 # Parts that make a hyphenated word ordinary English: "read-only", "follow-up", "non-zero".

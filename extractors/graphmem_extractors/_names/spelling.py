@@ -43,6 +43,8 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
         yield "host", _LIKELY
     elif whole in kinds.ENGINES:
         yield kinds.ENGINES[whole], 2 * _SURE
+    elif spelling in kinds.TOOLS and spelling in kinds.TYPE_NOUNS:  # "api" as a name; the technology is "API"
+        yield kinds.TYPE_NOUNS[spelling], _LIKELY
     elif whole in kinds.TOOLS:
         yield TECHNOLOGY, 2 * _SURE
     elif re.fullmatch(r"(?i)(?:inc|incident|sev|pm)[-_ ]?\d+[\d-]*", spelling):

@@ -7,6 +7,8 @@ from graphmem_extractors._text.tokens import is_verb_form
 
 _NO_TOKEN = Token("", 0)
 _BEFORE_VERB = ("'s", "is", "has", "now", "also", "never", "still")
+_WIRING = ("depends on", "calls", "reads from", "writes to", "runs on", "publishes to", "consumes from")
+_NO_NAMES = frozenset[str]().union(grammar.FUNCTION_WORDS, grammar.CALENDAR, kinds.BARE_NOUNS, kinds.HUMAN_NOUNS)
 
 
 def may_be_name(word: str) -> bool:
@@ -42,6 +44,20 @@ def mark_plain_names(tokens: list[Token], names: set[str]) -> list[Token]:
         if not marked[at].shape and _is_listed(marked, at) and may_be_name(marked[at].text):
             marked[at] = marked[at].but(shape="identifier")
     return marked
+
+
+def mark_bare_statement(tokens: list[Token]) -> list[Token]:
+    """In "api depends on db" and "A calls B" the two words can only be names, as no sentence starts that way."""
+    said = tokens[:-1] if tokens[-1].text == "." else tokens
+    if " ".join(token.text for token in said[1:-1]) not in _WIRING:
+        return tokens
+    sides = said[0], said[-1]
+    is_letter = [len(side.text) == 1 and side.text.isupper() and side.text != "I" for side in sides]
+    is_word = [side.text.isalpha() and side.text.islower() and side.word not in _NO_NAMES for side in sides]
+    if not all(letter or word or side.shape for letter, word, side in zip(is_letter, is_word, sides, strict=True)):
+        return tokens
+    is_marked = is_letter[0] or said[0].text[0].islower()
+    return [t.but(shape="identifier") if is_marked and t in sides and not t.shape else t for t in tokens]
 
 
 def stands_alone(tokens: list[Token], at: int) -> bool:

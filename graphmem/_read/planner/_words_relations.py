@@ -154,7 +154,8 @@ ROLES = {
     "~prefers": "preference",
     "<impact>": """blast radius|zone, exposure, domino effect, impact, impact analysis|radius|set|assessment, fallout,
         fall out, casualty, knock on effect|impact?, consequence, ripple effect, effect, collateral damage?, damage,
-        victim, repercussion, ramification, failure domain, implication""",
+        victim, repercussion, ramification, failure domain, implication,
+        full|whole? extent|scope|scale of the? disruption|damage|impact|fallout""",
 }
 
 # With no verb about, a preposition is the relation.
