@@ -52,9 +52,8 @@ def traversals(client: graphmem.Client, times: Times) -> None:
             facts[direction].append(len(client.traverse(start, direction=direction, hops=3).facts))
             times[direction, LARGE].append(1e3 * (time.perf_counter() - started))
     for direction, counts in facts.items():
-        print(
-            f"Three hops {direction} return {np.median(counts):.0f} facts at p50, {np.percentile(counts, 95):.0f} at p95"
-        )
+        usual, high = np.percentile(counts, [50, 95])
+        print(f"Three hops {direction} return {usual:.0f} facts at p50, and {high:.0f} at p95")
     hub = partial(client.traverse, synthetic.service(0), direction="in")
     print(f"Into the largest hub: {milliseconds(hub):.0f} ms for {len(hub().facts):,} facts, which is the cap")
 

@@ -14,7 +14,8 @@ from graphmem._server.server import Server
 from graphmem._service import store
 
 # A developer's own settings must not change what the tests see.
-for name in [name for name in os.environ if name.startswith("GRAPHMEM_") and not name.startswith("GRAPHMEM_MODELS_")]:
+KEPT = ("GRAPHMEM_MODELS_", "GRAPHMEM_INDEXES_GRAPH_ENGINE")
+for name in [name for name in os.environ if name.startswith("GRAPHMEM_") and not name.startswith(KEPT)]:
     del os.environ[name]
 
 

@@ -104,7 +104,7 @@ def _scalar_writer(descriptor: Any) -> Callable[[Any], object]:
     def checked(value: Any) -> object:
         if type(value) is not usual and (not isinstance(value, wanted) or isinstance(value, bool)):
             raise InvalidArgumentError(f"{name} takes {words}, not {type(value).__name__}.")
-        if usual is str:
+        if isinstance(value, str):
             return value if value.isascii() else _checked_text(value, name)
         if isinstance(value, int) and not -(2**63) <= value < 2**63:
             raise InvalidArgumentError(f"{name} is out of range. Correct it.")

@@ -170,7 +170,7 @@ class Follower(Generic[E]):
             if self._engine is None or self._timer is not threading.current_thread():
                 return
             work, self._timer = self._engine.upkeep(), None
-            self._upkeep = upkeep = Future()
+            self._upkeep = upkeep = Future[Publish]()
         try:
             upkeep.set_result(work())
         except BaseException as error:  # noqa: BLE001 - whoever finishes the upkeep raises it

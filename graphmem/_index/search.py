@@ -157,7 +157,8 @@ class LanceSearch:
             # One long memory can own every window of a page of results.
             where = " AND ".join(filter(None, (within.where, f"NOT ({among(found)})" if found else None)))
             recent = set(within.recent).difference(found) if found else within.recent
-            page = sorted(search(where or None, recent, limit + sum(self._stale.values())), reverse=True)[:limit]
+            scored = search(where or None, recent, limit + sum(self._stale.values()))
+            page = sorted(scored, key=lambda each: (-each[0], each[1]))[:limit]
             found += dict.fromkeys(number for _, number in page)
             if len(page) < limit or 2 * len(found) >= limit:
                 return found

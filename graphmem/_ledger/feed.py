@@ -1,6 +1,6 @@
 """What changed since an index last looked."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from graphmem._ledger.sql import Sql, Table
@@ -24,8 +24,10 @@ class Feed(Table):
         super().__init__(sql, ns)
         self.token = token
         self.seq = seq
+        self.memories_noted = 0  # by this transaction
 
-    def note(self, kind: Kind, ids: Iterable[object]) -> None:
+    def note(self, kind: Kind, ids: Collection[object]) -> None:
+        self.memories_noted += len(ids) if kind == "memory" else 0
         self._sql.each(
             f"INSERT INTO feed VALUES (?, ?, ?, ?) {_NOTED}",
             ((self._ns, kind, str(id_), self.seq) for id_ in ids),

@@ -1,7 +1,7 @@
 """Transactions on one namespace at a time."""
 
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -79,6 +79,7 @@ class Ledger:
     def __init__(self, where: Path | Database, key: str | None = None) -> None:
         self._database: Database = SqliteDatabase(where, key) if isinstance(where, Path) else where
         self._embedder: str | None = None
+        self.on_commit: Callable[[str, int], None] = lambda namespace, memories: None
         self.is_shared = self._database.era is not None
         try:
             migrate(self._database)
@@ -116,6 +117,8 @@ class Ledger:
                 )
                 AuditTrail(sql).add([entry])
                 scope.is_audited = True
+        if session.feed.memories_noted and not dry_run:
+            self.on_commit(namespace, session.feed.memories_noted)
 
     @contextmanager
     def whole(self, *, write: bool = False) -> Iterator[WholeStore]:

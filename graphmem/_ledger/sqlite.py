@@ -4,11 +4,12 @@ import os
 import sqlite3
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graphmem._ledger import cipher
 from graphmem._ledger.sql import Row, Sql, marks
+from graphmem._ledger.statistics import assume_large_namespaces
 from graphmem.errors import (
     DataLossError,
     FailedPreconditionError,
@@ -79,8 +80,11 @@ class SqliteDatabase:
             finally:
                 connection.rollback()
 
-    def migrating(self) -> AbstractContextManager[Sql]:
-        return self.writing()
+    @contextmanager
+    def migrating(self) -> Iterator[Sql]:
+        with self.writing() as sql:
+            yield sql
+            assume_large_namespaces(sql)
 
     def has_tables(self, sql: Sql) -> bool:
         return bool(sql.value("SELECT 1 FROM sqlite_master WHERE name = 'meta'"))

@@ -13,6 +13,7 @@ from graphmem._ledger.opening import open_ledger
 from graphmem._models.embedder import embedder_name
 from graphmem._read.view import View
 from graphmem._service.audit_log import AuditLog
+from graphmem._service.catching_up import CatchingUp
 from graphmem._service.following import Following, drop
 from graphmem._service.usage import UsageLog
 from graphmem._write.writer import Writer
@@ -38,10 +39,13 @@ class Store:
         self.vocabulary = self.writer.vocabulary
         self.audit = AuditLog(self.ledger, settings.audit.keep_days)
         self.usage = UsageLog(self.ledger)
+        self._catching_up = CatchingUp(self._catch_up)
+        self.ledger.on_commit = self._catching_up.note_write
 
     @contextmanager
     def view(self, namespace: str) -> Iterator[View]:
         self.writer.archive_expired(namespace)
+        self._catching_up.note_read(namespace)
         with (
             self._indexes.borrow(namespace) as indexes,
             self._following.read(namespace, indexes) if self._following else self.ledger.read(namespace) as session,
@@ -62,6 +66,7 @@ class Store:
 
     def close(self) -> None:
         with closing(self.ledger):
+            self._catching_up.finish()
             self.usage.flush()
             self.audit.flush()
             if self._following:
@@ -71,3 +76,8 @@ class Store:
                 self._following.save()
             else:
                 self._indexes.align(self.ledger.commits())
+
+    def _catch_up(self, namespace: str) -> None:
+        for name in ("search", "graph"):  # each with a snapshot of its own, since a long one holds up a purge
+            with self.view(namespace) as view:
+                getattr(view.indexes, name).use(view.session, lambda _: None)

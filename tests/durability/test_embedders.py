@@ -73,7 +73,7 @@ def test_when_the_embedder_fails_midway_the_error_says_what_is_stored(open_store
         listed = list(items)
         return (listed[start : start + per_request] for start in range(0, len(listed), per_request))
 
-    monkeypatch.setattr("graphmem._client.client.batches", batches)
+    monkeypatch.setattr("graphmem._client.remembering.batches", batches)
     embedder = Other(failing_on="Note 6")
     client = open_store(embedder=install(embedder))
     notes = [Observation(f"Note {n}.", claims=[]) for n in range(1, 11)]

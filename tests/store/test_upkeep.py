@@ -93,3 +93,12 @@ def test_a_hop_from_any_number_of_entities(folder, width):
     with graphmem.open(folder, config=CONFIG) as client:
         client.remember("Wiring.", claims=claims)
         assert len(client.traverse("top", predicates=["depends_on"]).facts) == 2 * width
+
+
+def test_after_a_bulk_write_the_indexes_are_built_with_no_read(folder, monkeypatch):
+    with graphmem.open(folder, config=CONFIG) as client:
+        client.remember_many(map(note, range(600)))
+    for method in ("graph.KuzuGraph.load", "search.LanceSearch.load", "recent.Recent.add"):
+        monkeypatch.delattr(f"graphmem._index.{method}")
+    with graphmem.open(folder, config=CONFIG) as client:
+        assert len(found(client)) == len(client.traverse("hub", direction="in").facts) == 600
