@@ -58,7 +58,7 @@ def ingest(trial: Trial) -> Figures:
     pages = trial.scratch / "pages"
     pages.mkdir()
     for number, passage in enumerate(trial.work.passages):
-        (pages / f"{number}.md").write_bytes(_page(passage))
+        (pages / f"{number}.md").write_text(_page(passage), "utf-8")
     contender = Graphmem(trial.scratch / "ingested")
     contender.warm_up()
     return {"ingest": seconds(lambda: contender.client.ingest(pages)) + seconds(lambda: _ask(contender, trial.work))}
@@ -134,9 +134,9 @@ def _idle_and_busy(contender: Contender, work: Workload) -> Figures:
     return {"idle": p95(idle), "busy": p95(busy), "rate": len(work.later_passages) / (time.perf_counter() - started)}
 
 
-def _page(passage: Passage) -> bytes:
+def _page(passage: Passage) -> str:
     title, text = passage
-    return f"# {title}\n\n{text}\n".encode()
+    return f"# {title}\n\n{text}\n"
 
 
 def _ask(contender: Contender, work: Workload) -> None:

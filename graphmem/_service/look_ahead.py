@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from threading import Event
 from typing import Any
 
+from graphmem._core.background import started
 from graphmem._core.records import Analysis
 from graphmem._core.scope import Scope, scoped
 from graphmem._service.memory_calls import observations_in
@@ -25,7 +27,7 @@ def remember_in_order(store: Store, call: Callable[..., Any], requests: Iterable
 
         def start_next() -> tuple[pb.RememberRequest, Future[Prepared]] | None:
             request = next(waiting, None)
-            return None if request is None else (request, pool.submit(preparer.prepare, request))
+            return None if request is None else (request, started(pool, partial(preparer.prepare, request)))
 
         try:
             following = start_next()

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 from itertools import islice
 
+from graphmem._core.background import started
 from graphmem._core.precedence import giving_way
 from graphmem._core.records import Analysis, Extraction, Record, Window
 from graphmem._core.settings import Settings
@@ -22,7 +24,6 @@ from graphmem_extractors._records import ExtractedClaim, Extractor, Passage, Rea
 _log = logging.getLogger("graphmem")
 _UNREAD = Reading((), b"")
 _FAILURES = 3  # in a row; then an extractor is down, and each further try would cost a timeout
-_OVERLAP_FROM = 4  # drafts; for fewer, a second thread costs more than it saves
 
 
 class Analyser:
@@ -32,11 +33,11 @@ class Analyser:
 
     def analyse(self, drafts: Sequence[Draft]) -> list[Analysis]:
         records = [draft.record for draft in drafts]
-        if len(drafts) < _OVERLAP_FROM:
+        if all(draft.claims is not None for draft in drafts):  # nothing to read meanwhile
             windows, extracted = self.embed(records), self.extract(drafts)
         else:
             with ThreadPoolExecutor(1) as pool:  # the embedder releases the GIL
-                embedding = pool.submit(copy_context().run, self.embed, records)
+                embedding = started(pool, partial(copy_context().run, self.embed, records))
                 extracted = self.extract(drafts)
                 windows = embedding.result()
         return [Analysis(each, *extraction) for each, extraction in zip(windows, extracted, strict=True)]
