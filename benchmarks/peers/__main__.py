@@ -73,7 +73,9 @@ class Run:
         return self._figures
 
     def _note(self, owner: str, trial: str, contender: str = "graphmem") -> None:
-        self._figures |= {f"{owner}.{name}": value for name, value in self._trial(trial, contender).items()}
+        figures = {f"{owner}.{name}": value for name, value in self._trial(trial, contender).items() if name != "at"}
+        print(*(f"  {name} {value:.4g}" for name, value in figures.items()), file=sys.stderr)  # in case it is stopped
+        self._figures |= figures
 
     def _cold_start(self, contender: str) -> float:
         if os.environ.get(CPU_VARIABLE):

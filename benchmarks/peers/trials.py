@@ -21,7 +21,7 @@ from workload import Passage, Workload
 
 Figures = dict[str, float]
 
-_QUESTIONS = 200
+_QUESTIONS = 100
 _CLI_CALLS = 5
 _PAUSE_SECONDS = 0.05  # between questions, idle or not
 
