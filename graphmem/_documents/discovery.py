@@ -1,7 +1,7 @@
 """Finds the files to ingest, and names them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class Discovery:
     files: list[Located] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     refused: list[tuple[str, str]] = field(default_factory=list)  # source, reason
-    linked_folders: list[tuple[str, Path]] = field(default_factory=list)  # source, target
+    links_out: list[str] = field(default_factory=list)
     passed_over: int = 0
 
     def covers(self, path: str | Path) -> bool:
@@ -41,22 +41,29 @@ class Discovery:
 
 
 def discover(paths: Iterable[str | os.PathLike[str]], globs: Globs, *, gitignore: bool) -> Discovery:
-    found = Discovery()
-    seen: set[str] = set()
-    for root in map(existing_path, paths):
-        is_folder = root.is_dir()
-        if is_folder:
-            found.folders.append(root.resolve())
+    roots = [(root, Path(os.path.realpath(root))) for root in map(existing_path, paths)]
+    found = Discovery(folders=[real for _, real in roots if real.is_dir()])
+    files: dict[str, Located] = {}
+    for root, real in roots:
+        if real in found.folders:
+            for file in _walk(real, root.name, found, globs, GitIgnores.above(real) if gitignore else None):
+                files.setdefault(file.path, file)
         elif format_of(root.name) is None:
             found.refused.append((printable(root.name), _OTHER_TYPE))
-            continue
-        for path in _walk(root, found, globs, GitIgnores.above(root) if gitignore else None) if is_folder else [root]:
-            if format_of(path.name) is None:
-                found.passed_over += 1
-            elif (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                found.files.append(Located(real, _source(path, root), not is_folder))
+        else:
+            files.setdefault(str(real), Located(str(real), printable(root.name), is_named=True))
+    found.files = list(files.values())
     return found
+
+
+def distinct_source(file: Located, taken: Container[str]) -> str:
+    """Its source, with as many of the folders above as tell it from another file's."""
+    source = file.source
+    for folder in reversed(Path(file.id).parts[1 : -len(source.split("/"))]):
+        if source not in taken:
+            break
+        source = f"{folder}/{source}"
+    return source
 
 
 def printable(path: str) -> str:
@@ -74,19 +81,19 @@ def existing_path(given: object) -> Path:
     return Path(path)
 
 
-def _source(path: Path, root: Path) -> str:
-    return printable(path.relative_to(root.parent).as_posix())
+def _walk(root: Path, name: str, found: Discovery, globs: Globs, inherited: GitIgnores | None) -> Iterator[Located]:
+    """No link is followed to a folder, so there can be no loop, nor out of what was named, so there can be no leak."""
 
+    def source(path: Path) -> str:
+        return printable(Path(name, path.relative_to(root)).as_posix())
 
-def _walk(root: Path, found: Discovery, globs: Globs, inherited: GitIgnores | None) -> Iterator[Path]:
-    """Links to folders are not followed, so there can be no loop."""
     waiting = [(root, inherited)]
     while waiting:
         folder, ignores = waiting.pop()
         try:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError as error:
-            found.refused.append((_source(folder, root), error.strerror or "unreadable"))
+            found.refused.append((source(folder), error.strerror or "unreadable"))
             continue
         ignores = ignores and ignores.within(folder)
         subfolders = []
@@ -97,10 +104,13 @@ def _walk(root: Path, found: Discovery, globs: Globs, inherited: GitIgnores | No
                 continue
             if not globs.allow(path.relative_to(root), is_folder) or (ignores and ignores.hide(path, is_folder)):
                 continue
-            if not is_folder:
-                yield path
-            elif entry.is_symlink():
-                found.linked_folders.append((_source(path, root), path.resolve()))
-            else:
+            real = os.path.realpath(path) if entry.is_symlink() else entry.path
+            if not is_folder and format_of(entry.name) is None:
+                found.passed_over += 1
+            elif entry.is_symlink() and not found.covers(real):
+                found.links_out.append(source(path))
+            elif not is_folder:
+                yield Located(real, source(path), is_named=False)
+            elif not entry.is_symlink():
                 subfolders.append((path, ignores))
         waiting += reversed(subfolders)

@@ -3,12 +3,13 @@
 import os
 import subprocess
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
+from graphmem._documents.discovery import printable
 from graphmem._documents.ignoring import repository_of
 
 # A repository's own settings may name programs to run, or change what is printed.
@@ -17,8 +18,8 @@ _LOG = ("log", "--no-show-signature", "--no-renames", "--root", "--name-only", "
 _CHANGED = ("diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--name-only", "-z", "HEAD")
 
 
-def git_dates(paths: Iterable[str]) -> dict[str, datetime]:
-    """Leaves out the files that are untracked or have uncommitted changes, and all of them if git is missing."""
+def git_dates(paths: Iterable[str], warn: Callable[[str], None]) -> dict[str, datetime]:
+    """Leaves out the files that are untracked or have uncommitted changes."""
     repository = cache(repository_of)
     wanted: dict[Path, dict[str, str]] = defaultdict(dict)
     for path in paths:
@@ -26,8 +27,14 @@ def git_dates(paths: Iterable[str]) -> dict[str, datetime]:
             wanted[top][Path(path).relative_to(top).as_posix()] = path
     dates: dict[str, datetime] = {}
     for top, files in wanted.items():
-        with suppress(OSError, ValueError, OverflowError):
+        try:
+            subprocess.run([*_GIT, "rev-parse", "--git-dir"], cwd=top, capture_output=True, check=True)
             dates.update(_last_commits(top, files))
+        except (OSError, ValueError, OverflowError, subprocess.CalledProcessError):
+            warn(
+                f"git cannot read {printable(str(top))}, so its pages have the dates of their files. Install git, or "
+                "add the folder to git's safe.directory if another user owns it."
+            )
     return dates
 
 

@@ -1,8 +1,10 @@
 """Recognises new files as stored documents that were renamed, or whose folder moved."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +29,8 @@ def is_deleted(document_id: str) -> bool:
     except (FileNotFoundError, NotADirectoryError):
         return "\\x" not in document_id  # `printable` changed that name, so it cannot be looked up
     except (OSError, ValueError):
-        pass
-    return False
+        return False
+    return os.path.realpath(document_id) != document_id  # it moved, and left a link behind
 
 
 class Moves:
@@ -41,27 +43,51 @@ class Moves:
         self._sources = {file.id: file.source for file in found.files}
         self._digest_at = {file.id: digest for file, digest in digests.items()}
         self._is_deleted = cache(is_deleted)
+        self.folders: list[tuple[Path, Path, int]] = []  # that moved, with their number of documents
 
     def __iter__(self) -> Iterator[Move]:
-        namesakes = ((old, file) for old, file in self._twins() if _shows_a_move(old, file))
-        for (old_folder, new_folder), _ in Counter(_folders(old.id, file.id) for old, file in namesakes).most_common():
-            yield from map(self._applied, self._with_folder(old_folder, new_folder))
-        for old, file in self._twins():
-            # A file that is missing from elsewhere may be on another machine, so it is not ours to take.
-            is_ours = self._found.covers(old.id) or Path(old.id).parent == Path(file.id).parent
-            if is_ours and old.id in self._stored and file.id not in self._stored:
-                yield self._applied(Move(old.id, file.id, file.source, is_rename=True))
+        for (old_folder, new_folder), _ in Counter(
+            _folders(old.id, file.id) for old, file in self._twins()
+        ).most_common():
+            if moves := self._with_folder(old_folder, new_folder):
+                self.folders.append((old_folder, new_folder, len(moves)))
+                yield from map(self._applied, moves)
+        renames = self._renames()
+        # Files may have swapped names, so those in the way step aside. If we stop there, the next run renames them.
+        taken = {move.new_id for move in renames}
+        aside = {move.id: f"{move.id}.{self._stored[move.id].digest[:16]}" for move in renames if move.id in taken}
+        yield from (self._applied(Move(old, new, self._stored[old].source)) for old, new in aside.items())
+        yield from (self._applied(move._replace(id=aside.get(move.id, move.id))) for move in renames)
+
+    def _renames(self) -> list[Move]:
+        """From each document whose file has gone or changed, to a file that now has its content."""
+        files = defaultdict(list)
+        for file, digest in self._digests.items():
+            if file.id not in self._stored or self._stored[file.id].digest != digest:
+                files[digest].append(file)
+        renames = {}
+        for old in self._stored.values():
+            has_changed = self._digest_at.get(old.id, old.digest) != old.digest
+            if files.get(old.digest) and (has_changed or self._is_deleted(old.id)):
+                # A file that is missing from elsewhere may be on another machine, so it is not ours to take.
+                is_covered, path = self._found.covers(old.id), Path(old.id)
+                ours = [file for file in files[old.digest] if is_covered or Path(file.id).parent == path.parent]
+                if file := min(ours, key=lambda file: file.name != path.name, default=None):
+                    files[old.digest].remove(file)
+                    renames[old.id] = Move(old.id, file.id, file.source, is_rename=True)
+        while blocked := [m for m in renames.values() if m.new_id in self._stored and m.new_id not in renames]:
+            for move in blocked:
+                del renames[move.id]
+        return list(renames.values())
 
     def _twins(self) -> Iterator[tuple[Document, Located]]:
-        """Each document whose file has gone, with a new file of the same content."""
+        """Each document whose file has gone, with a new file of the same name and content."""
         new = defaultdict(list)
         for file, digest in self._digests.items():
             if file.id not in self._stored:
                 new[digest].append(file)
         for old in [old for old in self._stored.values() if old.digest in new and self._is_deleted(old.id)]:
-            twins = [file for file in new[old.digest] if file.id not in self._stored]
-            namesakes = [file for file in twins if file.name == Path(old.id).name]
-            yield from ((old, file) for file in (namesakes or twins)[:_TWINS])
+            yield from islice(((old, file) for file in new[old.digest] if _shows_a_move(old, file)), _TWINS)
 
     def _with_folder(self, old_folder: Path, new_folder: Path) -> list[Move]:
         """All of a folder's documents, edited and deleted ones too, if enough of them are in the new place."""
@@ -75,7 +101,7 @@ class Moves:
             return []
         present = sum(move.new_id in self._sources for move in moves)
         same = sum(self._digest_at.get(move.new_id) == self._stored[move.id].digest for move in moves)
-        return moves if 2 * present >= len(moves) and 3 * same >= present else []
+        return moves if 2 * present >= len(moves) and 2 * same > present else []
 
     def _applied(self, move: Move) -> Move:
         self._stored[move.new_id] = self._stored.pop(move.id)._replace(id=move.new_id, source=move.source)

@@ -31,8 +31,8 @@ class Engine(Protocol):
     def load(self, session: Session) -> None:
         """Fill an empty index."""
 
-    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
-        """Take in what changed after commit `since`, in memory if it is little. `wait` lets any upkeep finish."""
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> bool:
+        """Take in what changed after commit `since`, and say whether any of it went. `wait` lets upkeep finish."""
 
     def backlog(self) -> float:
         """How much is in memory only. From 1, upkeep is due at once."""
@@ -63,6 +63,7 @@ class Follower(Generic[E]):
         self._engine: E | None = None
         self._token = ""
         self._seq = 0
+        self._lost_rows_at = 0
         self._rebuilds = 0  # of files that were there, but could not be trusted
         self._timer: threading.Timer | None = None
         self._upkeep: Future[Publish] | None = None
@@ -151,9 +152,12 @@ class Follower(Generic[E]):
         if self._engine is None:
             self._engine = self._open(session)
         if self._seq < session.feed.seq:
-            self._engine.apply(session, self._seq, self._finish_upkeep)
+            if self._engine.apply(session, self._seq, self._finish_upkeep):
+                self._lost_rows_at = session.feed.seq
             self._seq = session.feed.seq
             self._schedule_upkeep()
+        if session.feed.seq < self._lost_rows_at:
+            session.feed.is_overtaken = True
         return self._engine
 
     def _schedule_upkeep(self) -> None:
@@ -196,7 +200,7 @@ class Follower(Generic[E]):
         self._timer = None
 
     def _open(self, session: Session) -> E:
-        self._token = session.feed.token
+        self._token, self._lost_rows_at = session.feed.token, 0
         sealed_at = self._break_seal()
         if sealed_at is not None and sealed_at <= session.feed.seq:
             self._seq = sealed_at

@@ -50,13 +50,15 @@ class KuzuGraph:
         for start in range(0, len(ids), _LOAD_BATCH):
             self._insert(session.facts.edges(ids[start : start + _LOAD_BATCH]))
 
-    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
-        ids = session.feed.since("fact", since)
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> bool:
+        ids, still_open = session.feed.since("fact", since), 0
         for start in range(0, len(ids), _LOAD_BATCH):
             some = ids[start : start + _LOAD_BATCH]
-            self._recent.change(some, session.facts.edges(some))
+            self._recent.change(some, edges := session.facts.edges(some))
+            still_open += sum(edge.valid_to is None for edge in edges)
             if len(ids) > _LOAD_BATCH:
                 self._write_recent()
+        return still_open < len(ids)
 
     def backlog(self) -> float:
         return len(self._recent.changed) / _DUE_AT

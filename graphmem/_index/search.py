@@ -49,18 +49,20 @@ class LanceSearch:
     def load(self, session: Session) -> None:
         self._write_through(session, session.memories.matching(EVERYTHING_SEARCHABLE))
 
-    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> None:
+    def apply(self, session: Session, since: int, wait: Callable[[], None]) -> bool:
         numbers = sorted(map(int, session.feed.since("memory", since)))
         stale = sum(self._stale.values()) + sum(self._in_table.get(number, 0) for number in numbers)
         is_large = len(numbers) + len(self._recent.rows) > _MOST_RECENT or stale > _MOST_STALE
         if is_large:
             wait()
+        has_lost = any(number in self._in_table or number in self._recent.rows for number in numbers)
         self._withdraw(numbers)
         if is_large:
             self._write_through(session, numbers)
         for number, rows in () if is_large else _rows_of(session, numbers).items():
             self._recent.add(number, rows)
             self._count(map(_counted, rows), sign=1)
+        return has_lost
 
     def backlog(self) -> float:
         return len(self._recent.rows.keys() | self._stale.keys()) / _DUE_AT
@@ -92,7 +94,7 @@ class LanceSearch:
 
         def search(where: str | None, recent: Collection[int], count: int) -> Scored:
             fresh = self._recent.matching(known, self.lexicon, recent, limit)
-            found = self._table.matching(known, where, count, ["memory", "terms"] if fresh else ["memory"])
+            found = self._table.matching(known, where, count, ["terms"] if fresh else [])
             # Lance's statistics lack the recent rows, so its scores cannot be set beside theirs.
             scores = [self.lexicon.bm25(text.split(), known) for text in found["terms"]] if fresh else found["_score"]
             return [each for each in zip(scores, found["memory"], strict=True) if each[1] not in self._stale] + fresh

@@ -1,13 +1,16 @@
 """The LanceDB table itself. Searches and changes use different handles, so a change shows once it is published."""
 
 import time
-from collections.abc import Collection, Iterable, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from graphmem._core.background import started
 from graphmem._core.terms import MAX_TERM_CHARS
 from graphmem._index.recent import Row, Scored
 
@@ -26,29 +29,29 @@ class WindowsTable:
         self._database = self._connect(0)
         self._published: Any = None
         self._has_vector_index = False
-        self._published_after = time.time()
+        self._row_ids = self._numbers = np.zeros(0)  # each row's memory, as reading that column would double a search
+        self._published_after: float | None = None  # a moment before the version that searches use was written
         if folder is not None and (folder / f"{_NAME}.lance").exists():
             self.publish(self._opened())
 
     def nearest(self, vector: Any, where: str | None, limit: int) -> Scored:
         if self._published is None:
             return []
-        query = self._published.search(vector).select(["memory", "_distance"])
+        query = self._published.search(vector, "vector", "vector").select(["_distance"])
         if self._has_vector_index:  # no cap on probes, or a narrow filter would find nothing in the nearest partitions
             query = query.minimum_nprobes(_PROBES).maximum_nprobes(0).fast_search()
-        found = _run(query, where, limit)
-        return [
-            (1 - distance / 2, number) for distance, number in zip(found["_distance"], found["memory"], strict=True)
-        ]
+        found = self._run(query, where, limit)
+        return [(1 - squared / 2, number) for squared, number in zip(found["_distance"], found["memory"], strict=True)]
 
     def matching(self, terms: Set[str], where: str | None, limit: int, columns: Sequence[str]) -> dict[str, list[Any]]:
+        """Gives `memory` and `_score`, and the columns named."""
         from lancedb.query import MatchQuery
 
         if self._published is None:
-            return {column: [] for column in (*columns, "_score")}
+            return {column: [] for column in (*columns, "memory", "_score")}
         # MatchQuery, because a plain string with quotes in it is parsed as a phrase, and raises.
-        query = self._published.search(MatchQuery(" ".join(sorted(terms)), "terms"))
-        return _run(query.select([*columns, "_score"]).fast_search(), where, limit)
+        query = self._published.search(MatchQuery(" ".join(sorted(terms)), "terms"), "vector", "fts")
+        return self._run(query.select([*columns, "_score"]).fast_search(), where, limit)
 
     def scan(self, columns: Sequence[str], numbers: Collection[int] | None = None) -> Iterable[dict[str, list[Any]]]:
         if self._published is not None:
@@ -60,7 +63,7 @@ class WindowsTable:
         """Make a change, index it and compact, while searches go on. Returns what to `publish`."""
         from lancedb.index import FTS
 
-        started, table = time.time(), self._database.open_table(_NAME) if self._published is not None else None
+        began, table = time.time(), self._database.open_table(_NAME) if self._published is not None else None
         if table is not None and deleted:
             table.delete(among(deleted))
         for rows in filter(None, added):
@@ -76,10 +79,10 @@ class WindowsTable:
             table.create_index("terms", config=config)
         else:
             table.optimize(compaction_options=_COMPACTION)
-            # Apart, so that the time taken above does not make the version that searches use look old.
-            _remove_old_versions(table, keep_from=self._published_after)
+            if self._published_after:  # apart, or the time taken above would make the published version look old
+                _remove_old_versions(table, keep_from=self._published_after)
         self._train_if_due(table)
-        self._published_after = started
+        self._published_after = began
         opened = self._opened()
         for index in opened[0].list_indices():  # or the next search would wait for that
             opened[0].prewarm_index(index.name)
@@ -87,7 +90,7 @@ class WindowsTable:
 
     def publish(self, opened: Any) -> None:
         if opened is not None:
-            self._published, self._has_vector_index = opened
+            self._published, self._has_vector_index, self._row_ids, self._numbers = opened
 
     def close(self, *, compact: bool) -> None:
         if compact and self._published is not None:
@@ -108,17 +111,39 @@ class WindowsTable:
             table.create_index("vector", config=IvfSq(num_partitions=partitions, max_iterations=15, sample_rate=128))
             note.write_text(str(rows))
 
-    def _opened(self) -> tuple[Any, bool]:
+    def _opened(self) -> tuple[Any, ...]:
         table = self._database.open_table(_NAME)
         if self._folder is not None:  # a cache of its own, so that those of old versions are freed
             table = self._connect(table.count_rows()).open_table(_NAME)
-        return table, any(index.columns == ["vector"] for index in table.list_indices())
+        rows = table.search().select(["memory"]).with_row_id(True).limit(None).to_arrow().sort_by("_rowid")
+        has_vector_index = any(index.columns == ["vector"] for index in table.list_indices())
+        return table, has_vector_index, rows["_rowid"].to_numpy(), rows["memory"].to_numpy()
+
+    def _run(self, query: Any, where: str | None, limit: int) -> dict[str, list[Any]]:
+        query = query.with_row_id(True).limit(limit)
+        columns: dict[str, list[Any]] = (query.where(where, prefilter=True) if where else query).to_arrow().to_pydict()
+        places = np.searchsorted(self._row_ids, np.array(columns["_rowid"], np.uint64))
+        return columns | {"memory": self._numbers[places].tolist()}
 
     def _connect(self, rows: int) -> Any:
         import lancedb
 
+        _outlive_the_main_thread()
         caches = {"index_cache_size_bytes": 2**24 + rows * _CACHE_BYTES_PER_ROW, "metadata_cache_size_bytes": 2**22}
         return lancedb.connect(self._folder or "memory://", session=lancedb.Session(**caches))
+
+
+class _LastingPool(ThreadPoolExecutor):
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
+        return started(super(), partial(work, *arguments, **options))  # type: ignore[arg-type]
+
+
+@cache
+def _outlive_the_main_thread() -> None:
+    """LanceDB writes through a pool that refuses work once the main thread ends, and a store closes after that."""
+    from lancedb.background_loop import LOOP
+
+    LOOP._start().set_default_executor(_LastingPool())
 
 
 def among(numbers: Collection[int]) -> str:
@@ -128,12 +153,6 @@ def among(numbers: Collection[int]) -> str:
 def _remove_old_versions(table: Any, keep_from: float) -> None:
     age = timedelta(seconds=max(0.001, time.time() - keep_from))  # less would print a warning
     table.optimize(cleanup_older_than=age, compaction_options=_COMPACTION)
-
-
-def _run(query: Any, where: str | None, limit: int) -> dict[str, list[Any]]:
-    query = query.limit(limit)
-    columns: dict[str, list[Any]] = (query.where(where, prefilter=True) if where else query).to_arrow().to_pydict()
-    return columns
 
 
 def _to_arrow(rows: Sequence[Row]) -> Any:

@@ -25,6 +25,7 @@ class Feed(Table):
         self.token = token
         self.seq = seq
         self.memories_noted = 0  # by this transaction
+        self.is_overtaken = False  # an index has since dropped something that this snapshot may still have
 
     def note(self, kind: Kind, ids: Collection[object]) -> None:
         self.memories_noted += len(ids) if kind == "memory" else 0

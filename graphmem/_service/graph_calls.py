@@ -34,23 +34,22 @@ def list_facts(call: Call, request: pb.ListFactsRequest) -> pb.ListFactsResponse
 @handler
 def traverse(call: Call, request: pb.TraverseRequest) -> pb.TraverseResponse:
     hops = request.hops if request.HasField("hops") else _DEFAULT_HOPS
-    with call.view() as view:
-        found = browse.traverse(
-            view, request.start, request.predicates, request.direction or "out", hops, _as_of(request)
-        )
-    return encode(pb.TraverseResponse, found)
+    walk = request.start, request.predicates, request.direction or "out", hops, _as_of(request)
+    return encode(pb.TraverseResponse, call.store.search(call.namespace, lambda view: browse.traverse(view, *walk)))
 
 
 @handler
 def impact(call: Call, request: pb.ImpactRequest) -> pb.ImpactResponse:
-    with call.view() as view:
-        return encode(pb.ImpactResponse, recall=recall.impact(view, request.entity, _as_of(request)))
+    found = call.store.search(call.namespace, lambda view: recall.impact(view, request.entity, _as_of(request)))
+    return encode(pb.ImpactResponse, recall=found)
 
 
 @handler
 def path(call: Call, request: pb.PathRequest) -> pb.PathResponse:
-    with call.view() as view:
-        return encode(pb.PathResponse, recall=recall.connection(view, request.start, request.end, _as_of(request)))
+    asked = request.start, request.end, _as_of(request)
+    return encode(
+        pb.PathResponse, recall=call.store.search(call.namespace, lambda view: recall.connection(view, *asked))
+    )
 
 
 @handler

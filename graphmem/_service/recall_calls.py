@@ -17,7 +17,7 @@ from graphmem._read.spanning import joined, on_common_scale
 from graphmem._read.view import View
 from graphmem._service.handler import Call, handler
 from graphmem._service.usage import Use
-from graphmem.types import Filter, Hit
+from graphmem.types import Context, Filter, Hit, Recall
 from graphmem.v1 import memory_pb2 as pb
 
 _DEFAULT_SKILLS = 5
@@ -29,16 +29,17 @@ def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
     namespaces = list(dict.fromkeys([call.namespace, *map(checked_namespace, request.namespaces)]))
     limit = request.limit if request.HasField("limit") else reading.DEFAULT_LIMIT
     as_of, strategy = checked_time(field(request, "as_of"), "as_of"), request.strategy or "auto"
-    results, written_to = [], []
-    for namespace in namespaces:
-        with call.store.view(namespace) as whole:
-            view = _filtered(whole, request)
-            result = reading.recall(
-                view, request.query, limit=limit, strategy=strategy, as_of=as_of, explain=request.explain
-            )
-            results.append(on_common_scale(result, request.query, view) if len(namespaces) > 1 else result)
-            written_to += [] if view.is_empty else [namespace]
-    result = joined(results, limit)
+    written_to = set()
+
+    def read(whole: View) -> Recall:
+        view = _filtered(whole, request)
+        written_to.update([] if view.is_empty else [view.session.namespace])
+        result = reading.recall(
+            view, request.query, limit=limit, strategy=strategy, as_of=as_of, explain=request.explain
+        )
+        return on_common_scale(result, request.query, view) if len(namespaces) > 1 else result
+
+    result = joined([call.store.search(namespace, read) for namespace in namespaces], limit)
     for namespace in written_to:
         _note(call, namespace, [hit for hit in result.hits if hit.memory.namespace == namespace])
     return encode(pb.RecallResponse, recall=result)
@@ -47,23 +48,27 @@ def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
 @handler
 def skills(call: Call, request: pb.FindSkillsRequest) -> pb.FindSkillsResponse:
     limit = limits.within(request.limit if request.HasField("limit") else _DEFAULT_SKILLS, 1, limits.HITS, "limit")
-    with call.view() as view:
-        hits = find_skills(view, request.task, limit)
-        if not view.is_empty:
-            _note(call, call.namespace, hits)
+    hits, is_empty = call.store.search(
+        call.namespace, lambda view: (find_skills(view, request.task, limit), view.is_empty)
+    )
+    if not is_empty:
+        _note(call, call.namespace, hits)
     return encode(pb.FindSkillsResponse, hits=hits)
 
 
 @handler
 def context(call: Call, request: pb.GetContextRequest) -> pb.GetContextResponse:
     budget = limits.within(request.budget, 1, limits.BUDGET, "budget")
-    with call.view() as view:
-        query = request.query if request.query.strip() else None
-        block = build_context(_filtered(view, request), query, budget, field(request, "thread"))
-        if not view.is_empty:
-            stale = sum(is_stale(memory, view.settings, view.now) for memory in block.memories)
-            ids = [memory.id for memory in block.memories]
-            call.store.usage.add(Use(call.namespace, ids, view.now, block.tokens, stale))
+    query = request.query if request.query.strip() else None
+
+    def read(view: View) -> tuple[Context, bool]:
+        return build_context(_filtered(view, request), query, budget, field(request, "thread")), view.is_empty
+
+    block, is_empty = call.store.search(call.namespace, read)
+    if not is_empty:
+        now = call.store.clock()
+        stale = sum(is_stale(memory, call.store.settings, now) for memory in block.memories)
+        call.store.usage.add(Use(call.namespace, [memory.id for memory in block.memories], now, block.tokens, stale))
     return encode(pb.GetContextResponse, block)
 
 

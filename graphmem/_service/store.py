@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from graphmem._core.settings import Settings
 from graphmem._core.times import system_clock
@@ -17,6 +18,10 @@ from graphmem._service.catching_up import CatchingUp
 from graphmem._service.following import Following, drop
 from graphmem._service.usage import UsageLog
 from graphmem._write.writer import Writer
+
+T = TypeVar("T")
+
+_ATTEMPTS = 3
 
 
 class Store:
@@ -51,6 +56,15 @@ class Store:
             self._following.read(namespace, indexes) if self._following else self.ledger.read(namespace) as session,
         ):
             yield View(session, indexes, self.settings, self.vocabulary, self.clock())
+
+    def search(self, namespace: str, read: Callable[[View], T]) -> T:
+        """For a read that uses the indexes. If an edit overtakes it, it could see neither version, so it starts again."""
+        for _ in range(_ATTEMPTS):
+            with self.view(namespace) as view:
+                result = read(view)
+            if not view.session.feed.is_overtaken:
+                break
+        return result
 
     def purge(self, *, only_if_due: bool = False) -> None:
         """A namespace stays marked until the last step, so a purge that is cut short is finished by the next."""

@@ -45,16 +45,17 @@ def test_an_edit_embeds_only_its_chunk_and_a_rename_none(client, write, embedded
 
 
 def test_a_checkout_that_moved_is_followed_with_its_edits_and_deletions(client, write, tmp_path):
-    for name in ("same", "sub/edited", "deleted"):
+    for name in ("same", "too", "sub/edited", "deleted"):
         docs = write(f"{name}.md", f"The {name} page.")
     client.ingest(docs)
     moved = shutil.move(docs, tmp_path / "elsewhere" / "handbook")
     (moved / "sub/edited.md").write_text("New words.")
     (moved / "deleted.md").unlink()
     report = client.ingest(moved, prune=True)
-    assert (sources(report.unchanged), sources(report.updated)) == (["handbook/same.md"], ["handbook/sub/edited.md"])
+    assert sources(report.unchanged) == ["handbook/same.md", "handbook/too.md"]
+    assert sources(report.updated) == ["handbook/sub/edited.md"] and "4 documents moved" in report.warnings[0]
     assert (report.added, len(report.removed)) == ((), 1)
-    assert sorted(memory.text for memory in client.memories()) == ["New words.", "The same page."]
+    assert sorted(memory.text for memory in client.memories()) == ["New words.", "The same page.", "The too page."]
 
 
 def test_another_repository_that_shares_one_file_is_not_taken_for_a_move(client, write):
@@ -73,7 +74,7 @@ def test_folders_of_one_name_do_not_collide(client, write):
     root = write("b/docs/README.md", "Second.")
     for folder in ("a", "b"):
         client.ingest(root / folder / "docs", prune=True)
-    assert sorted(memory.text for memory in client.memories()) == ["First.", "Second."]
+    assert {m.source: m.text for m in client.memories()} == {"docs/README.md": "First.", "b/docs/README.md": "Second."}
 
 
 def test_globs_and_gitignore(client, write):
@@ -88,20 +89,24 @@ def test_globs_and_gitignore(client, write):
     assert names() == ["a.md", "b.txt", "c.md", "e.md", "keep.old.md"]
     assert names(include="*.md", exclude=["drafts", "sub/k*"]) == ["a.md", "e.md"]
     assert names(docs / "sub") == ["e.md", "keep.old.md"]
+    (docs.parent / "link").symlink_to(docs / "sub")
+    assert names(docs.parent / "link") == ["e.md", "keep.old.md"]
     assert names(docs / "build") == ["d.md"]
     assert len(names(gitignore=False)) == 7
     with pytest.raises(graphmem.InvalidArgumentError, match="include"):
         names(include=[""])
 
 
-def test_link_loops_end(client, write, tmp_path):
+def test_links_neither_loop_nor_lead_outside(client, write, tmp_path):
     docs = write("a.md", "Words.")
     (tmp_path / "other").mkdir()
-    for name, target in (("loop", docs), ("self.md", docs / "self.md"), ("out", tmp_path / "other")):
+    (tmp_path / "secret").write_text("Not for memory.")
+    outside = ("out", tmp_path / "other"), ("out.md", tmp_path / "secret")
+    for name, target in (("loop", docs), ("self.md", docs / "self.md"), *outside):
         (docs / name).symlink_to(target)
     report = client.ingest(docs)
     assert (sources(report.added), sources(report.skipped)) == (["docs/a.md"], ["docs/self.md"])
-    assert ["docs/out" in warning for warning in report.warnings] == [True]
+    assert ["docs/out" in warning for warning in report.warnings] == [True, True]
 
 
 def test_a_date_comes_from_the_caller_front_matter_git_or_the_file(client, write):
@@ -189,3 +194,39 @@ def test_a_catalogue_gives_exact_facts_at_its_lines(client, write, held):
     assert {fact.evidence[0].line for fact in client.facts(predicate="depends_on")} == {2}
     client.ingest(write("compose.yaml", compose.replace("api, ", "")), occurred_at="2025-02-01")
     assert held(predicate="depends_on") == ["web depends_on cache"]
+
+
+@pytest.mark.parametrize("pages", [("Other.", "OWNS"), ("New.", "OWNS", "Other.")], ids=["swapped", "renumbered"])
+def test_pages_that_take_each_others_names_revive_nothing(client, write, held, pages):
+    owns = "Team Ash owns ledger-api."
+    write("0.md", owns)
+    client.ingest(write("1.md", "Other."), occurred_at="2025-01-01")
+    client.remember("Team Elm took over ledger-api from Team Ash.", occurred_at="2025-06-01")
+    for number, text in enumerate(pages):
+        docs = write(f"{number}.md", text.replace("OWNS", owns))
+    assert not client.ingest(docs, prune=True).removed
+    assert held() == ["Team Elm owns ledger-api"] and client.admin.status().documents == len(pages)
+    assert [memory.source for memory in client.memories() if memory.text == owns] == ["docs/1.md"]
+
+
+def test_a_folder_that_moved_and_left_a_link_is_not_duplicated(client, write, tmp_path):
+    docs = write("a.md", "Words.")
+    client.ingest(docs)
+    docs.symlink_to(docs.rename(tmp_path / "new"))
+    assert len(client.ingest(docs).unchanged) == client.admin.status().documents == 1
+
+
+def test_a_large_folder_that_is_suddenly_empty_is_not_pruned(client, write):
+    for number in range(20):
+        docs = write(f"{number}.md", "")
+    client.ingest(docs)
+    shutil.rmtree(docs)
+    docs.mkdir()
+    report = client.ingest(docs, prune=True)
+    assert (report.removed, sources(report.skipped)) == ((), ["docs"])
+    assert len(client.ingest(write("note.png", ""), prune=True).removed) == 20
+
+
+def test_a_repository_that_git_cannot_read_gets_a_warning(client, write):
+    (write("a.md", "Words.") / ".git").write_text("gitdir: nowhere")
+    assert "safe.directory" in client.ingest(write("a.md", "Words.")).warnings[0]

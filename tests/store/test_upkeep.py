@@ -8,6 +8,7 @@ import pytest
 import graphmem
 from graphmem import Claim, Filter, Observation
 from graphmem._index.windows_table import WindowsTable
+from graphmem._read.search import _pipeline
 
 CONFIG = {"models": {"embedder": "hashing"}}
 
@@ -102,3 +103,32 @@ def test_after_a_bulk_write_the_indexes_are_built_with_no_read(folder, monkeypat
         monkeypatch.delattr(f"graphmem._index.{method}")
     with graphmem.open(folder, config=CONFIG) as client:
         assert len(found(client)) == len(client.traverse("hub", direction="in").facts) == 600
+
+
+def test_a_read_that_an_edit_overtakes_sees_one_version(eager, tmp_path, monkeypatch):
+    (page := tmp_path / "page.md").write_text("The caller waits.")
+    eager.ingest(page)
+    found(eager)
+    read_query = _pipeline.read_query
+
+    def edit_meanwhile(*arguments):
+        monkeypatch.setattr(_pipeline, "read_query", read_query)
+        page.write_text("The caller hangs up.")
+        eager.ingest(page)
+        found(eager)
+        return read_query(*arguments)
+
+    monkeypatch.setattr(_pipeline, "read_query", edit_meanwhile)
+    assert len(found(eager)) == 1
+
+
+def test_a_script_that_never_closes_its_store_leaves_sound_indexes(folder, python):
+    script = """
+import sys, graphmem
+client = graphmem.open(sys.argv[1], config={"models": {"embedder": "hashing"}})
+for text in ("One.", "Two."):
+    client.remember(text, claims=[])
+    client.recall(text)
+"""
+    assert python(script, folder).wait() == 0
+    assert len(list(folder.glob("search/*/seal.json"))) == 1

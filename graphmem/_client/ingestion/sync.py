@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
@@ -13,7 +14,7 @@ from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
 from graphmem._core.cores import usable_cores
 from graphmem._core.records import Document
-from graphmem._documents.discovery import Discovery, Located
+from graphmem._documents.discovery import Discovery, Located, distinct_source, printable
 from graphmem._documents.git_dates import git_dates
 from graphmem._documents.loading import load
 from graphmem._documents.moves import Moves, is_deleted
@@ -23,6 +24,7 @@ from graphmem.types import IngestedFile, IngestProgress, IngestReport
 from graphmem.v1 import memory_pb2 as pb
 
 _BYTES_PER_PROCESS = 150_000  # less work than this does not repay loading the models again
+_SUSPICIOUS_LOSS = 20  # documents
 _OURS = ("BAD_SETTING", "UNKNOWN_FIELD")  # refusals that are no fault of the file
 _YAML = (".yaml", ".yml")  # most are no catalogue, which is neither news nor work
 
@@ -67,9 +69,8 @@ class Sync:
 
     def _note_what_was_not_entered(self) -> None:
         self._outcomes["skipped"] += [IngestedFile(source=source, reason=why) for source, why in self._found.refused]
-        for source, target in self._found.linked_folders:
-            if not self._found.covers(target):
-                self._warnings.add(f"{source} is a link to a folder, and is not followed. Name it to ingest it.")
+        for source in self._found.links_out:
+            self._warnings.add(f"{source} is a link out of the folder, and is not followed. Name it to ingest it.")
 
     def _changed_files(self) -> dict[Located, int]:
         """With their sizes."""
@@ -81,10 +82,11 @@ class Sync:
             except UnreadableFileError as error:
                 self._note("skipped", file, reason=str(error))
         renamed = self._move(digests)
-        changed = {}
+        changed, sources = {}, {stored.source for stored in self._stored.values()}
         for file, digest in digests.items():
             stored = self._stored.get(file.id)
-            cited = file._replace(source=stored.source) if stored else file
+            cited = file._replace(source=stored.source if stored else distinct_source(file, sources))
+            sources.add(cited.source)
             if stored and stored.digest == digest:
                 self._note("updated" if file.id in renamed else "unchanged", cited, chunks=stored.chunks)
             else:
@@ -94,7 +96,10 @@ class Sync:
 
     def _move(self, digests: dict[Located, str]) -> set[str]:
         """Returns the new ids of the files that were renamed."""
-        moves = list(Moves(self._stored, self._found, digests))
+        moves = list(finder := Moves(self._stored, self._found, digests))
+        self._warnings.update(
+            f"{count} documents moved from {old} to {new}." for old, new, count in finder.folders if count > 1
+        )
         for batch in batches(pb.DocumentMove(id=each.id, new_id=each.new_id, source=each.source) for each in moves):
             if not self._options.dry_run:
                 self._caller.call(pb.MoveDocumentsRequest, moves=batch)
@@ -126,7 +131,7 @@ class Sync:
 
     def _jobs(self, files: Iterable[Located]) -> Iterator[Job]:
         given = self._options.occurred_at
-        committed = {} if given else git_dates(file.path for file in files)
+        committed = {} if given else git_dates((file.path for file in files), self._warnings.add)
         for file in files:
             try:
                 yield Job(file, load(file), given, committed.get(file.path), datetime.now(UTC))
@@ -163,6 +168,14 @@ class Sync:
 
     def _prune(self) -> None:
         gone = [stored for stored in self._stored.values() if self._found.covers(stored.id) and is_deleted(stored.id)]
+        for folder in self._found.folders:
+            within = {each for each in gone if Path(each.id).is_relative_to(folder)}
+            if len(within) >= _SUSPICIOUS_LOSS and not any(folder.glob("*")):
+                reason = (
+                    "it is empty, as an unmounted disk would be, so nothing was pruned; put a file in it to prune it"
+                )
+                self._outcomes["skipped"].append(IngestedFile(source=printable(folder.name), reason=reason))
+                gone = [each for each in gone if each not in within]
         self._outcomes["removed"] += [IngestedFile(source=each.source, chunks=each.chunks) for each in gone]
         for batch in () if self._options.dry_run else batches((each.id for each in gone), len):
             self._caller.call(pb.DeleteDocumentsRequest, ids=batch)
