@@ -106,7 +106,8 @@ def _scalar_writer(descriptor: Any) -> Callable[[Any], object]:
             raise InvalidArgumentError(f"{name} takes {words}, not {type(value).__name__}.")
         if isinstance(value, str):
             return value if value.isascii() else _checked_text(value, name)
-        if type(value) is not float and not -(2**63) <= value < 2**63:
+        number: Any = value
+        if type(value) is not float and not -(2**63) <= number < 2**63:
             raise InvalidArgumentError(f"{name} is out of range. Correct it.")
         return usual(value)
 

@@ -72,7 +72,8 @@ class Moves:
                 # A file that is missing from elsewhere may be on another machine, so it is not ours to take.
                 is_covered, path = self._found.covers(old.id), Path(old.id)
                 ours = [file for file in files[old.digest] if is_covered or Path(file.id).parent == path.parent]
-                if file := min(ours, key=lambda file: file.name != path.name, default=None):
+                if ours:
+                    file = min(ours, key=lambda file: file.name != path.name)
                     files[old.digest].remove(file)
                     renames[old.id] = Move(old.id, file.id, file.source, is_rename=True)
         while blocked := [m for m in renames.values() if m.new_id in self._stored and m.new_id not in renames]:

@@ -58,7 +58,7 @@ class Store:
             yield View(session, indexes, self.settings, self.vocabulary, self.clock())
 
     def search(self, namespace: str, read: Callable[[View], T]) -> T:
-        """For a read that uses the indexes. If an edit overtakes it, it could see neither version, so it starts again."""
+        """A read that uses the indexes. One that an edit overtakes could see neither version, so it starts again."""
         for _ in range(_ATTEMPTS):
             with self.view(namespace) as view:
                 result = read(view)
