@@ -26,12 +26,22 @@ STOP_WORDS = frozenset(
 def terms_of(text: str) -> list[str]:
     """Stemmed words; identifiers both whole and in parts; CJK as characters and their pairs."""
     terms: list[str] = []
-    for cjk, dashes, body, suffix in _TOKEN.findall(_normalised(text)):
+    for word in _normalised(text).split():
+        terms += _known_word_terms(word) if len(word) <= MAX_TERM_CHARS else _word_terms(word)
+    return terms
+
+
+def _word_terms(word: str) -> tuple[str, ...]:
+    terms: list[str] = []
+    for cjk, dashes, body, suffix in _TOKEN.findall(word):
         if cjk:
             terms += [*cjk, *(cjk[i : i + 2] for i in range(len(cjk) - 1))]
         else:
             terms += _token_terms(dashes, body[:1000], suffix)
-    return terms
+    return tuple(terms)
+
+
+_known_word_terms = lru_cache(maxsize=100_000)(_word_terms)
 
 
 def _normalised(text: str) -> str:
@@ -41,7 +51,6 @@ def _normalised(text: str) -> str:
     return unicodedata.normalize("NFC", unaccented)
 
 
-@lru_cache(maxsize=100_000)
 def _token_terms(dashes: str, body: str, suffix: str) -> tuple[str, ...]:
     if body.casefold().endswith("n't"):
         return ("not",)  # what is left of "isn't" or "can't" is a stop word

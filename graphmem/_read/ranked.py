@@ -1,7 +1,8 @@
 """A memory on its way to becoming a hit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from graphmem._core.records import Record
 from graphmem.types import Fact
@@ -12,10 +13,10 @@ class Ranked:
     record: Record
     signals: Mapping[str, float]  # the parts of its score
     path: tuple[str, ...] = ()  # the ids of the facts that reached it
-    mentions: tuple[Fact, ...] = ()  # in place of stored facts: the shared names that reached it
+    mentions: Callable[[], tuple[Fact, ...]] = tuple  # in place of stored facts: the shared names that reached it
     snippet: str | None = None  # None: the part that best matches the question
     superseded: bool = False
 
-    @property
+    @cached_property
     def score(self) -> float:
         return sum(self.signals.values())

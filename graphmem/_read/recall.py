@@ -96,7 +96,7 @@ def _hits(ranked: Sequence[Ranked], text: str, view: View, *, explain: bool) -> 
             snippet=each.snippet or snippet_of(each.record.memory.text, terms),
             superseded=each.superseded,
             stale=is_stale(each.record.memory, view.settings, view.now),
-            path=(*each.mentions, *(facts[id_] for id_ in each.path)),
+            path=(*each.mentions(), *(facts[id_] for id_ in each.path)),
             signals=each.signals if explain else {},
         )
         for each in ranked

@@ -8,7 +8,6 @@ from graphmem._core import limits
 from graphmem._core.ageing import is_stale
 from graphmem._core.namespaces import checked_namespace
 from graphmem._core.times import checked_time
-from graphmem._core.tokens import count_tokens
 from graphmem._read import recall as reading
 from graphmem._read.context import build_context
 from graphmem._read.filters import select
@@ -68,7 +67,7 @@ def context(call: Call, request: pb.GetContextRequest) -> pb.GetContextResponse:
     if not is_empty:
         now = call.store.clock()
         stale = sum(is_stale(memory, call.store.settings, now) for memory in block.memories)
-        call.store.usage.add(Use(call.namespace, [memory.id for memory in block.memories], now, block.tokens, stale))
+        call.store.usage.add(Use(call.namespace, [memory.id for memory in block.memories], now, [block.text], stale))
     return encode(pb.GetContextResponse, block)
 
 
@@ -77,7 +76,6 @@ def _filtered(view: View, request: pb.RecallRequest | pb.GetContextRequest) -> V
 
 
 def _note(call: Call, namespace: str, hits: Sequence[Hit]) -> None:
-    tokens = sum(count_tokens(hit.snippet) for hit in hits)
     stale = sum(hit.stale or hit.superseded for hit in hits)
     ids = [hit.memory.id for hit in hits]
-    call.store.usage.add(Use(namespace, ids, call.store.clock(), tokens, stale))
+    call.store.usage.add(Use(namespace, ids, call.store.clock(), [hit.snippet for hit in hits], stale))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
+from graphmem._core.tokens import count_tokens
 from graphmem._ledger.ledger import Ledger
 from graphmem._service.batching import Batcher
 
@@ -12,7 +13,7 @@ class Use(NamedTuple):
     namespace: str
     ids: list[str]
     at: datetime
-    tokens: int
+    texts: list[str]  # that the caller got; their tokens are counted here, off the request path
     stale_hits: int
 
 
@@ -26,7 +27,10 @@ class UsageLog(Batcher[Use]):
         for use in items:
             by_namespace[use.namespace].append(use)
         for namespace, uses in by_namespace.items():
-            totals = {name: sum(getattr(use, name) for use in uses) for name in ("tokens", "stale_hits")}
+            totals = {
+                "tokens": sum(count_tokens(text) for use in uses for text in use.texts),
+                "stale_hits": sum(use.stale_hits for use in uses),
+            }
             recalled = Counter(id_ for use in uses for id_ in use.ids)
             with self._ledger.write(namespace) as session:
                 session.upkeep.count({"recalls": len(uses), **totals})

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 
@@ -76,18 +77,18 @@ def _reranked(model: str, query: Query, candidates: Candidates, scores: Strength
 
 
 def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, count: int) -> list[Ranked]:
-    settings, parts = view.settings.ranking, weighted(signals)
-    for number, candidate in candidates.items():
-        parts[number] |= standing(candidate.row, sum(parts[number].values()), view.now, settings)
-    scores = {number: sum(parts[number].values()) for number in candidates}
+    settings, own = view.settings.ranking, totals(signals)
+    standings = {n: standing(candidate.row, own[n], view.now, settings) for n, candidate in candidates.items()}
+    scores = {number: sum(standings[number].values(), own[number]) for number in candidates}
     losses = diversify(candidates, scores, count, settings.diversity)
+    parts = {number: weighted(signals, number) | standings[number] for number in losses}
     passed = [links.hops[number].start.number for number in losses if number in links.hops]
     records = view.session.memories.by_numbers({*losses, *passed})
     return [
         Ranked(
             records[number],
             {name: part for name, part in (*parts[number].items(), ("diversity", -loss)) if part},
-            mentions=_path(number, links, records),
+            mentions=partial(_path, number, links, records),
         )
         for number, loss in losses.items()
     ]

@@ -35,15 +35,9 @@ WEIGHTS = {
 }
 
 
-def weighted(signals: Signals) -> dict[int, dict[str, float]]:
-    """The parts of each memory's score."""
-    parts: dict[int, dict[str, float]] = defaultdict(dict)
-    for name, strengths in signals.items():
-        weight = WEIGHTS[name]
-        for number, strength in strengths.items():
-            if part := weight * strength:
-                parts[number][name] = part
-    return parts
+def weighted(signals: Signals, number: int) -> dict[str, float]:
+    """The parts of a memory's score."""
+    return {name: WEIGHTS[name] * strengths[number] for name, strengths in signals.items() if number in strengths}
 
 
 def totals(signals: Signals) -> dict[int, float]:
