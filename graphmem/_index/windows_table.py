@@ -1,5 +1,6 @@
 """The LanceDB table itself. Searches and changes use different handles, so a change shows once it is published."""
 
+import os
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,7 +18,8 @@ from graphmem._index.recent import Row, Scored
 _NAME = "windows"
 _INDEX_VECTORS_FROM = 1_500  # windows; from here an index is quicker than a scan
 _PARTITION = 500  # windows
-_PROBES = 24  # partitions, so a search reads about as much of a large table as of one of 12,000 windows
+_PARTITION_FROM = 12_000  # windows; a smaller table is searched whole
+_PROBES = 48  # partitions
 _COMPACTION = {"target_rows_per_fragment": 16_384}  # it leaves alone what has reached this size
 _CACHE_BYTES_PER_ROW = 2_000  # room for both indexes; the default caches take gigabytes
 
@@ -107,7 +109,7 @@ class WindowsTable:
             return
         note = self._folder / "trained_on"
         if not note.exists() or rows >= 2 * int(note.read_text()):
-            partitions = rows // _PARTITION if rows > _PROBES * _PARTITION else 1
+            partitions = rows // _PARTITION if rows > _PARTITION_FROM else 1
             table.create_index("vector", config=IvfSq(num_partitions=partitions, max_iterations=15, sample_rate=128))
             note.write_text(str(rows))
 
@@ -126,6 +128,7 @@ class WindowsTable:
         return columns | {"memory": self._numbers[places].tolist()}
 
     def _connect(self, rows: int) -> Any:
+        os.environ.setdefault("LANCEDB_LOG", "error")  # or each compaction prints a line for every partition
         import lancedb
 
         _outlive_the_main_thread()
