@@ -1,5 +1,6 @@
 """The LanceDB table itself. Searches and changes use different handles, so a change shows once it is published."""
 
+import gc
 import os
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
@@ -128,10 +129,7 @@ class WindowsTable:
         return columns | {"memory": self._numbers[places].tolist()}
 
     def _connect(self, rows: int) -> Any:
-        os.environ.setdefault("LANCEDB_LOG", "error")  # or each compaction prints a line for every partition
-        import lancedb
-
-        _outlive_the_main_thread()
+        lancedb = _import_lancedb()
         caches = {"index_cache_size_bytes": 2**24 + rows * _CACHE_BYTES_PER_ROW, "metadata_cache_size_bytes": 2**22}
         return lancedb.connect(self._folder or "memory://", session=lancedb.Session(**caches))
 
@@ -142,11 +140,19 @@ class _LastingPool(ThreadPoolExecutor):
 
 
 @cache
-def _outlive_the_main_thread() -> None:
-    """LanceDB writes through a pool that refuses work once the main thread ends, and a store closes after that."""
-    from lancedb.background_loop import LOOP
-
+def _import_lancedb() -> Any:
+    os.environ.setdefault("LANCEDB_LOG", "error")  # or each compaction prints a line for every partition
+    was_collecting = gc.isenabled()
+    gc.disable()  # the import makes so many lasting objects that collecting takes a fifth of its time
+    try:
+        import lancedb
+        from lancedb.background_loop import LOOP
+    finally:
+        if was_collecting:
+            gc.enable()
+    # LanceDB writes through a pool that refuses work once the main thread ends, and a store closes after that.
     LOOP._start().set_default_executor(_LastingPool())
+    return lancedb
 
 
 def among(numbers: Collection[int]) -> str:

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -46,6 +47,18 @@ def load_embedder(settings: ModelSettings) -> Embedder:
     """One copy of a model serves every store in the process."""
     with _loading:
         return _load(embedder_name(settings), settings.device, settings.threads or min(4, usable_cores()))
+
+
+@cache
+def start_loading_embedder(settings: ModelSettings) -> None:
+    """Once, on another thread, so that a first question can open its index meanwhile."""
+
+    def load() -> None:
+        with suppress(FailedPreconditionError):  # `load_embedder` raises it again, to the caller
+            load_embedder(settings)
+
+    with suppress(RuntimeError):  # no thread starts while the interpreter stops
+        threading.Thread(target=load, name="graphmem-embedder").start()
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphmem._core.records import Record
 from graphmem._index.search import LanceSearch
-from graphmem._models.embedder import Vectors, load_embedder
+from graphmem._models.embedder import Vectors, load_embedder, start_loading_embedder
 from graphmem._models.reranker import load_reranker
 from graphmem._read.planner import Question
 from graphmem._read.ranked import Ranked
@@ -35,6 +35,7 @@ def search(
     text: str, question: Question, view: View, *, limit: int, spread: bool, as_of: datetime | None = None
 ) -> tuple[list[Ranked], list[str]]:
     """Returns at least `limit` memories if there are that many, best first, and the steps that found them."""
+    start_loading_embedder(view.settings.models)
     asked, background = split_question(text)
     speakers = view.indexes.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
     query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, as_of or view.now)
