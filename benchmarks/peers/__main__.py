@@ -1,6 +1,6 @@
 """Times graphmem against its peers on the same texts, embedding model and cores. For Linux and macOS.
 
-    python benchmarks/peers DATA... --mem0-python /tmp/mem0/bin/python
+    python benchmarks/peers DATA... --mem0-python ../mem0/bin/python
 
 DATA holds, at any depth, corpus.jsonl ({"title", "text"}) and questions.jsonl ({"question"}). The peers are:
 
@@ -11,9 +11,9 @@ DATA holds, at any depth, corpus.jsonl ({"title", "text"}) and questions.jsonl (
 Each runs in a process of its own. A bulk load is timed until the first question is answered, with the models already
 loaded. Memory is what is resident after loading and answering. mem0 needs an environment of its own:
 
-    python -m venv /tmp/mem0
-    /tmp/mem0/bin/pip install "mem0ai[nlp]==2.2.1" sentence-transformers
-    /tmp/mem0/bin/python -m spacy download en_core_web_sm
+    python -m venv ../mem0
+    ../mem0/bin/pip install "mem0ai[nlp]==2.2.1" sentence-transformers
+    ../mem0/bin/python -m spacy download en_core_web_sm
 """
 
 import argparse

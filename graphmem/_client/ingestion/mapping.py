@@ -9,8 +9,8 @@ from graphmem._client.ingestion.executors import Executor, WorkerDiedError
 from graphmem._client.ingestion.step import Job, Result, Step
 from graphmem._core import limits
 
-_GROUP_BYTES = 250_000  # other writers wait while a group is linked, for some seconds
-_GROUP_GROWTH = 3  # times what is stored already, so that a short run still shows progress
+_GROUP_BYTES = 1_000_000  # other writers wait while a group is linked, for up to about ten seconds
+_GROUP_GROWTH = 8  # times what is stored already, so that a short run still shows progress
 
 
 def mapped(step: Step, jobs: Iterable[Job], executor: Executor) -> Iterator[list[Result]]:
