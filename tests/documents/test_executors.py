@@ -121,6 +121,7 @@ def test_a_file_that_kills_its_worker_is_skipped_and_the_rest_go_on():
 
 def test_commits_grow_to_a_bound_and_keep_the_order(monkeypatch):
     monkeypatch.setattr(mapping, "_GROUP_BYTES", 100)
+    monkeypatch.setattr(mapping, "_GROUP_GROWTH", 3)
     results = [Result(number, bytes(500 if number == 20 else 10)) for number in range(23)]
     groups = list(mapping.grouped([result] for result in results))
     assert [len(group) for group in groups] == [1, 3, 10, 6, 1, 2]

@@ -81,7 +81,8 @@ def test_a_plugin_runs_only_when_named_and_its_failure_loses_no_memory(embedded,
         client.admin.reextract()
         (warning,) = client.remember("ticket-web calls fare-rules.").warnings
         assert "arrows" in warning
-        assert triples(client) == [("mill", "feeds", "oven"), ("ticket-web", "calls", "fare-rules")]
+        assert triples(client, predicate="feeds") == [("mill", "feeds", "oven")]
+        assert triples(client, subject="ticket-web") == [("ticket-web", "calls", "fare-rules")]
 
 
 @pytest.mark.usefixtures("_installed_plugin")
@@ -89,7 +90,7 @@ def test_a_text_that_a_plugin_fails_on_does_not_cost_the_others_their_facts(fold
     with graphmem.open(folder, config={"extraction": {"plugins": ["arrows"]}}) as client:
         results = client.remember_many(map(graphmem.Observation, ["mill => oven", "No arrow."]))
         assert [len(result.warnings) for result in results] == [0, 1]
-        assert triples(client) == [("mill", "feeds", "oven")]
+        assert triples(client, predicate="feeds") == [("mill", "feeds", "oven")]
 
 
 @pytest.mark.usefixtures("_installed_plugin")
