@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._lexicon import grammar, kinds
@@ -14,11 +15,12 @@ TECHNOLOGY = "technology"  # languages, protocols, files and settings: named, bu
 _SURE, _LIKELY, _HINT = 8.0, 4.5, 1.0
 
 
-def name_parts(spelling: str) -> list[str]:
+@lru_cache(2**12)
+def name_parts(spelling: str) -> tuple[str, ...]:
     if halves := unglued(spelling):
-        return list(halves)
+        return tuple(halves)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spelling)
-    return [name_key(part) or part for part in re.split(r"[\s_.:-]+", spaced) if part.strip("&")]
+    return tuple(name_key(part) or part for part in re.split(r"[\s_.:-]+", spaced) if part.strip("&"))
 
 
 def without_honorific(spelling: str) -> str:
@@ -59,7 +61,7 @@ def _hints(spelling: str) -> Iterator[tuple[str, float]]:
         yield from _hints_of_parts(spelling, parts)
 
 
-def _is_artefact(spelling: str, parts: list[str]) -> bool:
+def _is_artefact(spelling: str, parts: Sequence[str]) -> bool:
     is_code = re.search(r"\.[A-Z][a-z]", spelling) or re.fullmatch(r"[a-z]+(?:[A-Z][a-z]+)+", spelling)
     if "::" in spelling or (is_code and parts[-1] not in kinds.TYPE_NOUNS):
         return True
@@ -68,7 +70,7 @@ def _is_artefact(spelling: str, parts: list[str]) -> bool:
     return "_" in spelling or "." in spelling or parts[-1] in ("error", "exception")
 
 
-def _hints_of_parts(spelling: str, parts: list[str]) -> Iterator[tuple[str, float]]:
+def _hints_of_parts(spelling: str, parts: Sequence[str]) -> Iterator[tuple[str, float]]:
     numbered = bool(re.search(r"\d[a-z]?$", parts[-1])) and not re.fullmatch(r"v\d+", parts[-1])
     stems = [stem for part in parts if (stem := re.sub(r"v?\d+[a-z]?$", "", part))] or parts
     last = kinds.TYPE_NOUNS.get(stems[-1]) or kinds.ENGINES.get(stems[-1])

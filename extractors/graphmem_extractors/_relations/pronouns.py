@@ -259,7 +259,7 @@ def _known_as(noun: Token, modifiers: list[str], scene: Scene, *, as_subject: bo
 def _is_called(entity: Referent, noun: Token) -> bool:
     """So "the gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
     parts = name_parts(entity.name)
-    if parts[-1:] == [noun.word]:
+    if parts[-1:] == (noun.word,):
         # "The list" is rarely `WaitList`, as the word says nothing of what that is.
         is_telling = noun.lemma in kinds.TYPE_NOUNS or noun.word.endswith(("er", "or")) or " " in entity.name
         return entity.type in _THINGS and is_telling and (noun.tag != "NNS" or entity.type == "topic")

@@ -173,7 +173,8 @@ class Scene:
     def running(self, types: frozenset[str]) -> Referent | None:
         """The subject under discussion, or the topic, if it has one of these types."""
         subjects = {self.about, self.topic, self._page, *(seen.entity for seen in self._recent if seen.as_subject)}
-        return self.latest(lambda entity: entity in subjects and entity.type in types, as_subject=True)
+        typed = {entity for entity in subjects if entity and entity.type in types}
+        return self.latest(typed.__contains__, as_subject=True) if typed else None
 
     def _salient(self, *, as_subject: bool) -> list[Referent]:
         """What a pronoun could mean, likeliest first: recent subjects, then the topic, then the rest by age."""
