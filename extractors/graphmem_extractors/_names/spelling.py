@@ -18,7 +18,7 @@ _SURE, _LIKELY, _HINT = 8.0, 4.5, 1.0
 @lru_cache(2**12)
 def name_parts(spelling: str) -> tuple[str, ...]:
     if halves := unglued(spelling):
-        return tuple(halves)
+        return halves
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spelling)
     return tuple(name_key(part) or part for part in re.split(r"[\s_.:-]+", spaced) if part.strip("&"))
 
