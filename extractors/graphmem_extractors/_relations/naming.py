@@ -162,7 +162,7 @@ def _plain_word(token: Token, phrase: Phrase, scene: Scene, *, typed: bool) -> R
 
 
 def _by_stem(stem: Token, kind: str, scene: Scene) -> Referent | None:
-    """`ledger-db` for "the ledger database"."""
+    """`fares-db` for "the fares database"."""
     if not stem.tag.startswith(("NN", "VBG")):
         return None
     exact = scene.directory.exact(stem.text)

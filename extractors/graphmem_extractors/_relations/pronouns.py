@@ -257,7 +257,7 @@ def _known_as(noun: Token, modifiers: list[str], scene: Scene, *, as_subject: bo
 
 
 def _is_called(entity: Referent, noun: Token) -> bool:
-    """So "the gateway" can be `edge-gateway` and "the ledger" `ledger-db`, but "the scan" is not `scan-ingest`."""
+    """So "the gateway" can be `card-gateway` and "the ledger" `ledger-pg`, but "the fare" is not `fare-rules`."""
     parts = name_parts(entity.name)
     if parts[-1:] == (noun.word,):
         # "The list" is rarely `WaitList`, as the word says nothing of what that is.

@@ -257,7 +257,7 @@ def split_parts(tokens: list[Token]) -> list[Part]:
 
 
 def _names_description(aside: Part, before: list[Token]) -> bool:
-    """As in "the ledger database (ledger-db)", which reads best without its brackets."""
+    """As in "the fares database (fares-db)", which reads best without its brackets."""
     if aside.after or len(aside.tokens) != 1 or not before or before[-1].word not in kinds.TYPE_NOUNS:
         return False
     name = aside.tokens[0]
