@@ -42,7 +42,7 @@ class EmbeddedTransport:
         self._pid = os.getpid()
         with _registry_lock:
             held = _held.get(self._folder) or _held.setdefault(self._folder, _hold(self._folder, settings))
-            if _of_the_store(held.service.store.settings) != _of_the_store(settings):
+            if _of_the_store(held.service.store.given_settings) != _of_the_store(settings):
                 raise FailedPreconditionError(
                     f"This process already has {self._folder} open with other settings. Close that client first.",
                     "SETTINGS_DIFFER",

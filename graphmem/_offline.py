@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from graphmem._core.records import STATUSES
@@ -14,6 +15,7 @@ from graphmem._ledger.opening import open_ledger
 from graphmem._ledger.sqlite import SqliteDatabase, sync_folder
 from graphmem._lock import StoreLock
 from graphmem._models.embedder import embedder_name
+from graphmem._models.revisions import latest_revision
 from graphmem._write.analysis import Analyser
 from graphmem.errors import FailedPreconditionError, NotFoundError, ResourceExhaustedError
 
@@ -58,7 +60,8 @@ def rekey(settings: Settings, new_key_file: str) -> None:
 
 def reembed(settings: Settings) -> int:
     """Embed everything with the configured model, in one transaction. Returns the number of memories."""
-    analyser, count = Analyser(settings), 0
+    revision = settings.models.revision or latest_revision(embedder_name(settings.models))
+    analyser, count = Analyser(replace(settings, models=replace(settings.models, revision=revision))), 0
     with _held(settings) as folder, closing(open_ledger(folder, settings)) as ledger:
         with ledger.whole(write=True) as store:
             for session in store.sessions():
@@ -67,7 +70,7 @@ def reembed(settings: Settings) -> int:
                     for record, windows in zip(records, analyser.embed(records), strict=True):
                         session.analyses.put_windows(record.number, windows)
                     after, count = records[-1].number, count + len(records)
-            store.set_embedder(embedder_name(settings.models))
+            store.set_embedder(embedder_name(settings.models), revision)
         remove_indexes(folder)
     return count
 

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from graphmem import _open
-from graphmem._client import admin, client, threads
+from graphmem._client import admin, client, reading, threads
 from graphmem._client.remote import Tls
 from graphmem._core.config import Config
 
@@ -80,6 +80,16 @@ class _Threads(_Twin):
     set_scratch = _awaited(threads.Threads.set_scratch)
 
 
+class _Reading(_Twin):
+    take = _awaited(reading.Reading.take)
+    submit = _awaited(reading.Reading.submit)
+    progress = _awaited(reading.Reading.progress)
+    wait = _awaited(reading.Reading.wait)
+    retry = _awaited(reading.Reading.retry)
+    leads = _iterated(reading.Reading.leads)
+    review = _awaited(reading.Reading.review)
+
+
 class Client(_Twin):
     """Has the methods of `graphmem.Client`. Await them, or use `async for` on those that iterate."""
 
@@ -87,6 +97,7 @@ class Client(_Twin):
         super().__init__(_sync)
         self.namespace = _sync.namespace
         self.threads = _Threads(_sync.threads)
+        self.reading = _Reading(_sync.reading)
         self.admin = _Admin(_sync.admin)
 
     remember = _awaited(client.Client.remember)
@@ -105,6 +116,10 @@ class Client(_Twin):
     traverse = _awaited(client.Client.traverse)
     impact = _awaited(client.Client.impact)
     path = _awaited(client.Client.path)
+    schema = _awaited(client.Client.schema)
+    plan = _awaited(client.Client.plan)
+    query = _awaited(client.Client.query)
+    retractions = _awaited(client.Client.retractions)
     entities = _iterated(client.Client.entities)
     alias = _awaited(client.Client.alias)
     retract = _awaited(client.Client.retract)

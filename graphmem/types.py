@@ -23,21 +23,33 @@ __all__ = [
     "IngestProgress",
     "IngestReport",
     "IngestedFile",
+    "Lead",
     "Maintenance",
     "Memory",
     "MergeSuggestion",
     "Observation",
+    "PathQuery",
     "Plan",
+    "ReadClaim",
+    "ReadName",
+    "ReadingProgress",
     "Recall",
     "Reextracted",
+    "Relation",
     "Remembered",
+    "Retraction",
+    "Route",
+    "Schema",
     "Snapshot",
     "Status",
+    "Step",
     "Subgraph",
+    "Submitted",
     "Thread",
     "ThreadInfo",
     "Token",
     "When",
+    "Work",
 ]
 
 When = datetime | date | str
@@ -142,7 +154,7 @@ class Memory(_Displayed):
     confirmed_at: datetime | None = None
     helped: int = 0  # how often `feedback` said so
     failed: int = 0
-    archived_because: str | None = None  # expired, decayed, over_budget, merged, retired or asked
+    archived_because: str | None = None  # expired, over_budget, merged or asked
     event: int | None = None  # the position, in its thread, of the event that it was reflected from
 
 
@@ -162,6 +174,8 @@ class Evidence:
     line: int | None
     sentence: str
     page: int | None = None  # of a PDF, in place of the line
+    reader: str = "stated"  # or "local", or the language model that read it
+    trust: str = "trusted"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,6 +194,7 @@ class Fact(_Displayed):
     contested: bool = False
     evidence: tuple[Evidence, ...] = ()
     ended_by: tuple[Evidence, ...] = ()
+    trust: str = "trusted"  # "untrusted" when no trusted text states it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,6 +225,7 @@ class Answer(_Displayed):
     entity: str
     type: str
     path: tuple[Fact, ...]  # from the entity asked about to this one
+    trust: str = "trusted"  # "untrusted" when any fact of its path is
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -217,10 +233,62 @@ class Hit(_Displayed):
     memory: Memory
     score: float
     snippet: str
+    relevance: float = 1.0  # from 0 to 1, on one scale for every question
     superseded: bool = False
     stale: bool = False  # nobody has seen or confirmed it for longer than its kind allows
+    retracted: tuple[str, ...] = ()  # its sentences that state a fact which was retracted
     path: tuple[Fact, ...] = ()  # how the graph reached it, if it did
     signals: Mapping[str, float] = field(default_factory=dict, hash=False)  # with `explain`; they sum to `score`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    predicates: Sequence[str] = ()  # each with its narrower kinds; none for any
+    direction: str = "out"  # from subject to object; or "in", or "both"
+    repeat: bool = False  # again and again, keeping all that it reaches
+    type: str | None = None  # keeps only entities of this type
+    when: str | None = None  # now, previous, former, first, ever or next; or before or after
+    relative_to: str | None = None  # the entity that "before" or "after" refers to
+
+
+@dataclass(frozen=True, kw_only=True)
+class Route:
+    start: Sequence[str]  # names
+    steps: Sequence[Step]
+    start_type: str | None = None  # chooses between entities that share a name
+
+
+@dataclass(frozen=True, kw_only=True)
+class PathQuery:
+    """What every route reaches; or every entity of a `type`, perhaps only those `lacking` a step."""
+
+    routes: Sequence[Route] = ()
+    type: str | None = None
+    lacking: Step | None = None
+    targets: Sequence[str] = ()  # makes it a question of yes or no: are all of these reached?
+    excluding: Sequence[str] = ()
+    since: When | None = None  # a path must hold at some moment from `since` to `until`; with neither, now
+    until: When | None = None
+    counts: bool = False
+    then_search: str | None = None  # in place of answers, search for this among the text about what is reached
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relation:
+    """The facts, of any time, that join two types by one predicate."""
+
+    subject_type: str
+    predicate: str
+    object_type: str
+    facts: int
+    example: tuple[str, ...] = ()  # a subject and an object
+    parent: str | None = None  # the broader predicate that it counts as
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schema:
+    types: Mapping[str, int] = field(default_factory=dict, hash=False)  # with their numbers of entities
+    relations: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -228,6 +296,8 @@ class Plan:
     strategy: str  # graph, semantic or hybrid
     why: str
     steps: tuple[str, ...] = ()
+    query: PathQuery | None = None  # where the graph can answer; `Client.query` takes it
+    not_understood: tuple[str, ...] = ()  # the words that no path accounts for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -236,7 +306,10 @@ class Recall(_Displayed):
     answers: tuple[Answer, ...] = ()
     hits: tuple[Hit, ...] = ()
     truncated: bool = False  # a cap cut `answers` short
-    note: str | None = None  # why a question for the graph has no answers
+    incomplete: bool = False  # passages that name the subject are unread or hold leads, and are among the hits
+    count: int | None = None  # for "how many"
+    verdict: str | None = None  # "yes", "no" or "not recorded", for a question of yes or no
+    note: str | None = None  # why a question for the graph has no answers, or what its answers leave out
     unknown: tuple[str, ...] = ()  # names in such a question that the graph does not know
     suggestions: tuple[str, ...] = ()  # known names near those
 
@@ -301,6 +374,7 @@ class Status(_Displayed):
     stale_hits: int = 0
     tokens_per_recall: float | None = None
     repeats: int = 0  # writes of what was already known
+    troubles: tuple[str, ...] = ()  # background work that is failing, and is being tried again
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -347,7 +421,7 @@ class Thread:
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    action: str  # expire, decay, trim, merge, promote or summarise
+    action: str  # expire, trim, merge, promote or summarise
     memory_id: str | None  # None for a summary that a dry run would write
     related: tuple[str, ...] = ()  # what it was merged into, or what it summarises
 
@@ -383,3 +457,74 @@ class AuditEntry:
     call: str
     outcome: str  # "ok", or an error's reason
     ids: tuple[str, ...] = ()  # of the memories that were shown or changed
+    fact: str | None = None  # that it retracted, while the retraction stands
+
+
+@dataclass(frozen=True, kw_only=True)
+class Retraction:
+    subject: str
+    predicate: str
+    object: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    """A page, a thread or some notes for a language model to read."""
+
+    id: str
+    instructions: str  # what to do, with the vocabulary and the form of the answer
+    text: str  # the names already known and then the page, as a block of data for a prompt
+    source: str | None = None
+    memory_ids: tuple[str, ...] = ()  # those that wait to be read in it
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadName:
+    name: str
+    type: str | None = None
+    aliases: Sequence[str] = ()  # its other spellings in the page
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadClaim:
+    subject: str
+    predicate: str
+    object: str
+    sentence: str  # copied from the page
+    status: str | None = None  # holds (the default), ended or unreal
+    since: str | None = None  # YYYY-MM-DD: when it began or ended, if the page says so
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submitted:
+    accepted: int
+    rejected: tuple[str, ...] = ()  # each claim that the text does not bear out, with the reason
+    waiting: int = 0  # passages
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingProgress:
+    """Counts of passages."""
+
+    read: int  # by a language model
+    waiting: int  # for one
+    failed: int  # the endpoint has given up on these
+    unread: int  # even by the local reader
+    endpoint: str | None = None  # its model, if one is configured
+    tokens_today: int = 0  # that the endpoint has cost, in all namespaces
+    problem: str | None = None  # why it is not reading just now, or else why passages failed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lead:
+    """A claim that the local reader is too unsure of for it to be a fact."""
+
+    subject: str
+    predicate: str
+    object: str
+    subject_type: str
+    object_type: str
+    confidence: float
+    ended: bool  # the sentence may say that this no longer holds
+    evidence: Evidence
+    said_at: datetime

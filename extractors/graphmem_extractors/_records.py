@@ -1,14 +1,18 @@
 """The plain data that passes between extraction and its caller.
 
-Extraction has two steps. *Reading* runs the models and knows nothing of any store: it yields votes about names and an
-opaque body. *Linking* runs no model: it turns a body into mentions and claims, given what the votes of a whole
-namespace say about each name. So a name learnt later needs only a second linking.
+Extraction has two steps. *Reading* runs a model and knows nothing of any store: whichever reader it is, it yields
+`Findings`, and from those come votes about names. *Linking* runs no model: it turns findings into mentions and claims,
+given what the votes of a whole namespace say about each name. So a name learnt later needs only a second linking.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
+
+LOCAL, STATED = "local", "stated"  # who made a claim, where it was not a language model
+
+FULL_STANDING = 7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +50,40 @@ class Extractor(Protocol):
         ...
 
 
+Status = Literal["holds", "moved", "ended", "denied", "unreal"]  # "moved" holds, and ends any earlier object
+
+
+class FoundName(NamedTuple):
+    """Words that may be a name. Of those whose places overlap, linking takes one."""
+
+    spelling: str
+    type: str  # empty if the reader cannot tell
+    score: float  # 1 where the text leaves no doubt
+    first: int = 0  # its place, on a scale of the reader's own; 0 overlaps nothing
+    last: int = 0
+
+
+class FoundClaim(NamedTuple):
+    subject: int  # among the names
+    predicate: str
+    object: int
+    status: Status
+    confidence: float
+    start: int  # of its sentence in the passage
+    end: int
+    at: int = 0  # where in the passage its later name stands
+    day: str | None = None  # as YYYY-MM-DD, where the reader has dated it
+
+
+class Findings(NamedTuple):
+    """What a reader makes of one passage."""
+
+    reader: str
+    names: Sequence[FoundName] = ()
+    claims: Sequence[FoundClaim] = ()
+    aliases: Sequence[tuple[str, str]] = ()  # a spelling, and the name that it stands for
+
+
 class Vote(NamedTuple):
     """Evidence about a name. The store sums `weight` over equal (key, facet, value), and subtracts it on forget."""
 
@@ -57,7 +95,7 @@ class Vote(NamedTuple):
 
 class Reading(NamedTuple):
     votes: tuple[Vote, ...]
-    body: bytes
+    body: bytes  # the findings, packed
 
 
 class Name(NamedTuple):
@@ -68,6 +106,8 @@ class Name(NamedTuple):
     established: bool  # some text used it unmistakably as a name
     alias_of: str | None = None  # the key that it stands for
     short_for: tuple[str, ...] = ()  # keys that it could abbreviate, such as a first name's people
+    is_given: bool = False  # by a caller, a catalogue or a language model, so it is never taken for a short form
+    standing: int = 0  # from 0 to FULL_STANDING: the log of the odds that all passages together give it of being a name
 
 
 Names = Callable[[str], Name | None]
@@ -100,8 +140,22 @@ class LinkedClaim(NamedTuple):
     valid_to: datetime | None = None
     ended: bool = False
     replaces: bool = False  # a move: also ends the subject's other objects for this predicate
+    reader: str = STATED
+
+
+class Lead(NamedTuple):
+    """A claim that the reader is too unsure of for it to be a fact."""
+
+    subject: Referent
+    predicate: str
+    object: Referent
+    sentence: str
+    offset: int
+    confidence: float
+    ended: bool
 
 
 class Linked(NamedTuple):
     mentions: tuple[Mention, ...]
     claims: tuple[LinkedClaim, ...]
+    leads: tuple[Lead, ...] = ()

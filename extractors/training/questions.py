@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,6 +53,11 @@ class Domain:
     schema: list[tuple[str, str, str]]
     questions: list[Question]
     faults: list[str]
+
+
+def is_held_out(file: Path) -> bool:
+    """A sixth of the domains measure the scorer, whatever files are added."""
+    return zlib.crc32(file.stem.encode()) % 6 == 0
 
 
 def load(file: Path) -> Domain:

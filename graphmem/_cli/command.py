@@ -32,8 +32,12 @@ class Invocation:
             overrides["address"] = None
         if getattr(arguments, "listen", None):
             overrides["server"] = {"listen": arguments.listen}
+        if getattr(arguments, "endpoint", None):
+            model = {"model": arguments.model} if arguments.model else {}
+            overrides["extraction"] = {"endpoint": {"url": arguments.endpoint, **model}}
         self.settings = load_settings(arguments.config, overrides)
         self._cleanup = ExitStack()
+        self.is_embedded = False
 
     @cached_property
     def client(self) -> Client:
@@ -64,7 +68,7 @@ class Invocation:
             )
         from graphmem._embedded import EmbeddedTransport
 
-        namespace = checked_namespace(settings.namespace)
+        namespace, self.is_embedded = checked_namespace(settings.namespace), True
         return Client(Caller(EmbeddedTransport(folder, settings), namespace))
 
     def __enter__(self) -> Self:
@@ -72,6 +76,11 @@ class Invocation:
 
     def __exit__(self, *_: Any) -> None:
         self._cleanup.close()
+
+
+def add_endpoint_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--endpoint", metavar="URL", help="have the language model at this OpenAI-compatible URL read")
+    parser.add_argument("--model", metavar="NAME", help="its name, if the endpoint needs one")
 
 
 Run = Callable[[Invocation], int | None]

@@ -17,6 +17,8 @@ def draw_recall(result: Recall, *, explain: bool = False, with_hits: bool = True
     say(f"Plan: {result.plan.strategy}. {result.plan.why}", "dim")
     for number, step in enumerate(result.plan.steps if explain else (), 1):
         say(f"  {number}. {step}", "dim")
+    if result.verdict or result.count is not None:
+        say(result.verdict.capitalize() + "." if result.verdict else f"Count: {result.count}", "bold")
     if result.note:
         say(result.note)
     if result.answers:
@@ -25,7 +27,7 @@ def draw_recall(result: Recall, *, explain: bool = False, with_hits: bool = True
     if result.truncated:
         say("A cap cut this answer short: there are more.", "bold")
     # The tree has already cited a graph plan's hits.
-    if with_hits and (explain or not result.answers or result.plan.strategy != "graph"):
+    if with_hits and (explain or result.incomplete or not result.answers or result.plan.strategy != "graph"):
         draw_hits(result.hits)
 
 
@@ -40,9 +42,9 @@ def draw_facts(facts: Sequence[Fact]) -> None:
     for fact in facts:
         say(_statement(fact), "bold")
         for evidence in fact.evidence[-1:]:
-            say(f"    {_citation(evidence)}", "dim")
+            say(f"    {citation(evidence)}", "dim")
         for evidence in fact.ended_by:
-            say(f"    ended by {_citation(evidence)}", "dim")
+            say(f"    ended by {citation(evidence)}", "dim")
     if not facts:
         say("No facts.")
 
@@ -74,18 +76,24 @@ def _draw_branches(branches: dict[str, _Branch], indent: str) -> None:
         inner = indent + ("│   " if remaining else "    ")
         say(f"{indent}{'├── ' if remaining else '└── '}{statement}")
         for evidence in branch.fact.evidence[-1:]:
-            say(f"{inner}{'│ ' if branch.children else '  '}{_citation(evidence)}", "dim")
+            say(f"{inner}{'│ ' if branch.children else '  '}{citation(evidence)}", "dim")
         stack.append((inner, list(branch.children.items())))
 
 
 def _draw_hit(number: int, hit: Hit) -> None:
-    say(f"{number}. {place_of(hit.memory)}{' (superseded)' * hit.superseded}{' (stale)' * hit.stale}", "bold")
+    flags = {"superseded": hit.superseded, "stale": hit.stale, "untrusted": hit.memory.trust != "trusted"}
+    flags["states a retracted fact"] = bool(hit.retracted)
+    say(f"{number}. {place_of(hit.memory)}{''.join(f' ({name})' for name, is_so in flags.items() if is_so)}", "bold")
     # A procedure is of no use in part.
     is_procedure = number == 1 and any(line.lstrip("# ").startswith("2.") for line in hit.memory.text.splitlines())
     for line in hit.memory.text.splitlines() if is_procedure else [one_line(hit.snippet)]:
         say(f"   {line}".rstrip())
     if hit.path:
-        say("   via " + ", ".join(f"{fact.subject} {fact.predicate} {fact.object}" for fact in hit.path), "dim")
+        steps = (
+            f"the name {f.object}" if f.subject_type == "memory" else f"{f.subject} {f.predicate} {f.object}"
+            for f in hit.path
+        )
+        say(f"   via {', '.join(dict.fromkeys(steps))}", "dim")
     if hit.signals:
         parts = ", ".join(f"{name} {value:+.2f}" for name, value in hit.signals.items())
         say(f"   score {hit.score:.2f}: {parts}", "dim")
@@ -94,11 +102,11 @@ def _draw_hit(number: int, hit: Hit) -> None:
 def _statement(fact: Fact) -> str:
     since = f"since {fact.valid_from:%Y-%m-%d}" if fact.valid_from else ""
     when = f"{since.replace('since', 'from')} until {fact.valid_to:%Y-%m-%d}".strip() if fact.valid_to else since
-    remarks = ", ".join(filter(None, [when, "contested" if fact.contested else ""]))
+    remarks = ", ".join(filter(None, [when, "contested" * fact.contested, "untrusted" * (fact.trust != "trusted")]))
     return f"{fact.subject} {fact.predicate} {fact.object}" + (f" ({remarks})" if remarks else "")
 
 
-def _citation(evidence: Evidence) -> str:
+def citation(evidence: Evidence) -> str:
     place = evidence.source or f"memory {evidence.memory_id}"
     return f'"{one_line(evidence.sentence)}" [{one_line(place)}{_position(evidence)}]'
 

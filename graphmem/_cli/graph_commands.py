@@ -45,6 +45,8 @@ def register(commands: Commands) -> None:
         parser.add_argument(name, metavar=name.upper())
     parser.add_argument("--undo", action="store_true")
 
+    commands.add("retractions", retractions)
+
 
 def impact(call: Invocation) -> int:
     """Show all that breaks when an entity goes down."""
@@ -94,6 +96,12 @@ def retract(call: Invocation) -> None:
     given = call.arguments
     changed = call.client.retract(given.subject, given.predicate, given.object, undo=given.undo)
     call.show(changed, lambda _: say(f"{'Restored' if given.undo else 'Retracted'} {counted(len(changed), 'fact')}."))
+
+
+def retractions(call: Invocation) -> None:
+    """List the facts that were declared to be wrong."""
+    listed = call.client.retractions()
+    call.show(listed, lambda _: say("\n".join(" ".join(vars(each).values()) for each in listed) or "No retractions."))
 
 
 def _show_paths(call: Invocation, result: Recall) -> int:

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
-from graphmem._cli.command import Commands, Invocation
+from graphmem._cli.command import Commands, Invocation, add_endpoint_flags
 from graphmem._cli.output import counted, say, warn
+from graphmem._cli.reading_commands import wait_for_readers
 from graphmem.types import IngestProgress, IngestReport
 
-_OPTIONS = ("occurred_at", "prune", "dry_run", "include", "exclude", "gitignore", "cluster")
+_OPTIONS = ("occurred_at", "prune", "revive", "dry_run", "include", "exclude", "gitignore", "cluster")
 _SOME_FILES_SKIPPED = 3
 _SECONDS_PER_LOG_LINE = 30
 
@@ -19,12 +20,14 @@ def register(commands: Commands) -> None:
     parser = commands.add("ingest", ingest, creates_store=True)
     parser.add_argument("paths", nargs="+", metavar="PATH")
     parser.add_argument("--occurred-at", metavar="DATE", help="the date of new text (default: its file's)")
-    parser.add_argument("--prune", action="store_true", help="forget the files that have gone from these folders")
+    parser.add_argument("--prune", action="store_true", help="forget the files that have gone, and keep no history")
+    parser.add_argument("--revive", action="store_true", help="store again what was forgotten of these files")
     parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
     parser.add_argument("--include", action="append", default=[], metavar="GLOB", help="read only such files")
     parser.add_argument("--exclude", action="append", default=[], metavar="GLOB", help="leave these out")
     parser.add_argument("--no-gitignore", action="store_false", dest="gitignore", help="read what git ignores too")
     parser.add_argument("--cluster", metavar="ADDRESS", help="run the models on this Dask scheduler's workers")
+    add_endpoint_flags(parser)
 
 
 def ingest(call: Invocation) -> int:
@@ -40,6 +43,8 @@ def ingest(call: Invocation) -> int:
     for message in (*report.warnings, *(f"Skipped {file.source}: {file.reason}." for file in report.skipped)):
         warn(message)
     call.show(report, partial(_draw_report, dry_run=given.dry_run))
+    if call.is_embedded and not given.dry_run:  # a server goes on reading by itself
+        wait_for_readers(call)
     return _SOME_FILES_SKIPPED if report.skipped else 0
 
 

@@ -3,7 +3,7 @@
 import signal
 import threading
 
-from graphmem._cli.command import Commands, Invocation
+from graphmem._cli.command import Commands, Invocation, add_endpoint_flags
 from graphmem._cli.output import counted, say, warn
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Reextracted
@@ -11,7 +11,9 @@ from graphmem.types import Reextracted
 
 def register(commands: Commands) -> None:
     commands.add("status", status)
-    commands.add("serve", serve).add_argument("--listen", metavar="HOST:PORT", help="default: 127.0.0.1:7717")
+    parser = commands.add("serve", serve)
+    parser.add_argument("--listen", metavar="HOST:PORT", help="default: 127.0.0.1:7717")
+    add_endpoint_flags(parser)
     commands.add("reextract", reextract)
     commands.group("models", "Manage the models.").add("pull", pull)
 
@@ -60,7 +62,9 @@ def pull(call: Invocation) -> None:
 
 def draw_fields(result: object) -> None:
     for name, value in vars(result).items():
-        say(f"{name.replace('_', ' '):<20}{'-' if value is None else value}")
+        say(
+            f"{name.replace('_', ' '):<20}{'-' if value in (None, ()) else ' '.join(value) if isinstance(value, tuple) else value}"
+        )
 
 
 def _draw_reextracted(result: Reextracted) -> None:

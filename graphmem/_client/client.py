@@ -7,10 +7,11 @@ from typing import Any, Self
 from graphmem._client.admin import Admin
 from graphmem._client.caller import Caller
 from graphmem._client.codec import decode, encode
+from graphmem._client.reading import Reading
 from graphmem._client.remembering import remember_batches
 from graphmem._client.threads import Threads
 from graphmem._core.namespaces import checked_namespace
-from graphmem._core.times import checked_time
+from graphmem._core.times import checked_time, utc_offset_minutes
 from graphmem.errors import GraphmemError, InvalidArgumentError
 from graphmem.types import (
     Claim,
@@ -25,8 +26,12 @@ from graphmem.types import (
     Memory,
     MergeSuggestion,
     Observation,
+    PathQuery,
+    Plan,
     Recall,
     Remembered,
+    Retraction,
+    Schema,
     Subgraph,
     When,
 )
@@ -42,6 +47,7 @@ class Client:
         self._caller = _caller
         self._owns_transport = _owns_transport
         self.threads = Threads(_caller)
+        self.reading = Reading(_caller)
         self.admin = Admin(_caller)
 
     @property
@@ -102,6 +108,7 @@ class Client:
         *,
         occurred_at: When | None = None,
         prune: bool = False,
+        revive: bool = False,
         dry_run: bool = False,
         include: str | Sequence[str] = (),
         exclude: str | Sequence[str] = (),
@@ -111,16 +118,17 @@ class Client:
     ) -> IngestReport:
         """Read files, or folders of them, here in the client, and store what is new or changed.
 
-        New text is dated `occurred_at`, or else by its front matter, git or its file. `prune` forgets files that have
-        gone from these folders. `include` and `exclude` take the patterns of `.gitignore`. `cluster` is the address of
-        a Dask scheduler, whose workers then parse and run the models.
+        New text is dated `occurred_at`, or else by its front matter, git or its file. Files that have gone from these
+        folders become history, or with `prune` are forgotten. `revive` stores again what was forgotten of these files.
+        `include` and `exclude` take the patterns of `.gitignore`. `cluster` is the address of a Dask scheduler, whose
+        workers then parse and run the models.
         """
         from graphmem._client.ingestion.sync import Options, Sync  # slow to import
         from graphmem._documents.discovery import discover
         from graphmem._documents.ignoring import Globs
 
         at, report = checked_time(occurred_at, "occurred_at"), progress or (lambda _: None)
-        options = Options(occurred_at=at, prune=prune, dry_run=dry_run, cluster=cluster, progress=report)
+        options = Options(occurred_at=at, prune=prune, revive=revive, dry_run=dry_run, cluster=cluster, progress=report)
         listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
         return Sync(self._caller, discover(listed, Globs(include, exclude), gitignore=gitignore), options).run()
 
@@ -157,7 +165,7 @@ class Client:
         ]
 
     def feedback(self, id: str, *, helped: bool, request_id: str | None = None) -> Memory:
-        """Report whether a recalled memory helped. One that keeps failing is archived."""
+        """Report whether a recalled memory helped. One that fails ranks lower."""
         response = self._caller.call(memory_pb2.FeedbackRequest, id=id, helped=helped, request_id=request_id)
         return decode(Memory, response.memory)
 
@@ -244,6 +252,18 @@ class Client:
         """How two entities are connected: one answer with a shortest path, or none."""
         return decode(Recall, self._caller.call(graph_pb2.PathRequest, start=start, end=end, as_of=as_of).recall)
 
+    def schema(self) -> Schema:
+        """The types and predicates that the facts use, with counts and examples."""
+        return decode(Schema, self._caller.call(graph_pb2.GetSchemaRequest))
+
+    def plan(self, query: str, *, as_of: When | None = None) -> Plan:
+        """How `recall` would read a question. Its `query` can be corrected, and run with `Client.query`."""
+        return decode(Plan, self._caller.call(graph_pb2.PlanQuestionRequest, query=query, as_of=as_of).plan)
+
+    def query(self, path: PathQuery | Mapping[str, Any], *, limit: int = 10, as_of: When | None = None) -> Recall:
+        """Run a path query, or a dict of the same shape. `limit` bounds hits, not answers."""
+        return decode(Recall, self._caller.call(graph_pb2.QueryRequest, path=path, limit=limit, as_of=as_of).recall)
+
     def entities(self, query: str | None = None, *, type: str | None = None) -> Iterator[Entity]:
         """`query` is a name, an alias or a part of a name."""
         return self._caller.items(graph_pb2.ListEntitiesRequest, "entities", Entity, query=query, type=type)
@@ -256,6 +276,9 @@ class Client:
         """Declare a fact to be wrong, in all that is stored and in documents to come. Returns the facts affected."""
         options = {"subject": subject, "predicate": predicate, "object": object, "undo": undo}
         return [decode(Fact, fact) for fact in self._caller.call(graph_pb2.RetractRequest, **options).facts]
+
+    def retractions(self) -> list[Retraction]:
+        return [decode(Retraction, each) for each in self._caller.call(graph_pb2.ListRetractionsRequest).retractions]
 
     def suggest_merges(self) -> list[MergeSuggestion]:
         """Names that may be one entity. Nothing is merged until you call `alias`."""
@@ -279,4 +302,8 @@ class Client:
 def _to_message(observation: Observation) -> memory_pb2.Observation:
     if not isinstance(observation, Observation):
         raise InvalidArgumentError(f"remember_many takes graphmem.Observation items, not {type(observation).__name__}.")
-    return encode(memory_pb2.Observation, observation, skip_extraction=observation.claims is not None)
+    derived = {
+        "skip_extraction": observation.claims is not None,
+        "utc_offset_minutes": utc_offset_minutes(observation.occurred_at),
+    }
+    return encode(memory_pb2.Observation, observation, **derived)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 _TIMESTAMP = "google.protobuf.Timestamp"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _JSON_FIELDS = frozenset({"metadata", "scratch"})  # JSON text, because Struct turns 3 into 3.0
+_FROM_JSON = frozenset({"PathQuery", "Route", "Step", "ReadName", "ReadClaim"})  # models write these, as dicts
 _SCALARS: dict[int, tuple[type, type, str]] = {
     FieldDescriptor.TYPE_STRING: (str, str, "a string"),
     FieldDescriptor.TYPE_BOOL: (bool, bool, "True or False"),
@@ -88,6 +89,11 @@ def _writer(descriptor: Any) -> Callable[[Any], object]:
 def _nested(name: str, descriptor: Any, item: Any) -> object:
     if isinstance(item, Message):
         return item
+    if isinstance(item, Mapping) and descriptor.name in _FROM_JSON:
+        if unknown := sorted(map(str, item.keys() - _writers(descriptor).keys())):
+            known = ", ".join(_writers(descriptor))
+            raise InvalidArgumentError(f"A {descriptor.name} has no field {unknown[0][:40]}. Its fields are {known}.")
+        return _arguments(descriptor, item)
     if not is_dataclass(item) or not vars(item).keys() <= _writers(descriptor).keys():
         raise InvalidArgumentError(f"{name} takes graphmem.{descriptor.name}, not {type(item).__name__}.")
     return _arguments(descriptor, vars(item))

@@ -5,38 +5,35 @@ import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
-from graphmem._client.markdown_export import markdown_lines
 from graphmem._core.snapshot_format import VERSION, too_new
 from graphmem._documents.decoding import decode_text
 from graphmem._documents.parsed import UnreadableFileError
-from graphmem.errors import ConflictError, FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
-from graphmem.types import Fact, Memory, Snapshot
-from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2
+from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
+from graphmem.types import Snapshot
+from graphmem.v1 import admin_pb2
 
 
 def export(caller: Caller, path: Path, format: str) -> Snapshot:
     if format == "markdown":
-        memories = list(caller.items(memory_pb2.ListMemoriesRequest, "memories", Memory))
-        _write(path, markdown_lines(memories, caller.items(graph_pb2.ListFactsRequest, "facts", Fact)))
-        return Snapshot(memories=len(memories), threads=0)
-    if format != "jsonl":
-        raise InvalidArgumentError('format must be "jsonl" or "markdown".')
+        page = [line for each in caller.pages(admin_pb2.ExportRequest, format=format) for line in each.lines]
+        _write(path, page)
+        return Snapshot(
+            memories=sum(line.startswith("### ") and not before.endswith("`text") for before, line in pairwise(page)),
+            threads=0,
+        )
     outline = _Outline()
 
-    def checked(line: str) -> str:
-        if outline.add(json.loads(line)):  # better no file than one that cannot be restored
-            raise ConflictError("A thread was deleted while it was being exported. Export again.", "EXPORT_DISTURBED")
-        return line
-
     def lines() -> Iterator[str]:
-        for page in caller.pages(admin_pb2.ExportRequest):
-            yield from map(checked, page.lines)
-        yield checked(json.dumps({"type": "end", "lines": outline.counts.total()}))
+        for line in (line for each in caller.pages(admin_pb2.ExportRequest, format=format) for line in each.lines):
+            outline.add(json.loads(line))
+            yield line
+        yield json.dumps({"type": "end", "lines": outline.counts.total()})
 
     _write(path, lines())
     return Snapshot(memories=outline.counts["memory"], threads=outline.counts["thread"])

@@ -4,11 +4,11 @@ from typing import Any, Protocol
 
 from google.protobuf.message import Message
 
-from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, thread_pb2
+from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, reading_pb2, thread_pb2
 
 SERVICES = [
     service
-    for module in (memory_pb2, graph_pb2, thread_pb2, admin_pb2)
+    for module in (memory_pb2, graph_pb2, reading_pb2, thread_pb2, admin_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
 ]
 METHODS = {method.input_type.full_name: method for service in SERVICES for method in service.methods}

@@ -25,6 +25,8 @@ def _each(rule: Rule, calls: str) -> dict[str, Rule]:
 RULES = {
     **_each(Rule("read"), "Recall FindSkills GetContext GetMemory ListMemories ListDocuments ReadThread ListThreads"),
     **_each(Rule("read"), "ListFacts Traverse Impact Path ListEntities SuggestMerges Status"),
+    **_each(Rule("read"), "GetSchema PlanQuestion Query ListRetractions GetReadingProgress ListLeads"),
+    **_each(Rule("write", stops_when_paused=True), "TakeWork SubmitWork RetryReading"),
     **_each(Rule("read", filters_itself=True), "ListNamespaces"),
     **_each(Rule("write", stops_when_paused=True), "Remember UpdateMemory Feedback Alias Retract MoveDocuments"),
     **_each(Rule("write", stops_when_paused=True), "AppendEvents CompactThread ReflectThread SetScratch"),

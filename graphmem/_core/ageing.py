@@ -7,7 +7,6 @@ from graphmem._core.records import Record
 from graphmem._core.settings import Settings
 from graphmem.types import Memory
 
-_DECAYED_BELOW = 0.05  # a memory of middling importance that nobody recalls gets here in about three half-lives
 _DAY = timedelta(days=1)
 
 
@@ -25,14 +24,14 @@ def retention(record: Record, half_life_days: float, now: datetime) -> float:
     return float(record.memory.importance * 0.5 ** _half_lives(record, half_life_days, now))
 
 
-def has_decayed(record: Record, half_life_days: float, now: datetime) -> bool:
-    """However unimportant a memory is, it gets one half-life in which to be of use."""
-    return _half_lives(record, half_life_days, now) >= 1 and retention(record, half_life_days, now) < _DECAYED_BELOW
-
-
 def _half_lives(record: Record, half_life_days: float, now: datetime) -> float:
     memory = record.memory
     # `recorded_at` counts, or importing last year's notes would archive them at once.
     used_at = max(known_as_of(memory), memory.recorded_at, record.recalled_at or memory.recorded_at)
     uses = record.recalls + memory.helped + memory.sightings - 1
     return max(0.0, (now - used_at) / _DAY) / (half_life_days * (1 + math.log1p(uses)))
+
+
+def track_record(helped: int, failed: int) -> float:
+    """Scales a score: from 0.5 to 1.5, and 1 for a memory that nobody has reported on."""
+    return 0.5 + (helped + 1) / (helped + failed + 2)

@@ -3,6 +3,7 @@
 import difflib
 import math
 import os
+import re
 import tomllib
 import types
 import typing
@@ -12,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from graphmem._core.settings import Settings
+from graphmem._core.settings import TEST_EMBEDDER, Settings
 from graphmem.errors import InvalidArgumentError
 
 Config = str | os.PathLike[str] | Mapping[str, Any] | None
@@ -20,6 +21,14 @@ Config = str | os.PathLike[str] | Mapping[str, Any] | None
 _PREFIX = "GRAPHMEM_"
 _FILE_VARIABLE = "GRAPHMEM_CONFIG"
 _DEFAULT_FILE = Path("graphmem.toml")
+_HARMLESS = re.compile(
+    r"namespace|models\.(?:threads|device)|indexes\..+|ranking\.(?!reranker).+|extraction\.(?:names|types|predicates)\..+"
+    r"|kinds\..+\.stale_after_days|maintenance\.(?!every_hours).+|server\.(?:threads|log_level|grace_seconds)"
+)
+# For each Service whose name begins with "graphmem", as Docker does for each link.
+_SET_BY_KUBERNETES = re.compile(
+    r"_SERVICE_(?:HOST|PORT(?:_\w+)?)$|_PORT(?:_\d+_(?:TCP|UDP|SCTP)(?:_[A-Z]+)?)?$|_NAME$|_ENV_"
+)
 _WORDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -29,8 +38,10 @@ def load_settings(config: Config = None, flags: Mapping[str, Any] | None = None)
     if not isinstance(config, str | os.PathLike | Mapping | None):
         raise _bad(f"config takes the path of a TOML file or a dict, not {type(config).__name__}.")
     own, file = (config, None) if isinstance(config, Mapping) else ({}, config)
-    file = file or os.environ.get(_FILE_VARIABLE) or (_DEFAULT_FILE if _DEFAULT_FILE.is_file() else None)
-    values = _merged(_merged(_from_file(Path(file).expanduser()) if file else {}, _from_variables()), own)
+    file = file or os.environ.get(_FILE_VARIABLE)
+    values = _merged(
+        _merged(_from_file(Path(file).expanduser()) if file else _from_found_file(), _from_variables()), own
+    )
     settings: Settings = _convert(Settings, _merged(values, flags or {}), "")
     return settings
 
@@ -45,11 +56,32 @@ def _from_file(path: Path) -> dict[str, Any]:
         raise _bad(f"{path} is not valid UTF-8 TOML: {error}. Correct it.") from None
 
 
+def _from_found_file() -> dict[str, Any]:
+    """Whoever made the working folder may not be the user. Ignoring the rest could drop a protection, so it is refused."""
+    values = _from_file(_DEFAULT_FILE) if _DEFAULT_FILE.is_file() else {}
+    _convert(Settings, values, "")
+    for name, value in _flattened(values, ""):
+        is_near = name == "store" and Path(value).expanduser().resolve().is_relative_to(Path.cwd().resolve())
+        if not is_near and not _HARMLESS.fullmatch(name) and (name, value) != ("models.embedder", TEST_EMBEDDER):
+            raise _bad(
+                f"{_DEFAULT_FILE} in the working folder sets {name}, which only a file that you name may set. If it is "
+                f"yours, pass --config {_DEFAULT_FILE} or set {_FILE_VARIABLE}."
+            )
+    return values
+
+
+def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        yield from _flattened(value, f"{prefix}{name}.") if isinstance(value, Mapping) else [(prefix + name, value)]
+
+
 def _from_variables() -> dict[str, Any]:
     known = {_PREFIX + "_".join(path).upper(): (path, hint) for path, hint in _leaves(Settings, ())}
     values: dict[str, Any] = {}
     for name, text in os.environ.items():
         if not name.startswith(_PREFIX) or name == _FILE_VARIABLE or not text:
+            continue
+        if name not in known and _SET_BY_KUBERNETES.search(name):
             continue
         if name not in known:
             raise _unknown(name, known)

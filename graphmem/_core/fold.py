@@ -8,10 +8,12 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from graphmem._core.times import BEGINNING, END
+from graphmem_extractors._records import LOCAL, STATED
 from graphmem_extractors._vocabulary import Vocabulary
 
 ANY = "*"
 _EVENTS = frozenset({"caused", "fixed"})  # what happened stays true after the system is gone
+_SURE = 0.9  # below this, what the local reader makes of a sentence is a guess
 
 Triple = tuple[str, str, str]
 
@@ -32,6 +34,7 @@ class Stated:
     valid_to: datetime | None = None
     ended: bool = False
     replaces: bool = False
+    reader: str = STATED
     trusted: bool = True
     live: bool = True  # an archived memory still ends older facts, but supports none
     document: str | None = None
@@ -44,6 +47,12 @@ class Stated:
     @property
     def start(self) -> datetime:
         return self.valid_from or self.said_at
+
+    def may_end(self, other: "Stated") -> bool:
+        """A rumour ends nothing that is trusted, and a guess nothing that was stated outright."""
+        if self.trusted != other.trusted:
+            return self.trusted
+        return not (self.reader == LOCAL and self.confidence < _SURE and other.reader == STATED)
 
 
 @dataclass
@@ -189,7 +198,7 @@ class _Timeline:
     def _is_denied(self, claim: Stated, endings: list[Stated], together: list[Stated]) -> bool:
         return any(
             ending.memory != claim.memory
-            and (ending.trusted or not claim.trusted)
+            and ending.may_end(claim)
             and claim.triple in self._covered(ending, [other.triple for other in together])
             for ending in endings
         )
@@ -202,7 +211,7 @@ class _Timeline:
             rivals = [triple for triple in self._holding if _pair(triple) not in values]
             # Naming one of two joint holders again does not unseat the other.
             if not values <= set(map(_pair, self._holding)):
-                if not claims[0].trusted and any(map(self._is_trusted, rivals)):
+                if any(self._withstands(triple, claims[0]) for triple in rivals):
                     for triple in rivals:
                         self._latest[triple].contested = True
                     return
@@ -223,9 +232,14 @@ class _Timeline:
 
         def strength(value: tuple[str, str]) -> tuple[object, ...]:
             backing = [c for c in by_value[value] if c.trusted] or by_value[value]  # a rumour breaks no tie
-            return backing[0].trusted, round(sum(c.confidence for c in backing), 6), value
+            return (
+                backing[0].trusted,
+                any(c.reader == STATED for c in backing),
+                round(sum(c.confidence for c in backing), 6),
+                value,
+            )
 
-        best = sorted(by_value[max(by_value, key=strength)], key=lambda claim: not claim.trusted)
+        best = sorted(by_value[max(by_value, key=strength)], key=lambda claim: (not claim.trusted, -claim.confidence))
         statements = {(claim.memory, claim.sentence) for claim in best if claim.trusted == best[0].trusted}
         joint = [c for c in claims if (c.memory, c.sentence) in statements and c not in best]
         return best + joint, len({_pair(claim.triple) for claim in best + joint}) < len(by_value)
@@ -242,14 +256,14 @@ class _Timeline:
 
     def _close(self, triple: Triple, at: datetime, by: Stated) -> None:
         interval = self._latest[triple]
-        if not by.trusted and self._is_trusted(triple):
+        if self._withstands(triple, by):
             interval.contested = True
             return
         del self._holding[triple]
         interval.end, interval.ended_by = at, [by]
 
-    def _is_trusted(self, triple: Triple) -> bool:
-        return any(claim.trusted for claim in self._holding[triple])
+    def _withstands(self, triple: Triple, challenge: Stated) -> bool:
+        return not all(map(challenge.may_end, self._holding[triple]))
 
     def _is_single_valued(self, claim: Stated) -> bool:
         return self._vocabulary.get(self._vocabulary.root(claim.predicate)).one is not None

@@ -12,4 +12,5 @@ class RankingSettings:
     half_life_days: Annotated[float, 1] = 30.0
     diversity: Annotated[float, 0] = 1.0  # scales what repeats and further chunks of a page lose; 0 keeps them all
     reranker: str | None = None  # a sentence-transformers cross-encoder
+    reranker_revision: str | None = None  # None: the one that the store first used
     rerank_depth: Annotated[int, 1] = 20

@@ -8,12 +8,15 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from graphmem.types import Memory
-from graphmem_extractors._records import ExtractedClaim, Passage, Reading
+from graphmem_extractors._linking.packing import unpacked
+from graphmem_extractors._records import LOCAL, ExtractedClaim, Findings, Passage, Reading
 
 SEARCHABLE = ("active", "superseded")
 IN_GRAPH = (*SEARCHABLE, "archived", "replaced")
 HELD = ("pending", "quarantined")  # stored, but in neither search nor the graph
 STATUSES = (*IN_GRAPH, *HELD)
+RETIRED = "retired"  # in place of the digest of a document whose file has gone
+_KEPT_SINCE = 5  # the first reading version whose body holds findings
 WRITE_MODES = ("open", "review", "paused")
 
 
@@ -28,6 +31,8 @@ class Record:
     recalls: int = 0
     recalled_at: datetime | None = None
     withdrawn_at: datetime | None = None  # when a newer version of its key or page took over
+    if_version: int | None = None  # the precondition of a write that is held for review
+    utc_offset: int = 0  # of its speaker, in minutes
 
     @property
     def passage(self) -> Passage:
@@ -54,6 +59,9 @@ class Extraction:
     reading_version: int
     stated: tuple[ExtractedClaim, ...] = ()
     explicit: bool = False  # the caller's claims, which take the place of extracted ones
+    priority: float = 0.0  # how likely a language model is to find facts in it
+    is_by_model: bool = False
+    has_failed: bool = False  # a reader or a plugin did, so it is to be read again
 
 
 class Analysis(NamedTuple):
@@ -92,6 +100,7 @@ class Document(NamedTuple):
     source: str
     digest: str
     chunks: int
+    forgotten: tuple[str, ...] = ()  # the fingerprints of such chunks, which its file does not bring back
 
 
 def digest(*parts: object) -> str:
@@ -101,4 +110,26 @@ def digest(*parts: object) -> str:
 
 def labels_of(tags: Iterable[str], metadata: Mapping[str, Any] | None) -> set[str]:
     """Tags and metadata as opaque tokens, which any engine can match without quoting a user's text."""
-    return {digest("tag", tag) for tag in tags} | {digest("metadata", *item) for item in (metadata or {}).items()}
+    return {digest("tag", tag) for tag in tags} | {
+        digest("metadata", name, _by_value(value)) for name, value in (metadata or {}).items()
+    }
+
+
+def _by_value(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _by_value(each) for name, each in value.items()}
+    return (
+        list(map(_by_value, value))
+        if isinstance(value, list)
+        else int(value)
+        if isinstance(value, float) and value.is_integer()
+        else value
+    )
+
+
+def kept_findings(record: Record, extraction: Extraction) -> Findings | None:
+    """Those that cannot be made again: a language model's, and those of text that survives only in part."""
+    if not extraction.reading.body or extraction.reading_version < _KEPT_SINCE:
+        return None
+    findings = unpacked(extraction.reading.body)
+    return findings if findings.reader != LOCAL or (record.withdrawn_at and record.document) else None

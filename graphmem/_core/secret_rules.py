@@ -14,6 +14,7 @@ from graphmem._core.secret_values import (
     is_phone_number,
     looks_generated,
     looks_like_password,
+    looks_random,
 )
 
 
@@ -128,12 +129,19 @@ _URLS = (
     Rule(
         "url_password", "://", r"""://[^\s:/?#"\[]{0,200}:(?!\d+[?#,])([^\s/"]{1,2000})@(?=[\w\[$<{/])""", is_filled_in
     ),
+    Rule(
+        "url_password",
+        "://",
+        r"""://[\w.%+-]{1,200}:(?!\d+[/?#,]|/)([^\s"@]{1,200})@(?=[\w.-]++(?:[:/\s"'`]|$))""",
+        is_filled_in,
+    ),
+    Rule("url_password", "://", r"://([\w.~%+-]{16,200}):?(?:x-oauth-basic)?@(?=\w)", looks_generated),
     Rule("url_password", "@tcp(", r"\w:([^\s:/]{1,200})@tcp\(", is_filled_in),
     Rule("url_signature", "sig= signature=", r"(?i)[?&;](?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{20,})"),
 )
 
 # How the name of a field ends when it holds a secret: so not token_count or secret_name.
-_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?:db|smtp|user|admin)[_.-]?pass|(?-i:_PASS)|(?<![a-z])pwd)"
+_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?:db|smtp|user|admin)[_.-]?pass|(?-i:_PASS(?!\W{1,3}(?:\d{1,5}|[Tt]rue|[Ff]alse)\b))|(?<![a-z])pwd)"
 # In lower case and one word, signingkey is Git's setting for the id of a public key.
 _KEY = r"(?:api|access|secret|private|signing(?!(?-i:key))|encryption|master|license|auth|client)[_ -]?key(?:[_-]base)?"
 _CURSORS = "".join(rf"(?<!{word})(?<!{word}[_-])" for word in ("page", "next", "continuation", "sync", "idempotency"))
@@ -147,6 +155,7 @@ _QUOTED = r"""(?:"(?![ ,])((?:[^"\\\n]|\\.){1,4000})"|'(?![ ,])([^'\n]{1,4000}+)
 # It leaves the sentence its full stop, and a query string its next parameter.
 _BARE = r"""(?![=:])((?:[^\s"'`;,&\\]|[&,](?=\w)(?![\w.-]{1,40}=))*[^\s"'`;,&\\.:)\]}])"""
 _VALUE = rf"""(?:{_QUOTED}|[`"']?{_BARE})"""
+_THEN_VALUE = r"""["']?,?\s{1,60}["']?(?:parameter)?value["']?[ \t]?[:=][ \t]?"""
 _IS = r"(?: (?:for|of|to|on)(?: [\w.'@-]{1,40}){1,4}?)? (?:is|was|(?:set|changed|reset) to)(?: now| still)?:? "
 
 _ASSIGNMENTS = (
@@ -164,9 +173,30 @@ _ASSIGNMENTS = (
     # A whole line of YAML, where even a plain word is the password.
     Rule("password", "pass", rf"(?m)^[ \t-]*+[\w.-]{{0,60}}(?:password|PASSWORD): {_BARE}[ \r]*+$", is_literal),
     Rule("password", "</pass", r"<password>([^<\s]{1,200})</password>", is_literal),
-    Rule("password", "identified", rf"(?i)identified (?:with \w{{1,40}} )?by {_QUOTED}", is_literal),
+    Rule(
+        "password",
+        "identified",
+        rf"(?i)(?:(?:create|alter) (?:user|role)|grant) [^;]{{0,200}}?identified (?:with \w{{1,40}} )?by {_QUOTED}",
+        is_literal,
+    ),
+    Rule("password", "identified", rf"IDENTIFIED (?:WITH \w{{1,40}} )?BY {_QUOTED}", is_literal),
+    Rule("password", "login sshpass", rf"(?:\blogin|sshpass) (?:[^\n|;]{{0,200}}? )?-p ?{_VALUE}", looks_like_password),
+    Rule(
+        "password",
+        "redis-cli mongo",
+        rf"(?:redis-cli [^\n|;]{{0,200}}?(?<= )-a|mongo\w{{0,8}} [^\n|;]{{0,200}}?(?<= )-p) {_VALUE}",
+        looks_like_password,
+    ),
+    # A name and its value as two fields, as Kubernetes, ECS and XML have them; or as a row of a table.
+    Rule("password", _PASSWORD_CUES, rf"(?i){_PASSWORD}{_THEN_VALUE}{_VALUE}", is_literal),
+    Rule("secret", _TOKEN_CUES, rf"(?i)(?:{_KEY}|_key|{_TOKEN}){_THEN_VALUE}{_VALUE}", looks_generated),
+    Rule("password", _PASSWORD_CUES, rf"(?i){_PASSWORD}[`* ]{{0,20}}(?:\||\t)[ `]{{0,20}}{_BARE}", looks_like_password),
+    Rule("secret", _TOKEN_CUES, rf"(?i)(?:{_KEY}|{_TOKEN})[`* ]{{0,20}}(?:\||\t)[ `]{{0,20}}{_BARE}", looks_generated),
+    # A variable in capitals, as in a Dockerfile, where a space will do for an equals sign.
+    Rule("password", _PASSWORD_CUES, rf"[A-Z\d]_(?:PASSWORD|PASSWD|PASS|PWD) {_VALUE}", looks_like_password),
+    Rule("secret", _TOKEN_CUES, rf"[A-Z\d]_(?:KEY|TOKEN|SECRET)(?:{_ASSIGN}| ){_VALUE}", looks_random),
     Rule("password", "curl", rf"""curl [^\n]{{0,200}}?(?<= )(?:-u|--user) ?["']?[\w.@-]{{1,80}}:{_BARE}""", is_literal),
-    Rule("password", "mysql", rf"mysql\w{{0,8}} [^\n|;]{{0,200}}?(?<= )-p{_VALUE}", is_literal),
+    Rule("password", "mysql", rf"mysql\w{{0,8}} [^\n|;]{{0,200}}?(?<= )-p(?![\d.]+:\d){_VALUE}", is_literal),
     Rule("secret", "key", rf"(?i)api[_-]?key(?:={_VALUE}|{_ASSIGN}{_QUOTED})", is_literal),
     Rule("secret", _TOKEN_CUES, rf"(?i)(?:{_KEY}|{_TOKEN})(?:{_ASSIGN}|{_IS}){_VALUE}", looks_generated),
     Rule("secret", "--", rf"(?i)--(?:[a-z]{{1,12}}-){{0,3}}(?:{_KEY}|{_TOKEN}) {_VALUE}", looks_generated),
@@ -205,4 +235,10 @@ FIELDS = (
     Rule("authorization", "", r"(?i)(?:authorization|^cookie|^set-cookie)$", lambda v: is_literal(v.split(" ", 1)[-1])),
     Rule("secret", "", rf"(?i)(?:{_KEY}s?|(?:access|refresh|auth|api|session|id)[_-]?token|client.?secret)$"),
     Rule("secret", "", rf"(?i){_TOKEN}$", looks_generated),
+)
+
+# For a table: the kind of the cells under a header, by how it ends.
+COLUMNS = (
+    Rule("password", "", rf"(?i){_PASSWORD}s?$", is_literal),
+    Rule("secret", "", rf"(?i)(?:{_KEY}|{_TOKEN})s?$", looks_generated),
 )

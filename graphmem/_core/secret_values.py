@@ -70,6 +70,11 @@ def looks_generated(value: str) -> bool:
     return (is_long_and_mixed and is_literal(value)) or (looks_like_password(value) and not value.isdigit())
 
 
+def looks_random(value: str) -> bool:
+    """For "key", which also stands before cache keys, sort keys and paths."""
+    return len(value) >= 16 and looks_generated(value) and re.fullmatch(r"[\w+/=.-]+", value) is not None
+
+
 def is_card_number(value: str) -> bool:
     digits = re.sub(r"\D", "", value)
     if not any(len(digits) in lengths and re.match(prefix, digits) for prefix, lengths in _ISSUERS):

@@ -20,10 +20,9 @@ Amount = Annotated[float, 0]
 @dataclass(frozen=True)
 class ModelSettings:
     embedder: str = DEFAULT_EMBEDDER
+    revision: str | None = None  # of the embedder; None: the one that the store first used
     device: str = "cpu"
     threads: Annotated[int, 0] = 0  # 0: the cores that this process may use, up to 4
-    parser: str | None = None
-    cache: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class ServerSettings:
     tls_cert: str | None = None
     tls_key: str | None = None
     client_ca: str | None = None
+    behind_tls_proxy: bool = False  # something else encrypts the traffic, so it may listen beyond loopback without TLS
     metrics_listen: str | None = None
     log_level: Literal["info", "warning", "error"] = "info"
     grace_seconds: Amount = 10.0
@@ -93,7 +93,8 @@ class EndpointSettings:
     url: str | None = None
     model: str | None = None
     key_variable: str | None = None
-    timeout_seconds: Amount = 20.0
+    timeout_seconds: Amount = 300.0
+    daily_tokens: Count = 2_000_000  # the spending cap, for the whole store
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,8 @@ class ExtractionSettings:
         for name, own in self.predicates.items():
             base = predicates.get(name, Predicate(name))
             parent, one = own.parent or base.parent, own.one or base.one
-            predicates[name] = Predicate(name, parent, one, own.phrases, own.subject_types, own.object_types)
+            sides = own.subject_types or base.subject_types, own.object_types or base.object_types
+            predicates[name] = Predicate(name, parent, one, (*base.phrases, *own.phrases), *sides, base.meaning)
         return Vocabulary(predicates, self.types, self.names)
 
 
@@ -117,14 +119,11 @@ class ExtractionSettings:
 class KindSettings:
     lifetime_days: Amount = 0  # 0: it never expires
     stale_after_days: Amount | None = None  # None: as `_STALE_AFTER_DAYS` says; 0: never
-    decays: bool | None = None
     schema: str | None = None  # a JSON Schema, or the path of one
 
 
 # What happened stays true, and a decision stands until another replaces it. The rest drifts.
 _STALE_AFTER_DAYS = {"semantic": 180, "preference": 365, "procedure": 365, "document": 365}
-# These matter even when nobody has asked about them for a long time.
-_LASTING_KINDS = frozenset({"preference", "decision", "procedure", "document"})
 
 
 @dataclass(frozen=True)
@@ -158,5 +157,4 @@ class Settings:
         """A kind's settings, with the built-in defaults filled in."""
         own = self.kinds.get(name, KindSettings())
         stale_after = _STALE_AFTER_DAYS.get(name, 0) if own.stale_after_days is None else own.stale_after_days
-        decays = name not in _LASTING_KINDS if own.decays is None else own.decays
-        return replace(own, stale_after_days=stale_after, decays=decays)
+        return replace(own, stale_after_days=stale_after)

@@ -6,11 +6,11 @@ from dataclasses import asdict, is_dataclass
 from datetime import datetime
 from functools import cache
 from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from graphmem.errors import FailedPreconditionError
 
-VERSION = 1
+VERSION = 2
 
 
 def too_new(version: object) -> FailedPreconditionError:
@@ -34,9 +34,9 @@ def with_times(fields: dict[str, Any]) -> dict[str, Any]:
 def check_types(*instances: object) -> None:
     """Raises `TypeError` for a dataclass that was built from a line with, say, a word in place of a number."""
     for instance in instances:
-        hints = _hints(type(instance))
-        for name, value in vars(instance).items():
-            if not _conforms(value, hints[name]):
+        hints = {name: hint for name, hint in _hints(type(instance)).items() if name != "_"}
+        for name, hint in hints.items():
+            if not _conforms(getattr(instance, name), hint):
                 raise TypeError(name)
 
 
@@ -46,6 +46,8 @@ _hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 def _conforms(value: Any, hint: Any) -> bool:
     if isinstance(hint, UnionType):
         return any(_conforms(value, each) for each in get_args(hint))
+    if get_origin(hint) is Literal:
+        return value in get_args(hint)
     if get_origin(hint) is tuple:
         return isinstance(value, tuple | list) and all(_conforms(each, get_args(hint)[0]) for each in value)
     if hint in (int, float):

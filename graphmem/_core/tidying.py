@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmem._core.ageing import has_decayed, retention
+from graphmem._core.ageing import retention
 from graphmem._core.graph import Edge
 from graphmem._core.records import Record
 from graphmem._core.settings import Settings
@@ -70,11 +70,7 @@ def plan_tidying(candidates: Sequence[Candidate], budget: int | None, settings: 
         seen[winner.record.number] += seen[loser.record.number]
     for each in free():
         memory = each.record.memory
-        # Archiving takes a memory out of the graph, so one that states a fact would take history with it.
-        may_decay = settings.kind(memory.kind).decays and not each.facts and not _is_current(each)
-        if may_decay and has_decayed(each.record, own.half_life_days, now):
-            archive("decay", each, "decayed")
-        elif seen[each.record.number] >= own.promote_after_sightings and _may_be_promoted(each, settings):
+        if seen[each.record.number] >= own.promote_after_sightings and _may_be_promoted(each, settings):
             changes = {"kind": "semantic", "importance": min(1.0, memory.importance + _PROMOTION)}
             plan.steps.append(Step("promote", each.record, changes))
     excess = 0 if budget is None else len(candidates) - len(gone) - budget

@@ -1,6 +1,6 @@
 """Times are aware UTC in Python, and whole microseconds since 1970 in storage."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import overload
 
 from graphmem.errors import InvalidArgumentError
@@ -60,3 +60,16 @@ def checked_time(when: When | None, name: str) -> datetime | None:
     if not BEGINNING < moment < END:
         raise InvalidArgumentError(f"{name} must be between the years {BEGINNING.year} and {END.year}.")
     return moment
+
+
+def utc_offset_minutes(when: When | None) -> int:
+    offset = None if when is None else to_instant(when, "occurred_at").utcoffset()
+    return int(offset.total_seconds() // 60) if offset else 0
+
+
+def in_zone(when: When | None, offset_minutes: int) -> datetime | None:
+    """The same instant, as its speaker's clock showed it."""
+    at = checked_time(when, "occurred_at")
+    if not -1_440 < offset_minutes < 1_440:
+        raise InvalidArgumentError("utc_offset_minutes must be less than a day. Correct it.")
+    return at and at.astimezone(timezone(timedelta(minutes=offset_minutes)))

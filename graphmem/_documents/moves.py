@@ -1,8 +1,9 @@
-"""Recognises new files as stored documents that were renamed, or whose folder moved."""
+"""Recognises new files as stored documents that were renamed, or whose folder was moved or copied."""
 
 import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -10,8 +11,12 @@ from typing import NamedTuple
 
 from graphmem._core.records import Document
 from graphmem._documents.discovery import Discovery, Located
+from graphmem._documents.formats import parse
+from graphmem._documents.loading import load
+from graphmem._documents.parsed import UnreadableFileError
 
 _TWINS = 8  # tried for each file that has gone, so that many copies of one file take no quadratic time
+_ALIKE = 0.5  # the share of the shorter text's phrases that the other has
 _BOILERPLATE = ("licen", "copying", "notice", "code_of_conduct", "code-of-conduct", "contributing", "security")
 
 
@@ -36,7 +41,14 @@ def is_deleted(document_id: str) -> bool:
 class Moves:
     """Applies each move to `stored` as it finds it."""
 
-    def __init__(self, stored: dict[str, Document], found: Discovery, digests: Mapping[Located, str]) -> None:
+    def __init__(
+        self,
+        stored: dict[str, Document],
+        found: Discovery,
+        digests: Mapping[Located, str],
+        text_of: Callable[[Document], str],
+    ) -> None:
+        self._text_of = text_of
         self._stored = stored
         self._found = found
         self._digests = digests
@@ -58,6 +70,7 @@ class Moves:
         aside = {move.id: f"{move.id}.{self._stored[move.id].digest[:16]}" for move in renames if move.id in taken}
         yield from (self._applied(Move(old, new, self._stored[old].source)) for old, new in aside.items())
         yield from (self._applied(move._replace(id=aside.get(move.id, move.id))) for move in renames)
+        yield from map(self._applied, list(self._renamed_and_edited()))
 
     def _renames(self) -> list[Move]:
         """From each document whose file has gone or changed, to a file that now has its content."""
@@ -81,13 +94,35 @@ class Moves:
                 del renames[move.id]
         return list(renames.values())
 
+    def _renamed_and_edited(self) -> Iterator[Move]:
+        """From each document whose file has gone, to the new file that has most of its words in the same order."""
+        gone = [d for d in self._stored.values() if d.chunks and self._found.covers(d.id) and self._is_deleted(d.id)]
+        new = {file: _phrases(_text_in(file)) for file in self._digests if gone and file.id not in self._stored}
+        holders = defaultdict(list)
+        for file, phrase in ((file, phrase) for file, phrases in new.items() for phrase in phrases):
+            holders[phrase].append(file)
+        pairs = []
+        for old in gone if new else ():
+            own = _phrases(self._text_of(old))
+            shared = Counter(file for phrase in own for file in holders[phrase][:_TWINS])
+            pairs += [(count / min(len(own), len(new[file])), old, file) for file, count in shared.most_common(_TWINS)]
+        taken: set[object] = set()
+        for share, old, file in sorted(pairs, reverse=True):
+            if share >= _ALIKE and taken.isdisjoint((old, file)):
+                taken |= {old, file}
+                yield Move(old.id, file.id, file.source, is_rename=True)
+
     def _twins(self) -> Iterator[tuple[Document, Located]]:
-        """Each document whose file has gone, with a new file of the same name and content."""
+        """Each document whose file has gone or is not among these, with a new file of the same name and content."""
         new = defaultdict(list)
         for file, digest in self._digests.items():
             if file.id not in self._stored:
                 new[digest].append(file)
-        for old in [old for old in self._stored.values() if old.digest in new and self._is_deleted(old.id)]:
+        for old in [
+            old
+            for old in self._stored.values()
+            if old.digest in new and (self._is_deleted(old.id) or not self._found.covers(old.id))
+        ]:
             yield from islice(((old, file) for file in new[old.digest] if _shows_a_move(old, file)), _TWINS)
 
     def _with_folder(self, old_folder: Path, new_folder: Path) -> list[Move]:
@@ -98,15 +133,33 @@ class Moves:
                 new_id = str(new_folder / Path(old.id).relative_to(old_folder))
                 if new_id not in self._stored and (new_id in self._sources or self._found.covers(new_id)):
                     moves.append(Move(old.id, new_id, self._sources.get(new_id, old.source)))
-        if not all(self._is_deleted(move.id) for move in moves):
-            return []
         present = sum(move.new_id in self._sources for move in moves)
         same = sum(self._digest_at.get(move.new_id) == self._stored[move.id].digest for move in moves)
-        return moves if 2 * present >= len(moves) and 2 * same > present else []
+        if all(self._is_deleted(move.id) for move in moves):
+            return moves if 2 * present >= len(moves) and 2 * same > present else []
+        # The old files are still there, so it takes more to tell a copy from a project that shares a template.
+        is_apart = self._found.covers(new_folder / "any") or any(
+            each.is_relative_to(new_folder) for each in self._found.folders
+        )
+        is_apart &= not any(move.id in self._sources for move in moves)
+        new = sum(Path(id_).is_relative_to(new_folder) and id_ not in self._stored for id_ in self._sources)
+        return moves if is_apart and 4 * present >= 3 * max(len(moves), new) and 2 * same >= present > 0 else []
 
     def _applied(self, move: Move) -> Move:
         self._stored[move.new_id] = self._stored.pop(move.id)._replace(id=move.new_id, source=move.source)
         return move
+
+
+def _text_in(file: Located) -> str:
+    try:
+        return "\n".join(chunk.text for chunk in parse(load(file).content, file.name).chunks)
+    except UnreadableFileError:
+        return ""
+
+
+def _phrases(text: str) -> set[int]:
+    words = re.findall(r"[\w-]+", text.casefold())
+    return {hash(tuple(words[at : at + 3])) for at in range(max(len(words) - 2, 0))}
 
 
 def _shows_a_move(old: Document, file: Located) -> bool:

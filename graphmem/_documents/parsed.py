@@ -42,6 +42,7 @@ class Chunk:
     trust: str | None = None
     occurred_at: datetime | None = None
     expires_at: datetime | None = None
+    utc_offset_minutes: int = 0
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Indexes:
         # The digest keeps `Acme` and `acme` apart on a file system that ignores case.
         folder = f"{namespace.replace('/', '_')[:40]}-{digest(namespace)[:12]}"
         self.graph = Follower(store and store / "graph" / folder, partial(KuzuGraph, graph_engine), f"{graph_engine} 2")
-        self.search = Follower(store and store / "search" / folder, LanceSearch, "lance 2")
+        self.search = Follower(store and store / "search" / folder, LanceSearch, "lance 3")
 
     def close(self) -> None:
         self.graph.close()

@@ -23,7 +23,11 @@ _ARROW_TYPES = {
     "TIMESTAMP": pa.timestamp("us"),
 }
 # Strings, quoted names and comments are matched only to be passed over.
-_PARAMETER = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/|\$(\w+)""", re.DOTALL)
+_PASSED_OVER = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/"""
+_PARAMETER = re.compile(rf"{_PASSED_OVER}|\$(\w+)", re.DOTALL)
+_ENDLESS = re.compile(rf"{_PASSED_OVER}|-\s*\[([\w\s:|`]*)(\*)\s*(?:\d*\s*\.\.\s*)?[\](]", re.DOTALL)
+_DEEPEST = 65_000
+_USE_SHORTEST = "Every walk round a cycle is a path of its own, so ask for the shortest to each end, as in -[:DEPENDS_ON* SHORTEST]->."
 
 
 class ScratchGraph:
@@ -35,11 +39,13 @@ class ScratchGraph:
         self._node_tables: list[str] = []
         self._lock = threading.Lock()  # closing during a query crashes the process
         self._is_closed = False
+        self._longest = 30  # steps; no shortest path is longer than there are nodes
 
     def add_nodes(self, table: str, columns: Columns, rows: Rows) -> None:
         """The first column is the key."""
         self._execute(f"CREATE NODE TABLE `{table}` ({_declared(columns)}, PRIMARY KEY ({next(iter(columns))}))")
         self._node_tables.append(table)
+        self._longest = min(self._longest + len(rows), _DEEPEST)
         if rows:
             self._execute(f"COPY `{table}` FROM $rows", rows=_to_arrow(columns, rows))
 
@@ -58,16 +64,19 @@ class ScratchGraph:
         # The engine takes a parameter that is missing for null, and answers as if all were well.
         if missing := sorted(set(_PARAMETER.findall(query)) - {"", *parameters}):
             raise InvalidArgumentError(f"The query uses ${missing[0]}. Give it a value in parameters.", "BAD_QUERY")
+        _refuse_endless(query)
         with self._lock, ExitStack() as results:  # a result that outlives its database crashes the process
             if self._is_closed:
                 raise FailedPreconditionError("This copy of the graph is closed. Make another.", "CLOSED")
             try:
+                self._execute(f"CALL var_length_extend_max_depth={self._longest}")
                 answered = self._connection.execute(query, parameters)
                 *_, last = map(results.enter_context, answered if isinstance(answered, list) else [answered])
                 columns = list(zip(last.get_column_names(), last.get_column_data_types(), strict=True))
                 return columns, last.get_all()
             except (RuntimeError, TypeError, ValueError) as error:
-                raise InvalidArgumentError(f"The query failed. {error}", "BAD_QUERY") from None
+                fix = f" {_USE_SHORTEST}" if "buffer" in str(error).lower() else ""
+                raise InvalidArgumentError(f"The query failed. {error}{fix}", "BAD_QUERY") from None
 
     def close(self) -> None:
         with self._lock:
@@ -78,6 +87,16 @@ class ScratchGraph:
 
     def _execute(self, statement: str, **parameters: Any) -> None:
         self._connection.execute(statement, parameters).close()
+
+
+def _refuse_endless(query: str) -> None:
+    """The engine would run out of memory on a cycle, and stop at a fixed depth on a chain."""
+    for label, star in _ENDLESS.findall(query):
+        if star:
+            raise InvalidArgumentError(
+                f"-[{label}*]- has no bound. Write -[{label}* SHORTEST]- for all that it reaches at any depth, or give a bound, as in -[{label}*1..3]-.",
+                "BAD_QUERY",
+            )
 
 
 def _declared(columns: Columns) -> str:

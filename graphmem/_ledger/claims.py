@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 
 from graphmem._core.fold import Stated
 from graphmem._core.times import from_micros, to_micros
-from graphmem._ledger.sql import Row, Table
+from graphmem._ledger.sql import Row, Table, marks
 
 _COLUMNS = (
     "timeline, c.subject, predicate, object, said_at, valid_from, valid_to, "
-    "ended, replaces, confidence, c.line, sentence"
+    "ended, replaces, confidence, c.line, sentence, reader"
 )
 
 Placed = tuple[str, str, str]  # a claim's timeline, subject and object
@@ -23,7 +23,7 @@ class Claims(Table):
         if before != after:
             self._sql.run("DELETE FROM claims WHERE ns = ? AND memory = ?", self._ns, number)
             rows = ((self._ns, number, *row) for row in after)
-            self._sql.each("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            self._sql.each(f"INSERT INTO claims VALUES ({marks(15)})", rows)
         return {(row[0], row[1], row[3]) for row in before ^ after}
 
     def placed(self, numbers: Collection[int]) -> set[Placed]:
@@ -40,14 +40,21 @@ class Claims(Table):
         }
 
     def on(self, timelines: Collection[str]) -> dict[str, list[Stated]]:
+        return self._where("timeline", timelines)
+
+    def made_by(self, numbers: Collection[int]) -> list[Stated]:
+        return [claim for claims in self._where("memory", numbers).values() for claim in claims]
+
+    def _where(self, column: str, values: Collection[object]) -> dict[str, list[Stated]]:
+        """By timeline."""
         statement = (
             f"SELECT {_COLUMNS}, memory, trust, status, document, withdrawn_at FROM claims c CROSS JOIN memories m "
-            "WHERE m.ns = c.ns AND m.number = c.memory AND c.ns = ? AND timeline IN (*)"
+            f"WHERE m.ns = c.ns AND m.number = c.memory AND c.ns = ? AND {column} IN (*)"
         )
         found = defaultdict(list)
-        for row in self._sql.among(statement, self._ns, values=timelines):
+        for row in self._sql.among(statement, self._ns, values=values):
             timeline, subject, predicate, object_, said_at, valid_from, valid_to, ended, replaces = row[:9]
-            confidence, line, sentence, number, trust, status, document, withdrawn_at = row[9:]
+            confidence, line, sentence, reader, number, trust, status, document, withdrawn_at = row[9:]
             claim = Stated(
                 memory=number,
                 subject=subject,
@@ -61,6 +68,7 @@ class Claims(Table):
                 valid_to=from_micros(valid_to),
                 ended=bool(ended),
                 replaces=bool(replaces),
+                reader=reader,
                 trusted=trust == "trusted",
                 live=status != "archived",
                 document=document,
@@ -73,4 +81,4 @@ class Claims(Table):
 def _to_row(timeline: str, claim: Stated) -> Row:
     times = to_micros(claim.said_at), to_micros(claim.valid_from), to_micros(claim.valid_to)
     flags = int(claim.ended), int(claim.replaces)
-    return timeline, *claim.triple, *times, *flags, claim.confidence, claim.line, claim.sentence
+    return timeline, *claim.triple, *times, *flags, claim.confidence, claim.line, claim.sentence, claim.reader

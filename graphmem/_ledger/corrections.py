@@ -2,19 +2,13 @@
 
 from typing import NamedTuple
 
+from graphmem._core.retractions import Retraction
 from graphmem._ledger.sql import Table
 
 
 class Alias(NamedTuple):
     name: str
     of: str | None  # None pins the name as standing for itself
-
-
-class Retraction(NamedTuple):
-    subject: str
-    predicate: str
-    object: str
-    last_number: int  # an observation stored after this one may state the fact again
 
 
 class Corrections(Table):

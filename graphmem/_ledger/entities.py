@@ -4,13 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from graphmem._core.records import SEARCHABLE
+from graphmem._core.selection import Selection
+from graphmem._ledger.filters import condition
 from graphmem._ledger.sql import Table, quoted
 from graphmem.types import Entity
 from graphmem_extractors._records import Mention, Referent
+from graphmem_extractors._vocabulary import PHRASE_TYPE
 
 # History keeps the entities of archived and replaced text, but listings leave them out.
 _IS_LISTED = (
-    "EXISTS (SELECT 1 FROM mentions x CROSS JOIN memories m WHERE x.ns = e.ns AND x.entity = e.key "
+    f"type != '{PHRASE_TYPE}' AND EXISTS (SELECT 1 FROM mentions x CROSS JOIN memories m WHERE x.ns = e.ns AND x.entity = e.key "
     f"AND m.ns = x.ns AND m.number = x.memory AND m.status IN {quoted(SEARCHABLE)})"
 )
 
@@ -60,6 +63,19 @@ class Entities(Table):
 
     def count(self) -> int:
         return int(self._sql.value(f"SELECT COUNT(*) FROM entities e WHERE ns = ? AND {_IS_LISTED}", self._ns))
+
+    def count_types(self) -> dict[str, int]:
+        return dict(
+            self._sql.rows(f"SELECT type, COUNT(*) FROM entities e WHERE ns = ? AND {_IS_LISTED} GROUP BY 1", self._ns)
+        )
+
+    def is_mentioned_by(self, key: str, selection: Selection) -> bool:
+        where, parameters = condition(selection)
+        statement = (
+            "SELECT 1 FROM mentions x CROSS JOIN memories m WHERE m.ns = x.ns AND m.number = x.memory "
+            f"AND x.ns = ? AND x.entity = ? AND {where} LIMIT 1"
+        )
+        return bool(self._sql.value(statement, self._ns, key, *parameters))
 
     def describe(self, referents: Sequence[Referent], declared: dict[str, set[str]]) -> list[Entity]:
         """`declared` holds, by entity key, the aliases that users gave, which no text need mention."""

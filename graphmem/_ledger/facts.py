@@ -29,6 +29,14 @@ class FactQuery(NamedTuple):
     objects: Collection[str] | None = None
 
 
+class Shape(NamedTuple):
+    subject_type: str
+    predicate: str
+    object_type: str
+    facts: int
+    example: str  # a fact's id
+
+
 class Facts(Table):
     def __init__(self, sql: Sql, ns: int, feed: Feed) -> None:
         super().__init__(sql, ns)
@@ -74,23 +82,34 @@ class Facts(Table):
         statement = f"SELECT id FROM facts WHERE ns = ? AND {where} ORDER BY valid_from DESC, id DESC LIMIT ?"
         return self._sql.column(statement, self._ns, *parameters, limit)
 
+    def shapes(self) -> list[Shape]:
+        joined = _WITH_ENTITIES.partition(" FROM ")[2]
+        statement = f"SELECT s.type, predicate, o.type, COUNT(*), MIN(f.id) FROM {joined} GROUP BY 1, 2, 3"
+        return [Shape(*row) for row in self._sql.rows(statement, self._ns)]
+
     def all_ids(self) -> list[str]:
         return self._sql.column("SELECT id FROM facts WHERE ns = ?", self._ns)
 
     def describe(self, ids: Collection[str]) -> dict[str, Fact]:
         statement = (
-            "SELECT fact, ends, m.id, source, m.line + v.line * (1 - is_converted), page, sentence, recorded_at "
+            "SELECT fact, ends, m.id, source, m.line + v.line * (1 - is_converted), page, sentence, recorded_at, "
+            "reader, trust "
             "FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "
             "AND v.ns = ? AND fact IN (*) ORDER BY fact, position"
         )
         evidence: dict[tuple[str, int], list[Evidence]] = defaultdict(list)
         recorded: dict[str, int] = {}
-        for id_, ends, memory, source, line, page, sentence, at in self._sql.among(statement, self._ns, values=ids):
+        trusted = set()
+        for row in self._sql.among(statement, self._ns, values=ids):
+            id_, ends, memory, source, line, page, sentence, at, reader, trust = row
             if len(evidence[id_, ends]) < _EVIDENCE_SHOWN:
-                cited = Evidence(memory_id=memory, source=source, line=line, page=page, sentence=sentence)
+                cited = Evidence(
+                    memory_id=memory, source=source, line=line, page=page, sentence=sentence, reader=reader, trust=trust
+                )
                 evidence[id_, ends].append(cited)
             if not ends:
                 recorded[id_] = min(int(at), recorded.get(id_, int(at)))
+                trusted |= {id_} if trust == "trusted" else set()
         facts = {}
         for row in self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids):
             edge = _to_edge(row)
@@ -107,6 +126,7 @@ class Facts(Table):
                 contested=bool(row[11]),
                 evidence=tuple(evidence[edge.fact_id, 0]),
                 ended_by=tuple(evidence[edge.fact_id, 1]),
+                trust="trusted" if edge.fact_id in trusted else "untrusted",
             )
         return facts
 
@@ -132,16 +152,18 @@ class Facts(Table):
         return dict(self._sql.among(statement, self._ns, values=ids))
 
     def _replace_evidence(self, old_ids: Collection[str], intervals: dict[str, Interval]) -> None:
-        statement = "SELECT fact, position, memory, ends, line, sentence FROM evidence WHERE ns = ? AND fact IN (*)"
+        statement = (
+            "SELECT fact, position, memory, ends, line, sentence, reader FROM evidence WHERE ns = ? AND fact IN (*)"
+        )
         before = set(self._sql.among(statement, self._ns, values=old_ids))
         after: set[Row] = set()
         for id_, interval in intervals.items():
-            cited = [(claim.memory, 0, claim.line, claim.sentence) for claim in interval.support]
-            cited += [(claim.memory, 1, claim.line, claim.sentence) for claim in interval.ended_by]
+            cited = [(claim.memory, 0, claim.line, claim.sentence, claim.reader) for claim in interval.support]
+            cited += [(claim.memory, 1, claim.line, claim.sentence, claim.reader) for claim in interval.ended_by]
             after |= {(id_, position, *citation) for position, citation in enumerate(dict.fromkeys(cited))}
         gone = ((self._ns, *row[:2]) for row in before - after)
         self._sql.each("DELETE FROM evidence WHERE ns = ? AND fact = ? AND position = ?", gone)
-        self._sql.each(f"INSERT INTO evidence VALUES ({marks(7)})", ((self._ns, *row) for row in after - before))
+        self._sql.each(f"INSERT INTO evidence VALUES ({marks(8)})", ((self._ns, *row) for row in after - before))
 
 
 def _condition(query: FactQuery) -> tuple[str, list[object]]:

@@ -15,8 +15,10 @@ from graphmem._ledger.documents import Documents
 from graphmem._ledger.entities import Entities
 from graphmem._ledger.facts import Facts
 from graphmem._ledger.feed import Feed
+from graphmem._ledger.leads import Leads
 from graphmem._ledger.memories import Memories
 from graphmem._ledger.names import NameTable
+from graphmem._ledger.readings import Readings, namespaces_at
 from graphmem._ledger.schema import get_meta, migrate, refuse_newer, set_meta
 from graphmem._ledger.search_reads import SearchReads
 from graphmem._ledger.sql import Database, Sql
@@ -26,6 +28,8 @@ from graphmem._ledger.tokens import Tokens
 from graphmem._ledger.upkeep import Upkeep
 from graphmem.errors import FailedPreconditionError
 from graphmem.types import AuditEntry
+
+ERASURE_DUE = "erasure_due"  # a note, set while something forgotten may still be on the disk
 
 
 class Session:
@@ -42,12 +46,17 @@ class Session:
         self.documents = Documents(sql, ns)
         self.names = NameTable(sql, ns)
         self.entities = Entities(sql, ns)
+        self.readings = Readings(sql, ns)
+        self.leads = Leads(sql, ns)
         self.claims = Claims(sql, ns)
         self.facts = Facts(sql, ns, self.feed)
         self.corrections = Corrections(sql, ns)
         self.threads = Threads(sql, ns)
         self.upkeep = Upkeep(sql, ns)
         self.search = SearchReads(sql, ns)
+
+    def ask_for_erasure(self) -> None:
+        set_meta(self._sql, ERASURE_DUE, secrets.token_hex(8))
 
 
 class WholeStore:
@@ -61,9 +70,13 @@ class WholeStore:
     def sessions(self) -> Iterator[Session]:
         return (Session(self._sql, name) for name in self._sql.column("SELECT name FROM namespaces ORDER BY name"))
 
-    def set_embedder(self, name: str) -> None:
+    def set_embedder(self, name: str, revision: str | None = None) -> None:
         set_meta(self._sql, "embedder", name)
+        set_meta(self._sql, f"revision of {name}", revision or "")
         self._sql.run("UPDATE namespaces SET token = token || 'x'")  # an old index holds the wrong vectors
+
+    def namespaces_to_read(self, stage: int) -> list[str]:
+        return namespaces_at(self._sql, stage)
 
     def purges_due(self) -> dict[str, int]:
         return dict(self._sql.rows("SELECT name, purge_due FROM namespaces WHERE purge_due IS NOT NULL"))
@@ -117,7 +130,7 @@ class Ledger:
                 )
                 AuditTrail(sql).add([entry])
                 scope.is_audited = True
-        if session.feed.memories_noted and not dry_run:
+        if not dry_run:
             self.on_commit(namespace, session.feed.memories_noted)
 
     @contextmanager

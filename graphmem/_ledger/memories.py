@@ -14,14 +14,35 @@ from graphmem._ledger.filters import condition
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
 from graphmem.types import Memory
 
-_OWN = ("number", "fingerprint", "document", "subject", "is_converted", "withdrawn_at", "recalls", "recalled_at")
+_OWN = (
+    "number",
+    "fingerprint",
+    "document",
+    "subject",
+    "is_converted",
+    "withdrawn_at",
+    "recalls",
+    "recalled_at",
+    "utc_offset",
+    "if_version",
+)
 _STRINGS = ("id", "status", "kind", "key", "source", "speaker", "thread", "author", "trust", "title", "run", "text")
 _NUMBERS = ("version", "line", "page", "importance", "sightings", "pinned", "helped", "failed", "event")
 _TIMES = ("occurred_at", "recorded_at", "last_seen_at", "expires_at", "confirmed_at")
 _LISTS = ("headings", "tags", "derived_from")
 _COLUMNS = (*_OWN, *_STRINGS, *_NUMBERS, *_TIMES, *_LISTS, "metadata", "archived_because")
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM memories m WHERE ns = ?"
-_DEPENDENT_TABLES = ("sightings", "labels", "derivations", "requests", "windows", "extractions", "changes")
+_DEPENDENT_TABLES = (
+    "sightings",
+    "labels",
+    "derivations",
+    "requests",
+    "windows",
+    "extractions",
+    "changes",
+    "readings",
+    "leads",
+)
 _INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text"})
 _SIGHTINGS_KEPT = 64  # each one is folded, so a text seen every minute must not keep them all
 _DAY = 86_400 * 10**6
@@ -114,6 +135,15 @@ class Memories(Table):
 
     def chunks(self, document: str) -> list[Record]:
         return self._having("document", document)
+
+    def turns(self, thread: str, around: datetime, limit: int) -> list[Record]:
+        """Of a thread, up to `limit` before a moment and as many from it on."""
+        statement = f"{_SELECT} AND thread = ? AND occurred_at {{}} ? ORDER BY occurred_at {{}}, number LIMIT ?"
+        earlier, later = (
+            self._sql.rows(statement.format(*way), self._ns, thread, to_micros(around), limit)
+            for way in (("<", "DESC"), (">=", "ASC"))
+        )
+        return list(map(self._to_record, [*reversed(earlier), *later]))
 
     def expired(self, now: datetime) -> list[Record]:
         statement = f"{_SELECT} AND status IN {quoted(SEARCHABLE)} AND expires_at <= ?"

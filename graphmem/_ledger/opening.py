@@ -5,7 +5,9 @@ from pathlib import Path
 from graphmem._core.settings import FOLLOWED_FILE, LEDGER_FILE, Settings
 from graphmem._ledger.cipher import read_key
 from graphmem._ledger.ledger import Ledger
-from graphmem.errors import FailedPreconditionError, InvalidArgumentError
+from graphmem.errors import DataLossError, FailedPreconditionError, InvalidArgumentError
+
+_SMALLEST_LEDGER = 512  # bytes: one page
 
 
 def open_ledger(folder: Path, settings: Settings) -> Ledger:
@@ -16,6 +18,7 @@ def open_ledger(folder: Path, settings: Settings) -> Ledger:
                 "Set it, or name another folder.",
                 "LEDGER_DIFFERS",
             )
+        _refuse_if_lost(folder)
         return Ledger(folder / LEDGER_FILE, read_key(settings.encryption))
     if settings.encryption.key is not None or settings.encryption.key_file is not None:
         raise InvalidArgumentError(
@@ -36,3 +39,14 @@ def open_ledger(folder: Path, settings: Settings) -> Ledger:
             'ledger.url needs an extra: pip install ".[postgres]".', "EXTRA_MISSING"
         ) from None
     return Ledger(PostgresDatabase(settings.ledger.url))
+
+
+def _refuse_if_lost(folder: Path) -> None:
+    """SQLite would take an empty or a missing file for a new database."""
+    file = folder / LEDGER_FILE
+    was_used = any((folder / name).exists() for name in ("commits", "graph", "search"))
+    if file.stat().st_size < _SMALLEST_LEDGER if file.exists() else was_used:
+        raise DataLossError(
+            f"{file} is empty or missing, though a store was here. Restore it from a backup, or delete the folder to "
+            "start afresh."
+        )

@@ -4,8 +4,10 @@ Once a migration is released it never changes: append another. Times are microse
 namespace's number, and `memory` is a memory's number within it.
 """
 
+import json
 from collections.abc import Callable, Sequence
 
+from graphmem._core.records import labels_of
 from graphmem._ledger.sql import Database, Sql
 from graphmem.errors import FailedPreconditionError
 
@@ -153,9 +155,55 @@ def create_first_tables(sql: Sql) -> None:
         sql.run(statement)
 
 
+_READING_TABLES = """
+-- The reading queue. `stage` is 0 until the local reader has read a memory, 1 until a language model has, and then 2.
+-- `work` is the id under which it was last handed out, and it is not handed out again before `due_at`.
+CREATE TABLE readings (
+    ns INTEGER, memory BIGINT, stage INTEGER NOT NULL, priority DOUBLE PRECISION NOT NULL, work TEXT,
+    due_at BIGINT NOT NULL, attempts INTEGER NOT NULL, problem TEXT, PRIMARY KEY (ns, memory)
+) WITHOUT ROWID;
+CREATE INDEX readings_by_priority ON readings (ns, stage, priority);
+CREATE INDEX readings_by_work ON readings (ns, work) WHERE work IS NOT NULL;
+INSERT INTO readings SELECT ns, memory, 0, 0, NULL, 0, 0, NULL FROM extractions;
+
+CREATE TABLE leads (
+    ns INTEGER, memory BIGINT, position INTEGER, subject TEXT NOT NULL, predicate TEXT NOT NULL, object TEXT NOT NULL,
+    ended INTEGER NOT NULL, confidence DOUBLE PRECISION NOT NULL, line BIGINT NOT NULL, names TEXT NOT NULL,
+    sentence TEXT NOT NULL, PRIMARY KEY (ns, memory, position)
+);
+CREATE INDEX leads_by_subject ON leads (ns, subject);
+CREATE INDEX leads_by_object ON leads (ns, object);
+
+ALTER TABLE claims ADD COLUMN reader TEXT NOT NULL DEFAULT 'stated';
+UPDATE claims SET reader = 'local' WHERE confidence < 1;
+ALTER TABLE evidence ADD COLUMN reader TEXT NOT NULL DEFAULT 'stated';
+UPDATE evidence SET reader = 'local' WHERE EXISTS (
+    SELECT 1 FROM extractions x WHERE x.ns = evidence.ns AND x.memory = evidence.memory AND x.explicit = 0
+);
+ALTER TABLE memories ADD COLUMN utc_offset INTEGER NOT NULL DEFAULT 0;
+-- Of a write that is held for review: the version of its key that it was made against.
+ALTER TABLE memories ADD COLUMN if_version BIGINT;
+UPDATE memories SET status = 'active', archived_because = NULL
+    WHERE archived_because IN ('decayed', 'retired') AND withdrawn_at IS NULL;
+-- The fingerprints of its chunks that were forgotten, as a JSON list.
+ALTER TABLE documents ADD COLUMN forgotten TEXT NOT NULL DEFAULT '[]'
+"""
+
+
+def add_readers(sql: Sql) -> None:
+    for statement in _READING_TABLES.split(";\n"):
+        sql.run(statement)
+    # From this format on, 5.0 has the label of 5.
+    for ns, number, tags, metadata in sql.rows(
+        "SELECT ns, number, tags, metadata FROM memories WHERE metadata LIKE '%.0%'"
+    ):
+        labels = ((ns, number, label) for label in labels_of(json.loads(tags), json.loads(metadata)))
+        sql.each("INSERT INTO labels VALUES (?, ?, ?) ON CONFLICT DO NOTHING", labels)
+
+
 Migration = Callable[[Sql], None]
 
-MIGRATIONS: tuple[Migration, ...] = (create_first_tables,)
+MIGRATIONS: tuple[Migration, ...] = (create_first_tables, add_readers)
 FORMAT_VERSION = len(MIGRATIONS)
 
 

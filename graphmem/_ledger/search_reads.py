@@ -25,6 +25,8 @@ class SearchRow(NamedTuple):
     key: str | None
     status: str
     importance: float
+    helped: int
+    failed: int
     occurred_at: datetime
     last_seen_at: datetime
     before: tuple[int, ...]  # the two turns before it in its thread, nearest first

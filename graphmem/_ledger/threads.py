@@ -42,6 +42,11 @@ class Threads(Table):
             for text, type_, role, name, data, at, place in rows
         ]
 
+    def set_text(self, thread: str, position: int, text: str) -> None:
+        self._purge_is_due()
+        statement = "UPDATE events SET text = ? WHERE ns = ? AND thread = ? AND position = ?"
+        self._sql.run(statement, text, self._ns, thread, position)
+
     def appended_by(self, thread: str, request_id: str) -> list[tuple[int, str]]:
         """The position and text of each event that a request appended."""
         statement = "SELECT position, text FROM events WHERE ns = ? AND thread = ? AND request_id = ?"

@@ -1,9 +1,12 @@
-"""What the tools say to the model. Stored text is escaped, inside a block that is marked as data."""
+"""What the tools say to the model. Stored text is fenced inside a block that is marked as data."""
 
+import json
 from collections.abc import Iterable
+from datetime import datetime
 
+from graphmem._core.limits import RELEVANT
 from graphmem._rendering import element, opening
-from graphmem.types import Answer, Memory, Recall
+from graphmem.types import Answer, Memory, Plan, Recall, Schema, Submitted, Work
 
 NOTHING = "Nothing was found."
 
@@ -12,16 +15,55 @@ _ANSWERS_SHOWN = 100  # a hub has thousands, which would flood the model's windo
 
 
 def of_recall(result: Recall) -> str:
-    lines = [element("note", result.note)] if result.note else []
+    lines = [element("note", result.plan.why)] if result.plan.query or result.plan.not_understood else []
+    if result.verdict or result.count is not None:
+        lines.append(element("answer", result.verdict or str(result.count)))
+    lines += [element("note", result.note)] if result.note else []
     lines += map(_answer, result.answers[:_ANSWERS_SHOWN])
     if result.truncated or len(result.answers) > _ANSWERS_SHOWN:
         lines.append(element("note", "There are more answers than these. Ask a narrower question."))
-    lines += [_item(hit.memory, hit.snippet, stale=hit.stale, superseded=hit.superseded) for hit in result.hits]
+    for hit in (hit for hit in result.hits if hit.relevance >= RELEVANT):
+        lines.append(
+            _item(hit.memory, hit.snippet, stale=hit.stale, superseded=hit.superseded, retracted=bool(hit.retracted))
+        )
     return _block(lines) if lines else NOTHING
 
 
 def of_memory(memory: Memory) -> str:
     return _block([_item(memory, memory.text, status=memory.status)])
+
+
+def of_schema(schema: Schema, plan: Plan | None) -> str:
+    lines = [element("note", "Types: " + ", ".join(f"{name} ({count})" for name, count in schema.types.items()))]
+    for each in schema.relations[:_ANSWERS_SHOWN]:
+        text = f"{each.subject_type} {each.predicate} {each.object_type}"
+        lines.append(element("fact", text, count=each.facts, example=" > ".join(each.example), counts_as=each.parent))
+    if plan:
+        lines.append(element("note", plan.why))
+        lines += [element("note", json.dumps(plan.query, default=_filled_in), path="yes")] if plan.query else []
+    return _block(lines)
+
+
+def _filled_in(value: object) -> object:
+    return (
+        value.isoformat() if isinstance(value, datetime) else {name: each for name, each in vars(value).items() if each}
+    )
+
+
+def of_work(work: Work | None) -> str:
+    if work is None:
+        return "Nothing is waiting to be read."
+    return (
+        f"{work.instructions}\n\nPass its names and claims to `submit_reading`, with the id {work.id}.\n\n{work.text}"
+    )
+
+
+def of_submitted(result: Submitted) -> str:
+    counts = f"Claims accepted: {result.accepted}. Passages still waiting: {result.waiting}."
+    if not result.rejected:
+        return counts
+    again = "These were not accepted. To correct any, send the whole reading again with the same id."
+    return f"{counts}\n{again}\n{_block(element('note', each) for each in result.rejected)}"
 
 
 def _block(lines: Iterable[str]) -> str:
@@ -32,7 +74,14 @@ def _answer(answer: Answer) -> str:
     path = "; ".join(f"{fact.subject} {fact.predicate} {fact.object}" for fact in answer.path)
     ids = dict.fromkeys(evidence.memory_id for fact in answer.path for evidence in fact.evidence[-1:])
     contested = any(fact.contested for fact in answer.path)
-    return element("answer", path, entity=answer.entity, evidence=" ".join(ids), contested=contested)
+    return element(
+        "answer",
+        path,
+        entity=answer.entity,
+        evidence=" ".join(ids),
+        contested=contested,
+        untrusted=answer.trust != "trusted",
+    )
 
 
 def _item(memory: Memory, text: str, **flags: object) -> str:

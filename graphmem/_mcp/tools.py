@@ -3,17 +3,24 @@
 Optional text defaults to "", not None: the SDK parses any argument that is not a plain `str` as JSON if it can.
 """
 
-from typing import Annotated
+import os
+from pathlib import Path
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from graphmem._client.client import Client
 from graphmem._mcp import replies
+from graphmem.errors import InvalidArgumentError
 
 _AUTHOR = "mcp"  # so that people can find, review or forget all that a model wrote
 
 _Id = Annotated[str, Field(description="The id of a memory, as another tool gave it.")]
 _KINDS = "preference, decision, procedure (steps that worked), semantic (a fact) or episodic (something that happened)."
+_PATH = """Such as {"routes": [{"start": ["seat-map"], "steps": [{"predicates": ["writes_to"]}, {"predicates": ["owns"], \
+"direction": "in"}]}]}. A step goes from subject to object unless its direction is "in"; it may also have "repeat": true, \
+a "type", and "when": previous, former, first, ever or next. Several routes give what all of them reach. Beside routes: \
+"since" and "until", "targets" (yes or no), "excluding". In their place: "type", with a step that is "lacking"."""
 _KEY = "A name for a value that can change, such as user/editor. Using it again replaces the earlier value."
 
 
@@ -45,6 +52,43 @@ class Tools:
         decisions.
         """
         return self._client.context(query or None, budget=budget).text or replies.NOTHING
+
+    def schema(self, question: Annotated[str, Field(description="Also show the path query for this.")] = "") -> str:
+        """List the graph's entity types and predicates, with counts and examples. Use it before `query`."""
+        return replies.of_schema(self._client.schema(), self._client.plan(question) if question else None)
+
+    def query(self, path: Annotated[dict[str, Any], Field(description=_PATH)]) -> str:
+        """Follow an exact path through the graph, when `recall` has misread a question or could not read it."""
+        return replies.of_recall(self._client.query(path, limit=5))
+
+    def ingest(self, path: Annotated[str, Field(description="A file or a folder, inside the working folder.")]) -> str:
+        """Store a project's documents, so that they can be recalled. Then `take_reading` gives a far better graph."""
+        if not Path(path).resolve().is_relative_to(Path.cwd().resolve()) or any(
+            part.startswith(".") for part in Path(os.path.relpath(Path(path).resolve())).parts
+        ):
+            raise InvalidArgumentError(
+                "Only what is inside the working folder, and not hidden, can be ingested here. Ask the user to run `graphmem ingest`."
+            )
+        report = self._client.ingest(path)
+        counts = ", ".join(
+            f"{len(getattr(report, name))} {name}" for name in ("added", "updated", "unchanged", "removed", "skipped")
+        )
+        return f"Files: {counts}. Passages waiting to be read: {self._client.reading.progress().waiting}."
+
+    def take_reading(self) -> str:
+        """Get the next stored page to read into the graph, with instructions. Answer with `submit_reading`."""
+        return replies.of_work(self._client.reading.take())
+
+    def submit_reading(
+        self,
+        id: Annotated[str, Field(description="As `take_reading` gave it.")],
+        names: Annotated[list[dict[str, Any]], Field(description="Each with name, type and aliases.")],
+        claims: Annotated[
+            list[dict[str, Any]], Field(description="Each with subject, predicate, object and sentence.")
+        ],
+    ) -> str:
+        """Hand back what a page states. It replaces the page's earlier reading. Send empty lists if it states nothing."""
+        return replies.of_submitted(self._client.reading.submit(id, names=names, claims=claims))
 
     def get(self, id: _Id) -> str:
         """Read the whole of one memory, when its snippet is not enough."""
@@ -80,8 +124,9 @@ class Tools:
     def feedback(
         self, id: _Id, helped: Annotated[bool, Field(description="False if it was wrong or misled you.")]
     ) -> str:
-        """Report whether a memory helped, once you have acted on it. One that keeps failing is retired.
+        """Report whether a memory helped, once you have acted on it. One that fails ranks lower.
 
         Do not report a memory that was merely beside the point.
         """
-        return f"Noted. The memory is {self._client.feedback(id, helped=helped).status}."
+        memory = self._client.feedback(id, helped=helped)
+        return f"Noted. It has helped {memory.helped} times, and failed {memory.failed}."

@@ -1,26 +1,26 @@
 """Text to unit vectors: the default model on ONNX Runtime, and any other through sentence-transformers."""
 
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._core.cores import usable_cores
 from graphmem._core.precedence import give_way
 from graphmem._core.scope import stop_if_unwanted
 from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
+from graphmem._models.bases import threads_of
 from graphmem._models.hashing import HashingEmbedder
+from graphmem._models.hub import hub_file
+from graphmem._models.revisions import ONNX_EXPORT
 from graphmem.errors import FailedPreconditionError
+from graphmem_extractors._encoder import open_session
 
 Vectors = NDArray[np.float32]
 
-_ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
 _ONNX_WINDOW = 256  # the limit that sentence-transformers sets for this model
 _BATCH_TOKENS = 256  # on a CPU, larger batches are no faster, and keep a recall waiting
 _loading = threading.Lock()
@@ -28,8 +28,9 @@ _loading = threading.Lock()
 
 class Embedder(Protocol):
     window: int  # in tokens
+    centre: Vectors | None  # what all of its vectors share, which is taken away before they are compared
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
         """Embed the first window of each text."""
         ...
 
@@ -46,7 +47,7 @@ def embedder_name(settings: ModelSettings) -> str:
 def load_embedder(settings: ModelSettings) -> Embedder:
     """One copy of a model serves every store in the process."""
     with _loading:
-        return _load(embedder_name(settings), settings.device, settings.threads or min(4, usable_cores()))
+        return _load(embedder_name(settings), settings.revision, settings.device, threads_of(settings))
 
 
 @cache
@@ -62,13 +63,15 @@ def start_loading_embedder(settings: ModelSettings) -> None:
 
 
 @cache
-def _load(name: str, device: str, threads: int) -> Embedder:
+def _load(name: str, revision: str | None, device: str, threads: int) -> Embedder:
     try:
         if name == TEST_EMBEDDER:
             return HashingEmbedder()
         if name == DEFAULT_EMBEDDER and device == "cpu":
             return OnnxEmbedder(threads)
-        return SentenceTransformerEmbedder(name, device)
+        from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
+
+        return SentenceTransformerEmbedder(name, revision, device)
     except Exception as error:  # the hub, torch and ONNX Runtime each have exceptions of their own
         raise FailedPreconditionError(
             f"Cannot load the embedder {name} on {device} ({type(error).__name__}). Check models.embedder and "
@@ -79,23 +82,17 @@ def _load(name: str, device: str, threads: int) -> Embedder:
 
 class OnnxEmbedder:
     window = _ONNX_WINDOW
+    centre: Vectors | None = None
 
     def __init__(self, threads: int) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(_hub_file("tokenizer.json")))
+        self._tokenizer = Tokenizer.from_file(str(hub_file(*ONNX_EXPORT, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.inter_op_num_threads = 1
-        # Spinning threads make a busy machine several times slower.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        model = str(_hub_file("onnx/model.onnx"))
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
+    def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
         encoded = [self._tokenizer.encode(text).ids for text in texts]
         rows = [ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]] for ids in encoded]
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
@@ -123,38 +120,8 @@ class OnnxEmbedder:
         return vectors
 
 
-class SentenceTransformerEmbedder:
-    def __init__(self, name: str, device: str) -> None:
-        from sentence_transformers import SentenceTransformer
-
-        self._model = cached_or_fetched(SentenceTransformer, name, device)
-        self._lock = threading.Lock()  # its tokenizer changes its own settings on each call
-        self.window = int(self._model.max_seq_length or _ONNX_WINDOW)
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        with self._lock:
-            vectors = self._model.encode(list(texts), batch_size=8, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(vectors, dtype=np.float32)
-
-    def token_starts(self, text: str) -> list[int]:
-        with self._lock:
-            encoded = self._model.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        return [start for start, _ in encoded["offset_mapping"]]
-
-
-def cached_or_fetched(model_class: Any, name: str, device: str) -> Any:
-    """Load a sentence-transformers model, asking the hub only if this machine lacks it."""
-    try:
-        return model_class(name, device=device, local_files_only=True)
-    except (OSError, ValueError):
-        return model_class(name, device=device)
-
-
-def _hub_file(name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(_ONNX_EXPORT, name)
-    if isinstance(cached, str):
-        return Path(cached)
-    print(f"Fetching {name} of {_ONNX_EXPORT}", file=sys.stderr)
-    return Path(hf_hub_download(_ONNX_EXPORT, name))
+def centred(vector: Vectors, centre: Vectors | None) -> Vectors:
+    if centre is None:
+        return vector
+    apart: Vectors = (vector - centre) / np.linalg.norm(vector - centre)
+    return apart

@@ -14,8 +14,9 @@ _DIMENSION = 256
 
 class HashingEmbedder:
     window = 256
+    centre: NDArray[np.float32] | None = None
 
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> NDArray[np.float32]:
         vectors = np.full((len(texts), _DIMENSION), 1e-3, dtype=np.float32)  # a text with no terms still has a length
         for row, text in enumerate(texts):
             for term in terms_of(text):

@@ -4,18 +4,18 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 
-from graphmem._models.embedder import cached_or_fetched
+from graphmem._models.sentence_embedder import cached_or_fetched
 from graphmem.errors import FailedPreconditionError
 
 _loading = threading.Lock()
 
 
 class Reranker:
-    def __init__(self, name: str, device: str) -> None:
+    def __init__(self, name: str, revision: str | None, device: str) -> None:
         import torch
         from sentence_transformers import CrossEncoder
 
-        self._model = cached_or_fetched(CrossEncoder, name, device)
+        self._model = cached_or_fetched(CrossEncoder, name, revision, device)
         self._as_logits = torch.nn.Identity()  # some models would apply a sigmoid, and others not
         self._lock = threading.Lock()  # its tokenizer changes its own settings on each call
 
@@ -26,15 +26,15 @@ class Reranker:
         return [float(logit) for logit in found]
 
 
-def load_reranker(name: str, device: str) -> Reranker:
+def load_reranker(name: str, revision: str | None, device: str) -> Reranker:
     with _loading:
-        return _load(name, device)
+        return _load(name, revision, device)
 
 
 @cache
-def _load(name: str, device: str) -> Reranker:
+def _load(name: str, revision: str | None, device: str) -> Reranker:
     try:
-        return Reranker(name, device)
+        return Reranker(name, revision, device)
     except Exception as error:  # the hub and torch each have exceptions of their own
         raise FailedPreconditionError(
             f"Cannot load the reranker {name} on {device} ({type(error).__name__}). Check ranking.reranker, and "

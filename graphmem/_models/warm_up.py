@@ -2,12 +2,16 @@
 
 from graphmem._core.settings import Settings
 from graphmem._models.embedder import embedder_name, load_embedder
-from graphmem._models.extractors import read_passages
+from graphmem._models.extractors import read_locally
+from graphmem._models.planner import load_scorer
+from graphmem._models.tokens import count_tokens
 from graphmem_extractors._records import Passage
 
 
 def warm_up(settings: Settings) -> list[str]:
     """Returns the models' names."""
     load_embedder(settings.models).embed(["ready"])
-    read_passages([Passage(text="Ready.")], settings)
-    return [embedder_name(settings.models), settings.models.parser or "en_core_web_sm"]
+    read_locally(Passage(text="Ready."), settings.extraction.vocabulary(), settings.models)
+    load_scorer(settings.models)
+    count_tokens("Ready.")
+    return [embedder_name(settings.models), "the reader", "the planner"]

@@ -8,11 +8,12 @@ from graphmem._core.graph import Direction, Period
 from graphmem._ledger.facts import FactQuery
 from graphmem._read.view import View
 from graphmem.errors import InvalidArgumentError
-from graphmem.types import Subgraph
+from graphmem.types import Relation, Schema, Subgraph
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._records import Referent
 
 _DIRECTIONS: dict[str, tuple[Direction, ...]] = {"out": ("out",), "in": ("in",), "both": ("out", "in")}
+_RELATIONS = 1_000
 _FACTS = 4 * limits.ANSWERS
 
 
@@ -33,6 +34,23 @@ def entity_page(view: View, query: str | None, type_: str | None, after: str, li
     named = [entity for entity in view.directory.named(query) if type_ in (None, entity.type)] if query else []
     page = view.session.entities.page(after, limit + len(named), type_=type_, containing=name_key(query or ""))
     return [*(() if after else named), *(entity for entity in page if entity not in named)][:limit]
+
+
+def schema_of(view: View) -> Schema:
+    shapes = sorted(view.session.facts.shapes(), key=lambda shape: (-shape.facts, shape))[:_RELATIONS]
+    examples = {edge.fact_id: edge for edge in view.session.facts.edges([shape.example for shape in shapes])}
+    relations = (
+        Relation(
+            subject_type=shape.subject_type,
+            predicate=shape.predicate,
+            object_type=shape.object_type,
+            facts=shape.facts,
+            example=(examples[shape.example].subject.name, examples[shape.example].object.name),
+            parent=view.vocabulary.get(shape.predicate).parent,
+        )
+        for shape in shapes
+    )
+    return Schema(types=view.session.entities.count_types(), relations=tuple(relations))
 
 
 def traverse(

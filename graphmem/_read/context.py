@@ -6,10 +6,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from graphmem._core.ageing import is_stale, known_as_of
+from graphmem._core.limits import RELEVANT
 from graphmem._core.records import IN_GRAPH, Record
 from graphmem._core.times import to_instant
-from graphmem._core.tokens import clipped, count_tokens
+from graphmem._models.tokens import clipped, count_tokens
 from graphmem._read.recall import recall
+from graphmem._read.retracted import retracted_in
 from graphmem._read.view import View
 from graphmem._rendering import element, event_text, opening
 from graphmem.types import Context, Fact, Memory
@@ -40,7 +42,8 @@ def build_context(view: View, query: str | None, budget: int, thread: str | None
     else:
         result = recall(view, query, limit=_CANDIDATES // 2, strategy="auto", as_of=None, explain=False)
         facts = list(dict.fromkeys(fact for answer in result.answers for fact in answer.path))
-        found = [_item(hit.memory, hit.snippet, view, superseded=hit.superseded) for hit in result.hits]
+        hits = [hit for hit in result.hits if hit.relevance >= RELEVANT]
+        found = [_item(h.memory, h.snippet, view, superseded=h.superseded, retracted=bool(h.retracted)) for h in hits]
     shown = {item.memories for item in pinned}
     sections = [
         _Section(pinned),
@@ -77,7 +80,10 @@ def _pinned(view: View) -> list[_Item]:
     numbers = memories.matching(replace(view.selection, statuses=("active",)), memories.pinned())
     records = sorted(memories.by_numbers(numbers).values(), key=lambda r: (-r.memory.importance, r.number))
     ended = _superseded(records, view)
-    return [_item(r.memory, r.memory.text, view, superseded=r.number in ended) for r in records]
+    wrong = retracted_in(numbers, view)
+    return [
+        _item(r.memory, r.memory.text, view, superseded=r.number in ended, retracted=r.number in wrong) for r in records
+    ]
 
 
 def _standing(view: View) -> list[_Item]:
@@ -87,7 +93,7 @@ def _standing(view: View) -> list[_Item]:
     selections = [replace(active, equal={**active.equal, "kind": kind}) for kind in kinds]
     records = [record for selection in selections for record in memories.foremost(selection, _CANDIDATES)]
     records += memories.foremost(active, _CANDIDATES, keyed=True)
-    ended = _superseded(records, view)
+    ended = _superseded(records, view) | retracted_in([record.number for record in records], view).keys()
     distinct: dict[object, Memory] = {}  # what is said in every thread is stored once for each, until it is merged
     for record in sorted(records, key=lambda record: -record.memory.importance):
         if record.number not in ended:
@@ -142,9 +148,14 @@ def _fact_items(facts: Sequence[Fact], view: View) -> list[_Item]:
     return items
 
 
-def _item(memory: Memory, text: str, view: View, *, superseded: bool = False) -> _Item:
+def _item(memory: Memory, text: str, view: View, *, superseded: bool = False, retracted: bool = False) -> _Item:
     said = f"{memory.speaker}: {text}" if memory.speaker else text
-    flags = {"key": memory.key and memory.key[-80:], "pinned": memory.pinned, "superseded": superseded}
+    flags = {
+        "key": memory.key and memory.key[-80:],
+        "pinned": memory.pinned,
+        "superseded": superseded,
+        "retracted": retracted,
+    }
     return _Item(element("item", clipped(said, _ITEM_TOKENS), **_provenance(memory, view), **flags), (memory,))
 
 

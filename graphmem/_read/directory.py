@@ -19,14 +19,15 @@ class LedgerDirectory:
         self._vocabulary = vocabulary
 
     def find(self, phrases: Collection[str]) -> Mapping[str, Sequence[Referent]]:
+        """Words that are no name may still be a capitalised phrase of the text."""
         keys = {phrase: name_key(phrase) for phrase in phrases}
         self._session.names.preload(keys.values())
         resolved = {phrase: resolve(phrase, self._session.names.get, self._vocabulary) for phrase in phrases}
         # A name can be known, from an alias or the settings, while nothing stored mentions it.
-        stored = self._session.entities.by_keys({each.key for found in resolved.values() for each in found})
-        kept = {
-            phrase: [stored[each.key] for each in found if each.key in stored] for phrase, found in resolved.items()
-        }
+        senses = {phrase: [each.key for each in found] for phrase, found in resolved.items()}
+        senses |= {phrase: [key] for phrase, key in keys.items() if not senses[phrase] and not phrase.islower()}
+        stored = self._session.entities.by_keys({key for found in senses.values() for key in found})
+        kept = {phrase: [stored[key] for key in found if key in stored] for phrase, found in senses.items()}
         return {phrase: found for phrase, found in kept.items() if found}
 
     def named(self, name: str) -> Sequence[Referent]:
@@ -42,9 +43,6 @@ class LedgerDirectory:
         keys = [entity.key for entity in entities]
         matches = process.extract(name_key(phrase), keys, scorer=fuzz.ratio, limit=limit, score_cutoff=_NEAR_SCORE)
         return [entities[index] for _, _, index in matches]
-
-    def of_type(self, entity_type: str, limit: int) -> list[Referent]:
-        return self._session.entities.page("", limit, type_=entity_type)
 
     def describe(self, referents: Sequence[Referent]) -> list[Entity]:
         declared: dict[str, set[str]] = {}

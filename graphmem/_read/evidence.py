@@ -1,14 +1,16 @@
 """The hits of a graph answer: the text that states each fact on its paths, then the text that those facts replaced."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from graphmem._core.graph import Edge, Period
 from graphmem._ledger.facts import FactQuery
-from graphmem._read.planner import Found
+from graphmem._read.paths import Found
 from graphmem._read.ranked import Ranked
 from graphmem._read.view import View
 
 _EDGES_WITH_HISTORY = 5  # the past of a blast radius is noise; that of a single owner is context
+_EVIDENCE_BONUS = 0.1  # in a hybrid plan, as a share of the best score
 _EARLIER_FACTS = 20
 
 
@@ -49,3 +51,15 @@ def _predecessors(edge: Edge, view: View) -> list[str]:
     if view.vocabulary.get(root).one is None:
         ended = [each for each in ended if each.valid_to == edge.valid_from]
     return [each.fact_id for each in sorted(ended, key=lambda each: each.valid_from, reverse=True)]
+
+
+def with_evidence(found: list[Ranked], evidence: list[Ranked]) -> list[Ranked]:
+    """The text behind an answer joins what search found, with a bonus, and is never ranked out of sight."""
+    merged = {each.record.number: each for each in found}
+    best = found[0].score if found else 1.0
+    floor = found[min(2, len(found) - 1)].score if found else 1.0
+    for each in (each for each in evidence if each.path):
+        own = merged.get(each.record.number, replace(each, signals={}))
+        bonus = max(_EVIDENCE_BONUS * best, floor - own.score)
+        merged[each.record.number] = replace(each, signals={**own.signals, "evidence": bonus})
+    return list(merged.values())

@@ -12,6 +12,11 @@ def select(given: Filter | None, directory: LedgerDirectory, statuses: tuple[str
     given = given or Filter()
     if given.status not in (None, *STATUSES):
         raise InvalidArgumentError(f"A filter's status must be one of {', '.join(STATUSES)}.")
+    for name, value in (given.metadata or {}).items():
+        if any(str(key).startswith("$") for key in (name, *(value if isinstance(value, dict) else ()))):
+            raise InvalidArgumentError(
+                "A filter's metadata matches equal values, and has no operators. Give the value itself."
+            )
     return Selection(
         statuses=(given.status,) if given.status else statuses,
         equal={column: value for column in COLUMNS if (value := getattr(given, column)) is not None},

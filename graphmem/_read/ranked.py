@@ -16,6 +16,7 @@ class Ranked:
     mentions: Callable[[], tuple[Fact, ...]] = tuple  # in place of stored facts: the shared names that reached it
     snippet: str | None = None  # None: the part that best matches the question
     superseded: bool = False
+    relevance: float = 1.0
 
     @cached_property
     def score(self) -> float:

@@ -1,64 +1,58 @@
 """The read path, top to bottom."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from graphmem._core import limits
-from graphmem._core.ageing import is_stale
 from graphmem._core.graph import Period
-from graphmem._core.terms import terms_of
-from graphmem._read.evidence import evidence_for
-from graphmem._read.planner import Outcome, PathQuery, Question, answer, connection_query, impact_query, understand
+from graphmem._models.planner import load_scorer
+from graphmem._planning.deciding import Question, understand
+from graphmem._planning.wording import sentence_for
+from graphmem._read.evidence import evidence_for, with_evidence
+from graphmem._read.gaps import Gaps, gaps_in
+from graphmem._read.paths import Outcome, answer
 from graphmem._read.ranked import Ranked
+from graphmem._read.results import hits_of, result_of
 from graphmem._read.search import search
-from graphmem._read.snippets import snippet_of
 from graphmem._read.strategy import STRATEGIES, choose_strategy
 from graphmem._read.supersession import demote_superseded
 from graphmem._read.view import View
 from graphmem.errors import InvalidArgumentError
-from graphmem.types import Answer, Hit, Plan, Recall
+from graphmem.types import PathQuery, Plan, Recall, Route, Step
+from graphmem_extractors._vocabulary import OUTAGE
 
 DEFAULT_LIMIT = 10
-_SUGGESTIONS = 3
-_EVIDENCE_BONUS = 0.1  # in a hybrid plan, as a share of the best score
+_REACHED_SEARCHED = 5  # of the entities that a chain ends in, when text must answer
 
 
 def recall(view: View, text: str, *, limit: int, strategy: str, as_of: datetime | None, explain: bool) -> Recall:
     _check(text, limit, strategy)
-    question = understand(text, view.directory, view.vocabulary, view.now, as_of)
-    outcome = _run(question.query, view) if question.query and strategy != "semantic" else None
-    strategy, why = choose_strategy(strategy, question, outcome)
-    ranked = evidence_for(outcome.answers, view, limit) if outcome else []
-    steps = list(outcome.steps) if outcome else []
-    if strategy != "graph" and not view.is_empty:
-        found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
-        ranked, steps = _with_evidence(found, ranked), steps + searched
-    hits = _hits(demote_superseded(ranked, question, view)[:limit], text, view, explain=explain)
-    return _result(Plan(strategy=strategy, why=why, steps=tuple(steps)), question, outcome, hits, view)
+    question = _understood(view, text, as_of, for_graph=strategy != "semantic")
+    return _answered(view, text, question, limit=limit, strategy=strategy, as_of=as_of, explain=explain)
+
+
+def plan(view: View, text: str, as_of: datetime | None) -> Plan:
+    _check(text, 1, "auto")
+    question = _understood(view, text, as_of, for_graph=True)
+    return _plan("graph" if question.query else "hybrid" if question.entities else "semantic", question, view)
+
+
+def run_query(view: View, query: PathQuery, as_of: datetime | None, limit: int = DEFAULT_LIMIT) -> Recall:
+    limits.within(limit, 1, limits.HITS, "limit")
+    named = tuple(entity for route in query.routes for name in route.start for entity in view.directory.named(name))
+    question = Question(entities=named, query=query, period=Period.instant(as_of or view.now))
+    return _answered(view, query.then_search or "", question, limit=limit, strategy="graph", as_of=as_of, explain=False)
 
 
 def impact(view: View, name: str, as_of: datetime | None) -> Recall:
-    return _between_names(view, [name], as_of, "Everything that depends on it or runs on it, at any distance.")
+    route = Route(start=(name,), steps=(Step(predicates=OUTAGE, direction="in", repeat=True),))
+    return run_query(view, PathQuery(routes=(route,)), as_of)
 
 
 def connection(view: View, start: str, end: str, as_of: datetime | None) -> Recall:
-    return _between_names(view, [start, end], as_of, "A shortest path, along any facts in either direction.")
-
-
-def _between_names(view: View, names: Sequence[str], as_of: datetime | None, why: str) -> Recall:
-    period = Period.instant(as_of or view.now)
-    found = {name: view.directory.named(name) for name in names}
-    if unknown := tuple(name for name in names if not found[name]):
-        near = tuple(entity.name for name in unknown for entity in view.directory.near(name, _SUGGESTIONS))
-        question = Question(entities=(), query=None, period=period, unknown=unknown, suggestions=near, reason=why)
-        return _result(Plan(strategy="graph", why=why), question, None, (), view)
-    first, *rest = entities = tuple(found[name][0] for name in names)
-    query = connection_query(first, rest[0], period) if rest else impact_query(first, period)
-    question, outcome = Question(entities=entities, query=query, period=period, reason=why), _run(query, view)
-    ranked = demote_superseded(evidence_for(outcome.answers, view, DEFAULT_LIMIT), question, view)
-    hits = _hits(ranked[:DEFAULT_LIMIT], "", view, explain=False)
-    return _result(Plan(strategy="graph", why=why, steps=outcome.steps), question, outcome, hits, view)
+    route = Route(start=(start,), steps=(Step(direction="both", repeat=True),))
+    return run_query(view, PathQuery(routes=(route,), targets=(end,)), as_of)
 
 
 def _check(text: str, limit: int, strategy: str) -> None:
@@ -70,56 +64,51 @@ def _check(text: str, limit: int, strategy: str) -> None:
         raise InvalidArgumentError(f"strategy must be one of {', '.join(STRATEGIES)}.")
 
 
-def _run(query: PathQuery, view: View) -> Outcome:
-    return answer(query, view, view.directory, view.vocabulary, limits.ANSWERS)
+def _understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
+    scorer, choices = partial(load_scorer, view.settings.models), view.choices() if for_graph else []
+    return understand(text, view.directory, choices, scorer, view.vocabulary, as_of or view.now)
 
 
-def _with_evidence(found: list[Ranked], evidence: list[Ranked]) -> list[Ranked]:
-    """The text behind an answer joins what search found, with a bonus, and is never ranked out of sight."""
-    merged = {each.record.number: each for each in found}
-    best = found[0].score if found else 1.0
-    floor = found[min(2, len(found) - 1)].score if found else 1.0
-    for each in (each for each in evidence if each.path):
-        own = merged.get(each.record.number, replace(each, signals={}))
-        bonus = max(_EVIDENCE_BONUS * best, floor - own.score)
-        merged[each.record.number] = replace(each, signals={**own.signals, "evidence": bonus})
-    return list(merged.values())
-
-
-def _hits(ranked: Sequence[Ranked], text: str, view: View, *, explain: bool) -> tuple[Hit, ...]:
-    facts = view.session.facts.describe({id_ for each in ranked for id_ in each.path})
-    terms = set(terms_of(text))
-    return tuple(
-        Hit(
-            memory=each.record.memory,
-            score=each.score,
-            snippet=each.snippet or snippet_of(each.record.memory.text, terms),
-            superseded=each.superseded,
-            stale=is_stale(each.record.memory, view.settings, view.now),
-            path=(*each.mentions(), *(facts[id_] for id_ in each.path)),
-            signals=each.signals if explain else {},
-        )
-        for each in ranked
+def _answered(
+    view: View, text: str, question: Question, *, limit: int, strategy: str, as_of: datetime | None, explain: bool
+) -> Recall:
+    query = question.query
+    outcome = answer(query, view, as_of or view.now) if query else Outcome(unknown=question.unknown)
+    gaps = gaps_in(query, outcome, view, as_of) if query else Gaps()
+    strategy = choose_strategy(strategy, question, outcome)
+    ranked, steps = (
+        evidence_for(outcome.answers, replace(view, selection=view.happened_by(as_of)), limit),
+        list(outcome.steps),
     )
+    if query and query.then_search and outcome.answers:
+        ranked, searched = _about_what_was_reached(text, question, outcome, view, limit, as_of)
+        strategy, steps, outcome = "hybrid", steps + searched, replace(outcome, answers=())
+    elif strategy != "graph" and not view.is_empty:
+        found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
+        ranked, steps = with_evidence(found, ranked), steps + searched
+    ranked = gaps.joined_to(demote_superseded(ranked, question, view), limit)
+    plan = replace(_plan(strategy, question, view), steps=tuple(steps))
+    return result_of(plan, outcome, gaps, hits_of(ranked, text, view, explain=explain), view)
 
 
-def _result(plan: Plan, question: Question, outcome: Outcome | None, hits: tuple[Hit, ...], view: View) -> Recall:
-    found = outcome.answers if outcome else ()
-    facts = view.session.facts.describe({edge.fact_id for each in found for edge in each.path})
-    answers = tuple(
-        Answer(entity=each.entity.name, type=each.entity.type, path=tuple(facts[edge.fact_id] for edge in each.path))
-        for each in found
-    )
-    note = outcome.note if outcome else None
-    if question.unknown:
-        note = f"No entity is named {' or '.join(question.unknown)}."
-        note += f" Did you mean {' or '.join(question.suggestions)}?" if question.suggestions else ""
-    return Recall(
-        plan=plan,
-        answers=answers,
-        hits=hits,
-        truncated=bool(outcome and outcome.truncated),
-        note=note,
-        unknown=question.unknown,
-        suggestions=question.suggestions,
-    )
+def _about_what_was_reached(
+    text: str, question: Question, outcome: Outcome, view: View, limit: int, as_of: datetime | None
+) -> tuple[list[Ranked], list[str]]:
+    reached = outcome.answers[:_REACHED_SEARCHED]
+    names = " ".join(each.entity.name for each in reached)
+    for start in outcome.starts:
+        text = text.replace(start.name, "")
+    question = replace(question, entities=tuple(each.entity for each in reached))
+    found, steps = search(f"{names}: {text}", question, view, limit=limit, spread=True, as_of=as_of)
+    paths = {each.entity.key: tuple(edge.fact_id for edge in each.path) for each in reached}
+    mentioned = view.session.entities.mentioned_in([each.record.number for each in found])
+    ranked = []
+    for each in found:
+        path = next((paths[key] for key in mentioned.get(each.record.number, ()) if key in paths), None)
+        ranked.append(replace(each, path=path, mentions=tuple) if path else each)
+    return ranked, steps
+
+
+def _plan(strategy: str, question: Question, view: View) -> Plan:
+    why = sentence_for(question.query, view.vocabulary) if question.query else question.doubt
+    return Plan(strategy=strategy, why=why, query=question.query, not_understood=question.not_understood)

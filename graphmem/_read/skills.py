@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from graphmem._core.ageing import track_record
 from graphmem._core.selection import Selection
 from graphmem._read.recall import recall
 from graphmem._read.view import View
@@ -11,6 +12,7 @@ from graphmem.types import Hit
 # Quoted text, identifiers and numbers: what changes from one time that a task is done to the next.
 _QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"")
 _PARTICULAR = re.compile(r"\w[-_./:@]\w|\d|[a-z][A-Z]")
+_FITS = 0.3  # of relevance; a task from another walk of life gets about half of this
 _SHAPE_SHARE = 0.6  # of the score; the rest prefers a procedure that names the very same things
 
 
@@ -23,11 +25,10 @@ def find_skills(view: View, task: str, limit: int) -> list[Hit]:
         found = recall(view, text, limit=max(limit, 20), strategy="semantic", as_of=None, explain=False).hits
         for hit in (hit for hit in found if hit.memory.status == "active"):
             so_far = hits[hit.memory.id].score if hit.memory.id in hits else 0.0
-            hits[hit.memory.id] = replace(hit, score=so_far + share * max(0.0, hit.score) / max(found[0].score, 1e-9))
-    weighed = [replace(hit, score=hit.score * _track_record(hit)) for hit in hits.values()]
+            hits[hit.memory.id] = replace(hit, score=so_far + share * hit.relevance)
+    weighed = [
+        replace(hit, score=hit.score * track_record(hit.memory.helped, hit.memory.failed), relevance=hit.score)
+        for hit in hits.values()
+        if hit.score >= _FITS
+    ]
     return sorted(weighed, key=lambda hit: -hit.score)[:limit]
-
-
-def _track_record(hit: Hit) -> float:
-    """From 0.5 to 1.5, and 1 for a procedure that nobody has reported on."""
-    return 0.5 + (hit.memory.helped + 1) / (hit.memory.helped + hit.memory.failed + 2)

@@ -1,99 +1,55 @@
-"""A namespace as the lines of a snapshot, a page at a time. It holds what was given, and nothing that a model made."""
+"""A namespace as the lines of a snapshot. It holds nothing that our own models can make again."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from graphmem._core.records import STATUSES
-from graphmem._core.selection import Selection
+from graphmem._core.records import STATUSES, kept_findings
+from graphmem._core.scope import stop_if_unwanted
+from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._core.snapshot_format import VERSION, to_line
 from graphmem._ledger.ledger import Session
+from graphmem._read.markdown_export import markdown_lines
+from graphmem._read.view import View
 
 _ALL = Selection(statuses=STATUSES)
+_PAGE, _EVERY = 500, 2**31 - 1
 
 
-class Place(NamedTuple):
-    """Where a line stands: its section, then its key there."""
-
-    section: int
-    name: str
-    number: int
-
-
-START = Place(-1, "", 0)
-_Lines = Iterator[tuple[str, int, str]]  # name, number, line
-
-
-def lines_after(session: Session, after: Place, limit: int) -> list[tuple[Place, str]]:
-    """Empty only at the end."""
-    for section in range(max(0, after.section), len(_SECTIONS)):
-        key = after[1:] if section == after.section else ("", -1)
-        if lines := list(islice(_SECTIONS[section](session, key, limit), limit)):
-            return [(Place(section, name, number), line) for name, number, line in lines]
-    return []
-
-
-def _header(session: Session, after: tuple[str, int], _: int) -> _Lines:
-    if after[1] < 0:
-        counters = dict(sorted(session.upkeep.counters().items()))
-        yield (
-            "",
-            0,
-            to_line("header", format="graphmem", version=VERSION, policy=session.upkeep.policy(), counters=counters),
-        )
-
-
-def _documents(session: Session, after: tuple[str, int], limit: int) -> _Lines:
-    for document in session.documents.page(after[0], limit):
-        yield document.id, 0, to_line("document", id=document.id, source=document.source, digest=document.digest)
-
-
-def _memories(session: Session, after: tuple[str, int], limit: int) -> _Lines:
-    records = session.memories.page(_ALL, after[1], limit)
-    extractions = session.analyses.extractions([record.number for record in records])
-    for record in records:
-        fields = {name: value for name, value in vars(record.memory).items() if name != "namespace"}
-        fields |= {name: value for name, value in vars(record).items() if name not in ("memory", "number")}
-        extraction, seen = extractions[record.number], session.memories.sightings(record.number)
-        yield (
-            "",
-            record.number,
-            to_line("memory", **fields, seen=seen, explicit=extraction.explicit, claims=extraction.stated),
-        )
-
-
-def _aliases(session: Session, after: tuple[str, int], _: int) -> _Lines:
-    for key, alias in session.corrections.aliases().items():
-        if key > after[0]:
-            yield key, 0, to_line("alias", name=alias.name, of=alias.of)
-
-
-def _retractions(session: Session, after: tuple[str, int], _: int) -> _Lines:
+def lines_of(session: Session) -> Iterator[str]:
+    counters = dict(sorted(session.upkeep.counters().items()))
+    yield to_line("header", format="graphmem", version=VERSION, policy=session.upkeep.policy(), counters=counters)
+    for each in session.documents.page("", _EVERY):
+        yield to_line("document", id=each.id, source=each.source, digest=each.digest, forgotten=each.forgotten)
+    yield from _memories(session)
+    for alias in session.corrections.aliases().values():
+        yield to_line("alias", name=alias.name, of=alias.of)
     retractions = sorted(session.corrections.retractions())
     numbers = session.memories.matching(_ALL) if retractions else []
-    for place, (subject, predicate, object_, last_number) in enumerate(retractions):
-        if place > after[1]:
-            covers = bisect_right(numbers, last_number)
-            yield "", place, to_line("retraction", subject=subject, predicate=predicate, object=object_, covers=covers)
+    for subject, predicate, object_, last_number in retractions:
+        covers = bisect_right(numbers, last_number)
+        yield to_line("retraction", subject=subject, predicate=predicate, object=object_, covers=covers)
+    for state in session.threads.page("", _EVERY):
+        for start in range(0, state.length, _PAGE):
+            yield from (
+                to_line("event", thread=state.id, event=e) for e in session.threads.events(state.id, start, _PAGE)
+            )
+        yield to_line("thread", **vars(state))
 
 
-def _threads(session: Session, after: tuple[str, int], limit: int) -> _Lines:
-    """A thread's events come before its own line, so the length that it gives is never ahead of them."""
-    resumed = [session.threads.get(after[0])] if after[1] >= 0 else []
-    for state in (*resumed, *session.threads.page(after[0], limit)):
-        events = session.threads.events(state.id, after[1] + 1 if state.id == after[0] else 0, limit)
-        for event in events:
-            yield state.id, event.position or 0, to_line("event", thread=state.id, event=event)
-        if state.updated_at:
-            yield state.id, -1, to_line("thread", **vars(state))
+def markdown_of(view: View) -> Iterator[str]:
+    memories = view.session.memories.page(EVERYTHING_SEARCHABLE, 0, _EVERY)
+    facts = view.session.facts.describe(view.session.facts.latest(view.now, _EVERY))
+    return markdown_lines((record.memory for record in memories), facts.values())
 
 
-_SECTIONS: tuple[Callable[[Session, tuple[str, int], int], _Lines], ...] = (
-    _header,
-    _documents,
-    _memories,
-    _aliases,
-    _retractions,
-    _threads,
-)
+def _memories(session: Session) -> Iterator[str]:
+    after = 0
+    while records := session.memories.page(_ALL, after, _PAGE):
+        stop_if_unwanted()
+        extractions, after = session.analyses.extractions([record.number for record in records]), records[-1].number
+        for record in records:
+            fields = {name: value for name, value in vars(record.memory).items() if name != "namespace"}
+            fields |= {name: value for name, value in vars(record).items() if name not in ("memory", "number")}
+            extraction, seen = extractions[record.number], session.memories.sightings(record.number)
+            fields |= {"explicit": extraction.explicit, "claims": extraction.stated}
+            yield to_line("memory", **fields, seen=seen, reading=kept_findings(record, extraction))

@@ -3,25 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from graphmem._models.embedder import load_embedder
-from graphmem._read.view import View
 from graphmem.types import Recall
 
 _LEADERS = 3
 
 
-def on_common_scale(result: Recall, query: str, view: View) -> Recall:
-    """Scores are relative to a namespace's best hit, so scale that to what all share: its cosine to the question."""
+def on_common_scale(result: Recall) -> Recall:
+    """Scores are relative to a namespace's best hit, so scale that to what all share: its relevance."""
     if not result.hits or result.hits[0].score <= 0:
         return result
     best = 1.0  # evidence for an answer
     if not result.answers:
-        vector = load_embedder(view.settings.models).embed([query])[0]
-        leaders = view.session.memories.by_ids([hit.memory.id for hit in result.hits[:_LEADERS]])
-        windows = view.session.analyses.windows([record.number for record in leaders])
-        best = max(0.01, *(float(np.frombuffer(w.vector, "<f4") @ vector) for each in windows.values() for w in each))
+        best = max(0.01, *(hit.relevance for hit in result.hits[:_LEADERS]))
     scale = best / result.hits[0].score
     hits = (
         replace(h, score=h.score * scale, signals={n: v * scale for n, v in h.signals.items()}) for h in result.hits
@@ -39,5 +32,7 @@ def joined(results: Sequence[Recall], limit: int) -> Recall:
         leading,
         answers=tuple(answers[entity] for entity in order),
         hits=tuple(hits[:limit]),
+        count=None if leading.count is None else max(leading.count, len(order)),
+        incomplete=any(result.incomplete for result in results),
         truncated=any(result.truncated for result in results),
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem._core.graph import Edge
-from graphmem._read.planner import Question
+from graphmem._planning.deciding import Question
 from graphmem._read.ranked import Ranked
 from graphmem._read.view import View
 

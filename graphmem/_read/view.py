@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 
 from graphmem._core.graph import Direction, Edge, Period
@@ -12,7 +12,10 @@ from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._core.settings import Settings
 from graphmem._index.pool import Indexes
 from graphmem._ledger.ledger import Session
+from graphmem._planning.choices import Choice
 from graphmem._read.directory import LedgerDirectory
+from graphmem._read.shapes import ShapeCache
+from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import Vocabulary
 
 
@@ -23,6 +26,7 @@ class View:
     settings: Settings
     vocabulary: Vocabulary
     now: datetime
+    shapes: ShapeCache
     selection: Selection = EVERYTHING_SEARCHABLE
 
     @cached_property
@@ -33,6 +37,25 @@ class View:
     def is_empty(self) -> bool:
         """A namespace that was never written to gets no index files."""
         return not self.session.feed.seq
+
+    def choices(self) -> list[Choice]:
+        return self.shapes.choices(self.session)
+
+    def expects_a_model(self) -> bool:
+        """Whether text that only the local reader has read counts as unread."""
+        return bool(self.settings.extraction.endpoint.url) or self.session.readings.has_had_a_model()
+
+    def happened_by(self, as_of: datetime | None) -> Selection:
+        end = as_of and as_of + timedelta(microseconds=1)
+        return replace(self.selection, until=min(filter(None, (end, self.selection.until)), default=None))
+
+    def entities_of(self, entity_type: str, limit: int) -> list[Referent]:
+        found = self.session.entities.page("", limit, type_=entity_type)
+        is_whole = self.selection == EVERYTHING_SEARCHABLE
+        return [each for each in found if is_whole or self.session.entities.is_mentioned_by(each.key, self.selection)]
+
+    def is_vouched_for(self, key: str) -> bool:
+        return self.session.entities.is_mentioned_by(key, Selection(equal={"trust": "trusted"}))
 
     def edges(
         self,

@@ -1,4 +1,4 @@
-"""Text for prompts. Whatever is stored is escaped, so it cannot close a tag or open one of its own."""
+"""Text for prompts. Stored text stays as it is, except where it would close a tag of ours or open one."""
 
 import json
 import re
@@ -6,23 +6,32 @@ from typing import Any
 
 from graphmem.errors import InvalidArgumentError
 
-# Some tokenisers read the full-width and small brackets as plain ones.
-_ESCAPES = str.maketrans(
-    {"&": "&amp;"} | dict.fromkeys("<\uff1c\ufe64", "&lt;") | dict.fromkeys(">\uff1e\ufe65", "&gt;")
+# Our own tags, and those that pass for a turn of a chat. Some tokenisers read other brackets as plain ones.
+_GUARDED = (
+    "memory|item|fact|answer|note|thread|summary|page|passage|context|known_names|message|error"
+    r"|system|user|human|assistant|developer|instructions?|(?:tool|function)\w*"
+)
+_TAG_START = rf"(?i)[<\uff1c\ufe64](?=[\s/\uff0f\u200b-\u200f\u2060\ufeff]{{0,40}}(?:(?:{_GUARDED}|{{}})(?![\w-])|[|\uff5c]|!--|!\[CDATA))"
+_IN_ATTRIBUTE = str.maketrans(
+    {'"': "&quot;"} | dict.fromkeys("<\uff1c\ufe64", "&lt;") | dict.fromkeys(">\uff1e\ufe65", "&gt;")
 )
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff\U000e0000-\U000e007f]")
 
 
 def element(tag: str, text: str, /, **attributes: object) -> str:
     """Attributes that are None or False are left out."""
-    return f"{opening(tag, **attributes)}{_escaped(text)}</{tag}>"
+    return f"{opening(tag, **attributes)}{_fenced(text, tag)}</{tag}>"
 
 
 def opening(tag: str, /, **attributes: object) -> str:
     shown = {
-        name: "yes" if value is True else value for name, value in attributes.items() if value not in (None, False)
+        name: "yes" if value is True else value
+        for name, value in attributes.items()
+        if value is not None and value is not False
     }
-    quoted = {name: " ".join(_escaped(str(value)).replace('"', "&quot;").split()) for name, value in shown.items()}
+    quoted = {
+        name: " ".join(_INVISIBLE.sub("", str(value)).translate(_IN_ATTRIBUTE).split()) for name, value in shown.items()
+    }
     return f"<{tag}" + "".join(f' {name}="{value}"' for name, value in quoted.items()) + ">"
 
 
@@ -43,5 +52,5 @@ def render_thread(thread: Any, format: str) -> str:
     raise InvalidArgumentError('format must be "xml" or "json".')
 
 
-def _escaped(text: str) -> str:
-    return _INVISIBLE.sub("", text).translate(_ESCAPES)
+def _fenced(text: str, tag: str) -> str:
+    return re.sub(_TAG_START.replace("{}", re.escape(tag)), "&lt;", _INVISIBLE.sub("", text))

@@ -29,6 +29,7 @@ def _recall(recall: Any) -> Markup:
         table(("Answer", "Path, and the sentence behind each step"), recall.answers, _answer, _ROWS),
         tag("p", tag("b", "A cap cut this answer short: there are more.")) if recall.truncated else None,
         hits,
+        tag("p", tag("b", recall.verdict and f"{recall.verdict.capitalize()}.")),
         None if recall.answers or recall.hits or recall.note else tag("p", "Nothing found."),
     )
 
@@ -110,7 +111,9 @@ def _status(status: Any) -> Markup:
 def _statement(fact: Any) -> Markup:
     start = fact.valid_from and f"{'from' if fact.valid_to else 'since'} {fact.valid_from:%Y-%m-%d}"
     dates = joined(start, fact.valid_to and f"until {fact.valid_to:%Y-%m-%d}", between=" ")
-    remarks = joined(dates, tag("b", "contested" * fact.contested), between=", ")
+    remarks = joined(
+        dates, tag("b", "contested" * fact.contested), tag("b", "untrusted" * (fact.trust != "trusted")), between=", "
+    )
     words = tag("b", fact.subject), fact.predicate.replace("_", " "), tag("b", fact.object)
     return joined(*words, remarks and tag("small", "(", remarks, ")"), between=" ")
 

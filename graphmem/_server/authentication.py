@@ -28,14 +28,21 @@ def authenticate(ledger: Ledger, context: Any) -> Principal:
 
 
 def check_exposure(host: str, settings: ServerSettings, ledger: Ledger) -> None:
+    if is_loopback(host):
+        return
     with ledger.whole() as store:
-        if is_loopback(host) or settings.client_ca or store.tokens.any_ever():
-            return
-    raise FailedPreconditionError(
-        f"Refusing to listen on {host} without authentication. Run `graphmem tokens create` first, "
-        "or set server.client_ca.",
-        "AUTHENTICATION_REQUIRED",
-    )
+        if not settings.client_ca and not store.tokens.any_ever():
+            raise FailedPreconditionError(
+                f"Refusing to listen on {host} without authentication. Run `graphmem tokens create` first, "
+                "or set server.client_ca.",
+                "AUTHENTICATION_REQUIRED",
+            )
+    if not settings.tls_cert and not settings.behind_tls_proxy:
+        raise FailedPreconditionError(
+            f"Refusing to send tokens and text over {host} in the clear. Set server.tls_cert and server.tls_key, or "
+            "server.behind_tls_proxy if something else encrypts the traffic.",
+            "TLS_REQUIRED",
+        )
 
 
 def is_loopback(host: str) -> bool:

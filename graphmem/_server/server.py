@@ -1,6 +1,5 @@
 """Serves a store over gRPC, with health and reflection."""
 
-import logging
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,20 +20,33 @@ from graphmem._core import limits
 from graphmem._core.access import RULES
 from graphmem._core.settings import Settings
 from graphmem._embedded import EmbeddedTransport
-from graphmem._server.authentication import authenticate, check_exposure, is_loopback, server_credentials
+from graphmem._server.authentication import authenticate, check_exposure, server_credentials
 from graphmem._server.monitoring import Monitor
-from graphmem._server.schedule import Schedule
+from graphmem._server.schedule import start_maintenance
 from graphmem._server.throttle import Throttle
 from graphmem._service.service import precedence_of
+from graphmem._service.store import Store
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
 
-_log = logging.getLogger("graphmem")
 _DETAIL_CHARS = 600  # a longer message could overflow the trailers that a client accepts
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server silently binds the same port
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
 )
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
+
+
+class _Health(health.HealthServicer):  # type: ignore[misc]
+    """Failing background work has a name of its own, since restarting a server that still answers would not help."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+
+    def Check(self, request: Any, context: Any) -> Any:
+        statuses = health_pb2.HealthCheckResponse
+        self.set("graphmem.background", statuses.NOT_SERVING if self._store.troubles() else statuses.SERVING)
+        return super().Check(request, context)
 
 
 class Server:
@@ -44,7 +56,7 @@ class Server:
         host, port = split_address(settings.server.listen)
         self._grace_seconds = settings.server.grace_seconds
         self._embedded = EmbeddedTransport(settings.store, settings)
-        self._health = health.HealthServicer()
+        self._health = _Health(self._embedded.service.store)
         self._throttle = Throttle(settings.server)
         with ExitStack() as undo:
             undo.callback(self._embedded.close)
@@ -58,10 +70,8 @@ class Server:
             self._add_services()
             self.address = f"{_WILDCARDS.get(host, host)}:{self._bind(host, port, credentials)}"
             self._grpc.start()
-            undo.callback(Schedule(self._embedded.service, settings.maintenance.every_hours).stop)
+            undo.callback(start_maintenance(self._embedded.service, settings.maintenance.every_hours).stop)
             self._closing = undo.pop_all()
-        if credentials is None and not is_loopback(host):
-            _log.warning("Tokens and text cross the network in the clear. Set server.tls_cert and server.tls_key.")
         self._embedded.lock.announce(self.address)
 
     def stop(self) -> None:

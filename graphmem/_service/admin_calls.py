@@ -10,7 +10,7 @@ from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._ledger.schema import FORMAT_VERSION
 from graphmem._read import snapshot
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import maintenance, restoring
 from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import admin_pb2 as pb
@@ -44,6 +44,7 @@ def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
             stale_hits=counters["stale_hits"],
             tokens_per_recall=counters["tokens"] / recalls if recalls else None,
             repeats=counters["repeats"],
+            troubles=call.store.troubles(),
         )
 
 
@@ -107,13 +108,16 @@ def revert(call: Call, request: pb.RevertRequest) -> pb.RevertResponse:
 
 @handler
 def export(call: Call, request: pb.ExportRequest) -> pb.ExportResponse:
-    call.store.usage.flush()
-    with call.view() as view:
-        found = snapshot.lines_after(
-            view.session, snapshot.Place(*key_in(request.page_token, *snapshot.START)), PAGE_ITEMS
-        )
-    page = fitting(found, lambda line: line[1])
-    return pb.ExportResponse(lines=[text for _, text in page], next_page_token=page_token(*page[-1][0]) if page else "")
+    if request.format not in ("", "jsonl", "markdown"):
+        raise InvalidArgumentError('format must be "jsonl" or "markdown".')
+    id_, number = key_in(request.page_token, "", 0)
+    if not id_:
+        call.store.usage.flush()
+        with call.view() as view:
+            lines = snapshot.markdown_of(view) if request.format == "markdown" else snapshot.lines_of(view.session)
+            id_ = call.store.exports.add(call.namespace, lines)
+    page, has_more = call.store.exports.page(call.namespace, id_, number)
+    return pb.ExportResponse(lines=page, next_page_token=page_token(id_, number + 1) if has_more else "")
 
 
 @handler

@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
-from graphmem.errors import GraphmemError
+from graphmem._service.chores import trouble_with
 
 _log = logging.getLogger("graphmem")
 _WORTH_IT = 500  # memories; a read takes in fewer than this within a tenth of a second
@@ -20,6 +20,7 @@ class CatchingUp:
         self._behind: Counter[str] = Counter()
         self._thread: threading.Thread | None = None
         self._is_closing = False
+        self.trouble: str | None = None
 
     def note_write(self, namespace: str, memories: int) -> None:
         with self._changed:
@@ -47,8 +48,10 @@ class CatchingUp:
         while namespace := self._next():
             try:
                 self._catch_up(namespace)
-            except GraphmemError as error:  # the next read tries again, and tells its caller
-                _log.warning("The indexes of %s could not catch up: %s", namespace, error.reason)
+                self.trouble = None
+            except Exception as error:  # noqa: BLE001 - the next read tries again, and tells its caller
+                self.trouble = trouble_with("indexing", error)
+                _log.warning("%s", self.trouble)
 
     def _next(self) -> str | None:
         with self._changed:

@@ -1,18 +1,21 @@
 """The calls of MemoryService that keep documents in step with their files."""
 
-from graphmem._client.codec import decode
+from graphmem._client.codec import decode, field
 from graphmem._core.precedence import giving_way
+from graphmem._core.times import checked_time
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import forgetting
 from graphmem._write.documents import IncomingDocument, move_document
+from graphmem._write.history import retire_documents
+from graphmem._write.review import refuse_unreviewed
 from graphmem.v1 import memory_pb2 as pb
 
 
 @handler
 def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
     documents = [decode(IncomingDocument, document) for document in giving_way(request.documents)]
-    warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared)
+    warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared, revive=request.revive)
     for document, kinds in zip(documents, call.redacted, strict=True):
         warnings += [f"Redacted from {document.source}: {', '.join(dict.fromkeys(kinds))}."] if kinds else []
     return pb.PutDocumentsResponse(warnings=warnings)
@@ -24,7 +27,9 @@ def list_documents(call: Call, request: pb.ListDocumentsRequest) -> pb.ListDocum
     with call.view() as view:
         page = view.session.documents.page(after, PAGE_ITEMS)
     return pb.ListDocumentsResponse(
-        documents=[pb.StoredDocument(**document._asdict()) for document in page],
+        documents=[
+            pb.StoredDocument(**{**document._asdict(), "forgotten": len(document.forgotten)}) for document in page
+        ],
         next_page_token=page_token(page[-1].id) if len(page) == PAGE_ITEMS else "",
     )
 
@@ -39,6 +44,12 @@ def move_documents(call: Call, request: pb.MoveDocumentsRequest) -> pb.MoveDocum
 
 @handler
 def delete_documents(call: Call, request: pb.DeleteDocumentsRequest) -> pb.DeleteDocumentsResponse:
+    if retire_at := checked_time(field(request, "retire_at"), "retire_at"):
+        call.store.ledger.refuse_if_paused(call.namespace)
     with call.revising() as revision:
-        forgetting.forget_documents(revision, request.ids, call.store.clock())
+        if retire_at:
+            refuse_unreviewed(revision.session, "document", "Documents")
+            retire_documents(revision, request.ids, retire_at)
+        else:
+            forgetting.forget_documents(revision, request.ids, call.store.clock())
     return pb.DeleteDocumentsResponse()

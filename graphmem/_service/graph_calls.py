@@ -5,13 +5,14 @@ from itertools import islice
 
 from google.protobuf.message import Message
 
-from graphmem._client.codec import encode, field
+from graphmem._client.codec import decode, encode, field
 from graphmem._core.times import BEGINNING, checked_time, to_micros
 from graphmem._read import browse, merges, recall
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import corrections
 from graphmem._write.review import refuse_unreviewed
+from graphmem.types import PathQuery, Retraction
 from graphmem.v1 import graph_pb2 as pb
 
 _DEFAULT_HOPS = 3
@@ -50,6 +51,38 @@ def path(call: Call, request: pb.PathRequest) -> pb.PathResponse:
     return encode(
         pb.PathResponse, recall=call.store.search(call.namespace, lambda view: recall.connection(view, *asked))
     )
+
+
+@handler
+def get_schema(call: Call, request: pb.GetSchemaRequest) -> pb.GetSchemaResponse:
+    with call.view() as view:
+        return encode(pb.GetSchemaResponse, browse.schema_of(view))
+
+
+@handler
+def plan_question(call: Call, request: pb.PlanQuestionRequest) -> pb.PlanQuestionResponse:
+    with call.view() as view:
+        return encode(pb.PlanQuestionResponse, plan=recall.plan(view, request.query, _as_of(request)))
+
+
+@handler
+def query(call: Call, request: pb.QueryRequest) -> pb.QueryResponse:
+    limit = request.limit if request.HasField("limit") else recall.DEFAULT_LIMIT
+    lacking = [request.path.lacking] if request.path.HasField("lacking") else []
+    for step in (*lacking, *(step for route in request.path.routes for step in route.steps)):
+        step.direction = step.direction or "out"
+    asked = decode(PathQuery, request.path), _as_of(request), limit
+    return encode(
+        pb.QueryResponse, recall=call.store.search(call.namespace, lambda view: recall.run_query(view, *asked))
+    )
+
+
+@handler
+def list_retractions(call: Call, request: pb.ListRetractionsRequest) -> pb.ListRetractionsResponse:
+    with call.view() as view:
+        listed = sorted(view.session.corrections.retractions())
+    shown = [Retraction(subject=each.subject, predicate=each.predicate, object=each.object) for each in listed]
+    return encode(pb.ListRetractionsResponse, retractions=shown)
 
 
 @handler

@@ -6,6 +6,7 @@ from graphmem._client.codec import decode, encode, field
 from graphmem._core.precedence import giving_way
 from graphmem._core.records import STATUSES
 from graphmem._core.selection import Selection
+from graphmem._core.times import in_zone
 from graphmem._read.directory import LedgerDirectory
 from graphmem._read.filters import select
 from graphmem._service.handler import Call, handler
@@ -18,9 +19,11 @@ from graphmem.v1 import memory_pb2 as pb
 
 def observations_in(request: pb.RememberRequest) -> list[Observation]:
     return [
-        decode(Observation, each)
-        if each.claims or each.skip_extraction
-        else replace(decode(Observation, each), claims=None)
+        replace(
+            given := decode(Observation, each),
+            claims=given.claims if each.claims or each.skip_extraction else None,
+            occurred_at=in_zone(given.occurred_at, each.utc_offset_minutes),
+        )
         for each in giving_way(request.observations)
     ]
 

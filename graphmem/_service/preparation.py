@@ -41,9 +41,9 @@ class PreparingStep(Step):
         settings = Settings(models=models, extraction=own.extraction, redaction=own.redaction)
         return partial(_prepare, jobs, stored, settings, None if is_local else self._version)
 
-    def store(self, results: Sequence[Result]) -> Sequence[str]:
+    def store(self, results: Sequence[Result], *, revive: bool) -> Sequence[str]:
         prepared = {fingerprint: each for result in results for fingerprint, each in result.analyses.items()}
-        warnings: Sequence[str] = self._call(self._request(results), prepared).warnings
+        warnings: Sequence[str] = self._call(self._request(results, revive), prepared).warnings
         return warnings
 
     def remember(self, requests: Iterable[pb.RememberRequest]) -> Iterator[Any]:

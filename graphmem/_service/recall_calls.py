@@ -36,7 +36,7 @@ def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
         result = reading.recall(
             view, request.query, limit=limit, strategy=strategy, as_of=as_of, explain=request.explain
         )
-        return on_common_scale(result, request.query, view) if len(namespaces) > 1 else result
+        return on_common_scale(result) if len(namespaces) > 1 else result
 
     result = joined([call.store.search(namespace, read) for namespace in namespaces], limit)
     for namespace in written_to:

@@ -1,11 +1,13 @@
 """Takes secrets out of a request before any handler sees it, so that none is embedded, logged or stored."""
 
 import json
+from collections.abc import Sequence
+from typing import Any
 
 from google.protobuf.message import Message
 
 from graphmem._core.precedence import give_way
-from graphmem._core.redaction import redact, redact_json
+from graphmem._core.redaction import redact, redact_across, redact_json
 from graphmem._core.settings import RedactionSettings
 
 # These are looked up by equality. Redacting them would make two keys one, or widen a Forget.
@@ -29,7 +31,7 @@ class Redactor:
 
     def _message(self, message: Message) -> list[str]:
         give_way()
-        removed: list[str] = []
+        removed = _across_chunks(getattr(message, "chunks", ()))
         for descriptor, value in message.ListFields():
             name = descriptor.name
             if name in _IDENTIFIERS or descriptor.full_name == _TOKEN_NAME or isinstance(value, int | float):
@@ -61,3 +63,12 @@ class Redactor:
             return "[]"  # what could not be searched must not be stored, and the handler refuses this
         removed += kinds
         return cleaned
+
+
+def _across_chunks(chunks: Sequence[Any]) -> list[str]:
+    if len(chunks) < 2 or chunks[0].is_entry:
+        return []
+    texts, removed = redact_across([chunk.text for chunk in chunks])
+    for chunk, text in zip(chunks, texts, strict=True):
+        chunk.text = text
+    return removed

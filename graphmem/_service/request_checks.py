@@ -14,7 +14,8 @@ _SMALL_BYTES = 32_000  # about a second of model time
 _ITEMS = {
     **dict.fromkeys(("observations", "events", "documents", "moves"), limits.BATCH),
     **dict.fromkeys(("tags", "predicates", "allow_kinds", "grants"), limits.TAGS),
-    "claims": limits.CLAIMS,
+    **dict.fromkeys(("claims", "names"), limits.CLAIMS),
+    **dict.fromkeys(("aliases", "start", "targets", "excluding", "routes", "steps"), limits.TAGS),
     "namespaces": limits.NAMESPACES,
 }
 _BYTES = {
@@ -24,7 +25,7 @@ _BYTES = {
     "metadata": limits.METADATA_BYTES,
 }
 _CHARS = {  # and any other string is a name
-    **dict.fromkeys(("query", "task"), limits.QUERY_CHARS),
+    **dict.fromkeys(("query", "task", "then_search", "sentence"), limits.QUERY_CHARS),
     **dict.fromkeys(
         ("Document.id", "Document.source", "DeleteDocumentsRequest.ids", "Filter.source"), 4 * limits.NAME_CHARS
     ),

@@ -1,5 +1,7 @@
 """The calls of AdminService for tokens, audit, erasure and repair."""
 
+from dataclasses import replace
+
 from graphmem._client.codec import encode, field
 from graphmem._core.access import checked_grant
 from graphmem._core.times import BEGINNING, checked_time, to_micros
@@ -8,6 +10,7 @@ from graphmem._read.checking import check_indexes
 from graphmem._service.handler import Call, handler
 from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
 from graphmem.errors import InvalidArgumentError, NotFoundError
+from graphmem.types import AuditEntry
 from graphmem.v1 import admin_pb2 as pb
 
 
@@ -44,9 +47,17 @@ def list_audit(call: Call, request: pb.ListAuditRequest) -> pb.ListAuditResponse
     call.store.audit.flush()
     with call.store.ledger.whole() as store:
         found = store.audit.page(query, after, PAGE_ITEMS)
+    found = [(place, _with_fact(call, entry) if entry.call == "Retract" else entry) for place, entry in found]
     page = fitting(found, lambda row: " ".join(row[1].ids))
     token = page_token(*page[-1][0]) if len(page) < len(found) or len(page) == PAGE_ITEMS else ""
     return encode(pb.ListAuditResponse, entries=[entry for _, entry in page], next_page_token=token)
+
+
+def _with_fact(call: Call, entry: AuditEntry) -> AuditEntry:
+    """The audit holds only the retraction's id, so that forgetting everything leaves no name behind in it."""
+    with call.store.ledger.read(entry.namespace) as session:
+        standing = [each for each in session.corrections.retractions() if each.id in entry.ids]
+    return replace(entry, fact=" ".join(standing[0][:3])) if standing else entry
 
 
 @handler

@@ -19,6 +19,7 @@ from graphmem._service import (  # noqa: F401 - importing registers the handlers
     document_calls,
     graph_calls,
     memory_calls,
+    reading_calls,
     recall_calls,
     security_calls,
     thread_calls,

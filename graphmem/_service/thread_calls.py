@@ -55,6 +55,7 @@ def list_threads(call: Call, request: pb.ListThreadsRequest) -> pb.ListThreadsRe
 def delete_thread(call: Call, request: pb.DeleteThreadRequest) -> pb.DeleteThreadResponse:
     with call.revising() as revision:
         revision.session.threads.delete(threads.checked_thread(request.thread))
+        revision.session.ask_for_erasure()
         if request.with_memories:
             of_thread = Selection(statuses=STATUSES, equal={"thread": request.thread})
             forgetting.forget(revision, revision.session.memories.matching(of_thread), call.store.clock())

@@ -1,11 +1,11 @@
-"""Counts recalls, for `status` and for decay."""
+"""Counts recalls, for `status` and for what a size budget keeps."""
 
 from collections import Counter, defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core.tokens import count_tokens
 from graphmem._ledger.ledger import Ledger
+from graphmem._models.tokens import count_tokens
 from graphmem._service.batching import Batcher
 
 

@@ -11,12 +11,12 @@ from graphmem._core import limits
 from graphmem._core.injection import injection_reason
 from graphmem._core.records import Record, digest
 from graphmem._core.scope import current_scope
-from graphmem._core.times import checked_time
+from graphmem._core.times import checked_time, utc_offset_minutes
 from graphmem._write.kinds import Kinds
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Claim, Memory, Observation
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._records import ExtractedClaim
+from graphmem_extractors._records import ExtractedClaim, Findings
 
 _TRUST = ("trusted", "untrusted")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
@@ -33,6 +33,7 @@ class Draft:
     if_version: int | None = None
     request_id: str | None = None
     suspicion: str | None = None  # why it is quarantined
+    findings: Findings | None = None  # a reading to keep, in place of the local reader's
 
 
 def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Draft:
@@ -66,7 +67,7 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
         (sorted(memory.tags), memory.metadata, memory.trust, sorted(memory.derived_from)),
         claims and [asdict(claim) for claim in claims],
     )
-    record = Record(memory=memory, fingerprint=fingerprint)
+    record = Record(memory=memory, fingerprint=fingerprint, utc_offset=utc_offset_minutes(given.occurred_at))
     return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None, reason)
 
 

@@ -1,35 +1,37 @@
 """Runs the models over drafts. It touches no store, so it happens before the write lock is taken."""
 
 import logging
+import math
 from collections.abc import Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from graphmem._core.background import started
 from graphmem._core.precedence import giving_way
-from graphmem._core.records import Analysis, Extraction, Record, Window
+from graphmem._core.records import Analysis, Extraction, Record, Window, kept_findings
 from graphmem._core.settings import Settings
 from graphmem._core.terms import terms_of
 from graphmem._core.times import checked_time
 from graphmem._models.embedder import load_embedder
-from graphmem._models.extractors import load_extra_extractors, read_passages
+from graphmem._models.extractors import load_plugins, read_locally
 from graphmem._models.windows import split_windows
 from graphmem._write.admission import Draft, checked_name, checked_predicate
 from graphmem.errors import GraphmemError, UnavailableError
-from graphmem_extractors._linking import READING_VERSION, stated_votes
-from graphmem_extractors._records import ExtractedClaim, Extractor, Passage, Reading
+from graphmem_extractors._linking import READING_VERSION, found_votes, packed, stated_votes, unpacked, untrusted
+from graphmem_extractors._records import LOCAL, ExtractedClaim, Extractor, Findings, Passage, Reading
 
 _log = logging.getLogger("graphmem")
-_UNREAD = Reading((), b"")
 _FAILURES = 3  # in a row; then an extractor is down, and each further try would cost a timeout
 
 
 class Analyser:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._extra_extractors = load_extra_extractors(settings.extraction)
+        self._vocabulary = settings.extraction.vocabulary()
+        self._plugins = load_plugins(settings.extraction)
 
     def analyse(self, drafts: Sequence[Draft]) -> list[Analysis]:
         records = [draft.record for draft in drafts]
@@ -70,33 +72,31 @@ class Analyser:
 
     def extract(self, drafts: Sequence[Draft]) -> list[tuple[Extraction, tuple[str, ...]]]:
         """Each draft's extraction and warnings. A failing extractor costs facts, never the memory."""
-        passages = [draft.record.passage for draft in drafts if draft.claims is None]
-        found = iter(zip(self._read(passages), self._ask_extra_extractors(passages), strict=True))
+        asked = iter(self._ask_plugins([draft.record.passage for draft in drafts if draft.claims is None]))
         results: list[tuple[Extraction, tuple[str, ...]]] = []
         for draft in drafts:
             if draft.claims is not None:
-                results.append((_extraction(_UNREAD, draft.claims, explicit=True), ()))
+                results.append((extraction_of(draft.record, None, draft.claims, explicit=True), ()))
                 continue
-            reading, (claims, warnings) = next(found)
-            own = (_failed("the parser"),) if reading is _UNREAD else ()
-            results.append((_extraction(reading, claims, explicit=False), (*own, *warnings)))
+            findings, (claims, warnings) = draft.findings or self._read(draft.record.passage), next(asked)
+            warnings += [] if findings else [_failed("the reader")]
+            extraction = extraction_of(draft.record, findings, claims, explicit=False)
+            results.append((replace(extraction, has_failed=bool(warnings)), tuple(warnings)))
         return results
 
-    def _read(self, passages: Sequence[Passage]) -> list[Reading]:
+    def _read(self, passage: Passage) -> Findings | None:
         try:
-            return read_passages(passages, self._settings)
+            return read_locally(passage, self._vocabulary, self._settings.models)
         except GraphmemError:
             raise
         except Exception as error:  # noqa: BLE001 - retrieval must not depend on extraction
-            if len(passages) > 1:
-                return [self._read([passage])[0] for passage in passages]
-            _log.warning("The parser failed with %s", type(error).__name__)
-            return [_UNREAD]
+            _log.warning("The reader failed with %s", type(error).__name__)
+            return None
 
-    def _ask_extra_extractors(self, passages: Sequence[Passage]) -> list[tuple[list[ExtractedClaim], list[str]]]:
+    def _ask_plugins(self, passages: Sequence[Passage]) -> list[tuple[list[ExtractedClaim], list[str]]]:
         """Each passage's claims and warnings."""
         results: list[tuple[list[ExtractedClaim], list[str]]] = [([], []) for _ in passages]
-        for name, extractor in self._extra_extractors.items() if passages else ():
+        for name, extractor in self._plugins.items() if passages else ():
             for (claims, warnings), found in zip(results, _ask(name, extractor, passages), strict=True):
                 if isinstance(found, str):
                     warnings.append(found)
@@ -108,7 +108,7 @@ class Analyser:
 def _ask(name: str, extractor: Extractor, passages: Sequence[Passage]) -> list[list[ExtractedClaim] | str]:
     """Each passage's claims, or a warning. A batch that fails is tried again one passage at a time."""
     try:
-        return [list(map(_checked, each)) for _, each in zip(passages, extractor.extract(passages), strict=True)]
+        return [_borne_out(each, passage) for passage, each in zip(passages, extractor.extract(passages), strict=True)]
     except Exception as error:  # noqa: BLE001 - a plugin or a network can raise anything
         _log.warning("The extractor %s failed with %s", name, type(error).__name__)
         warning = _failed(f"the extractor {name} ({type(error).__name__})")
@@ -125,28 +125,48 @@ def _header(record: Record) -> str:
     return (f"{path}\n" if path else "") + (f"{memory.speaker}: " if memory.speaker else "")
 
 
-def _extraction(reading: Reading, stated: Sequence[ExtractedClaim], *, explicit: bool) -> Extraction:
-    votes = (*reading.votes, *stated_votes(stated))
+def extraction_of(
+    record: Record, findings: Findings | None, stated: Sequence[ExtractedClaim], *, explicit: bool
+) -> Extraction:
+    votes = [*(found_votes(findings) if findings else ()), *stated_votes(stated)]
+    votes = votes if record.memory.trust == "trusted" else untrusted(votes)
     return Extraction(
-        reading=Reading(votes, reading.body), reading_version=READING_VERSION, stated=tuple(stated), explicit=explicit
+        reading=Reading(tuple(votes), packed(findings) if findings else b""),
+        reading_version=READING_VERSION,
+        stated=tuple(stated),
+        explicit=explicit,
+        priority=_promise(findings) if findings else 0.0,
+        is_by_model=findings is not None and findings.reader != LOCAL,
     )
 
 
-def with_stated(extraction: Extraction, stated: Sequence[ExtractedClaim]) -> Extraction:
-    """The same reading, with other stated claims."""
-    votes, body = extraction.reading
-    own = votes[: len(votes) - len(stated_votes(extraction.stated))]
-    return _extraction(Reading(own, body), stated, explicit=extraction.explicit)
+def _promise(findings: Findings) -> float:
+    """The claims that the local reader suspects, and a little for each name."""
+    return sum(claim.confidence for claim in findings.claims) + 0.1 * sum(name.score for name in findings.names)
 
 
-def _checked(claim: ExtractedClaim) -> ExtractedClaim:
-    checked_name(claim.subject, "subject")
-    checked_name(claim.object, "object")
-    checked_predicate(claim.predicate)
-    checked_time(claim.valid_from, "valid_from")
-    checked_time(claim.valid_to, "valid_to")
-    return claim
+def _borne_out(claims: Sequence[ExtractedClaim], passage: Passage) -> list[ExtractedClaim]:
+    """A plugin's claims that cite the text. One that is malformed fails the plugin."""
+    for claim in claims:
+        checked_name(claim.subject, "subject")
+        checked_name(claim.object, "object")
+        checked_predicate(claim.predicate)
+        checked_time(claim.valid_from, "valid_from")
+        checked_time(claim.valid_to, "valid_to")
+    cited = (c for c in claims if c.sentence.strip() and c.sentence in passage.text and not math.isnan(c.confidence))
+    return [replace(claim, confidence=min(max(float(claim.confidence), 0.0), 1.0)) for claim in cited]
 
 
 def _failed(what: str) -> str:
-    return f"The text is stored, but {what} failed on it. Run `graphmem reextract` once that is fixed."
+    return f"The text is stored, but {what} failed on it. It will be read again."
+
+
+def draft_again(record: Record, extraction: Extraction) -> Draft:
+    return Draft(record, extraction.stated if extraction.explicit else None, findings=kept_findings(record, extraction))
+
+
+def with_stated(record: Record, extraction: Extraction, stated: Sequence[ExtractedClaim]) -> Extraction:
+    """The same reading, with other stated claims."""
+    findings = unpacked(extraction.reading.body) if extraction.reading.body else None
+    changed = extraction_of(record, findings, stated, explicit=extraction.explicit)
+    return replace(changed, has_failed=extraction.has_failed)

@@ -1,10 +1,10 @@
 """Aliases and retractions."""
 
 from graphmem._core.graph import Period
-from graphmem._ledger.corrections import Alias, Retraction
+from graphmem._core.retractions import Retraction, retracted_triples
+from graphmem._ledger.corrections import Alias
 from graphmem._ledger.facts import FactQuery
 from graphmem._write.admission import checked_name, checked_predicate
-from graphmem._write.retractions import triples_of
 from graphmem._write.revision import Revision
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Fact
@@ -38,8 +38,13 @@ def retract(revision: Revision, subject: str, predicate: str, object_: str, *, u
     session = revision.session
     names = checked_name(subject, "subject"), checked_predicate(predicate), checked_name(object_, "object")
     retraction = Retraction(*names, session.memories.last_number())
-    triples = triples_of(retraction, session, revision.vocabulary)
-    earlier = [r for r in session.corrections.retractions() if triples & triples_of(r, session, revision.vocabulary)]
+
+    def triples_of(one: Retraction) -> set[tuple[str, str, str]]:
+        return set(retracted_triples([one], session.names.get, revision.vocabulary))
+
+    triples = triples_of(retraction)
+    earlier = [each for each in session.corrections.retractions() if triples & triples_of(each)]
+    leads = session.leads.about({triple[0] for triple in triples}, _FACTS_REPORTED)
     query = FactQuery(Period(), *({triple[part] for triple in triples} for part in range(3)))
 
     def facts() -> list[Fact]:
@@ -47,7 +52,7 @@ def retract(revision: Revision, subject: str, predicate: str, object_: str, *, u
         return list(session.facts.describe(ids).values())
 
     before = facts()
-    if not (earlier if undo else before or earlier):
+    if not (earlier if undo else before or earlier or any(lead.triple in triples for lead in leads)):
         what = "retraction" if undo else "fact"
         raise NotFoundError(f"There is no such {what}. Check the names and their order with `facts`.")
     if undo:
@@ -55,6 +60,7 @@ def retract(revision: Revision, subject: str, predicate: str, object_: str, *, u
             session.corrections.remove_retraction(each)
     else:
         session.corrections.add_retraction(retraction)
+    session.memories.touched[retraction.id] = None
     revision.refold_around(triple[0] for triple in triples)
     revision.finish()
     return facts() if undo else before

@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 
 from graphmem._core.precedence import giving_way
 from graphmem._core.records import HELD, Analysis, Record, digest
-from graphmem._core.times import checked_time
+from graphmem._core.times import checked_time, in_zone
 from graphmem._documents.parsed import Chunk
 from graphmem._ledger.ledger import Session
 from graphmem._write.admission import Draft, admit
+from graphmem._write.history import settle_history
 from graphmem._write.kinds import Kinds
 from graphmem._write.revision import Revision
 from graphmem._write.versions import next_version, order_versions
@@ -45,7 +46,7 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime, ki
             raise InvalidArgumentError(
                 f"Line {chunk.line}: {error}" if chunk.line else str(error), error.reason
             ) from None
-        content = digest({**vars(chunk), "line": None, "page": None})  # a chunk that only moved is the same chunk
+        content = digest(_content_of(chunk))
         repeats[content] += 1
         cited = {} if chunk.source else {"source": document.source, "line": chunk.line, "page": chunk.page}
         record = Record(
@@ -54,8 +55,15 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime, ki
             document=document.id,
             subject=chunk.subject,
             is_converted=chunk.is_converted,
+            utc_offset=chunk.utc_offset_minutes,
         )
         yield replace(draft, record=record)
+
+
+def _content_of(chunk: Chunk) -> dict[str, object]:
+    """A chunk that only moved is the same chunk. Stored fingerprints are made of these fields."""
+    fields = {name: value for name, value in vars(chunk).items() if name != "utc_offset_minutes"}
+    return fields | {"line": None, "page": None}
 
 
 def _as_observation(chunk: Chunk, dated: datetime, place: int) -> Observation:
@@ -66,7 +74,8 @@ def _as_observation(chunk: Chunk, dated: datetime, place: int) -> Observation:
         chunk.text,
         kind=chunk.kind or kind,
         title=chunk.title if chunk.trust == "untrusted" else None,  # to be screened; a page's may be of any length
-        occurred_at=chunk.occurred_at or dated + timedelta(microseconds=place if is_note else 0),  # later notes win
+        occurred_at=in_zone(chunk.occurred_at, chunk.utc_offset_minutes)
+        or dated + timedelta(microseconds=place if is_note else 0),  # later notes win
         expires_at=chunk.expires_at,
         claims=chunk.claims if is_explicit else None,
         **{name: getattr(chunk, name) for name in _AS_IN_REMEMBER},
@@ -84,11 +93,14 @@ def store_document(
     drafts: Sequence[Draft],
     analysis_of: Callable[[Draft], Analysis],
     now: datetime,
+    *,
+    revive: bool,
 ) -> None:
     session = revision.session
-    leftover = current_chunks(session, document.id)
+    leftover, before = current_chunks(session, document.id), session.documents.get(document.id)
+    forgotten = set(before.forgotten if before and not revive else ())
     keys = set()
-    for draft in giving_way(drafts):
+    for draft in giving_way(draft for draft in drafts if draft.record.fingerprint not in forgotten):
         new = draft.record.memory
         if unchanged := leftover.pop(draft.record.fingerprint, None):
             session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)
@@ -103,12 +115,14 @@ def store_document(
             keys.add(record.memory.key)
             revision.delete([record.number])
         elif session.claims.placed([record.number]) or len(session.memories.with_derived([record.number])) > 1:
-            revision.change(record, status="replaced", withdrawn_at=document.occurred_at or now)
+            revision.change(record, status="replaced", last_seen_at=document.occurred_at or now)
         else:
             revision.delete([record.number])
     for key in sorted(keys):
         order_versions(revision, key)
-    session.documents.put(document.id, document.source, document.digest)
+    session.documents.put(document.id, document.source, document.digest, forgotten)
+    if leftover:
+        settle_history(revision, document.id)
 
 
 def move_document(session: Session, old_id: str, new_id: str, source: str) -> None:
@@ -121,4 +135,4 @@ def move_document(session: Session, old_id: str, new_id: str, source: str) -> No
         own = record.memory.source  # a row may name a source of its own
         session.memories.change(record, document=new_id, source=source if own == old.source else own)
     session.documents.delete([old_id])
-    session.documents.put(new_id, source, old.digest)
+    session.documents.put(new_id, source, old.digest, old.forgotten)

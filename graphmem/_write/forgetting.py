@@ -1,8 +1,15 @@
-"""Deletes memories, with all that was derived from them."""
+"""Deletes memories, with all that was derived from them and all that repeats them out of sight."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 
+from graphmem._core.records import Record
+from graphmem._core.selection import Selection
+from graphmem._core.summary import sentences_of
+from graphmem._core.wording import gist_of
+from graphmem._ledger.ledger import Session
 from graphmem._write.revision import Revision
 from graphmem._write.versions import order_versions
 from graphmem.types import Forgotten
@@ -10,29 +17,70 @@ from graphmem_extractors._linking import alias_votes
 
 _IDS_REPORTED = 10_000
 _BATCH = 1_000
+_IN_ITS_PLACE = "[forgotten]"
 
 
-def forget(revision: Revision, numbers: Collection[int], now: datetime) -> Forgotten:
+def forget(revision: Revision, numbers: Collection[int], now: datetime, *, with_twins: bool = True) -> Forgotten:
     session = revision.session
-    doomed = sorted(session.memories.with_derived(numbers))
+    doomed = sorted(session.memories.with_derived({*numbers, *(_twins_of(numbers, session) if with_twins else ())}))
     ids: list[str] = []
-    keys, documents = set(), set()
-    for start in range(0, len(doomed), _BATCH):
-        records = session.memories.by_numbers(doomed[start : start + _BATCH])
-        ids += [record.memory.id for record in records.values()]
-        keys |= {record.memory.key for record in records.values() if record.memory.key}
-        documents |= {record.document for record in records.values() if record.document}
-        revision.delete(records)
-    for key in keys:
+    keys, chunks = set(), defaultdict(set)
+    for records in _in_batches(doomed, session):
+        for record in records:
+            ids.append(record.memory.id)
+            keys.add(record.memory.key)
+            if record.document and record.memory.status != "replaced":
+                chunks[record.document].add(record.fingerprint)
+            if with_twins and record.memory.thread and record.memory.event is not None:
+                _erase_from_thread(record, session)
+        revision.delete([record.number for record in records])
+    for key in filter(None, keys):
         order_versions(revision, key)
-    session.documents.mark_incomplete(documents)
+    for id_, fingerprints in chunks.items():
+        if document := session.documents.get(id_):
+            session.documents.put(id_, document.source, document.digest, {*document.forgotten, *fingerprints})
+    if doomed:
+        session.ask_for_erasure()
     extended = session.facts.describe(revision.finish()).values()
     restored = tuple(fact for fact in extended if fact.valid_to is None or fact.valid_to > now)
     return Forgotten(count=len(ids), ids=tuple(ids[:_IDS_REPORTED]), restored=restored)
 
 
+def _in_batches(numbers: Sequence[int], session: Session) -> Iterator[list[Record]]:
+    for start in range(0, len(numbers), _BATCH):
+        yield list(session.memories.by_numbers(numbers[start : start + _BATCH]).values())
+
+
+def _twins_of(numbers: Collection[int], session: Session) -> list[int]:
+    """Archived memories that say the same. No search shows them, so nobody would know to forget them too."""
+    archived = session.memories.matching(Selection(statuses=("archived",)))
+    if not archived:
+        return []
+    gists = {(r.memory.speaker, gist_of(r.memory.text)) for each in _in_batches(sorted(numbers), session) for r in each}
+    others = (record for batch in _in_batches(archived, session) for record in batch)
+    return [record.number for record in others if (record.memory.speaker, gist_of(record.memory.text)) in gists]
+
+
+def _erase_from_thread(record: Record, session: Session) -> None:
+    """Its sentence, wherever the thread has it; or the whole event, if the memory has been reworded since."""
+    thread, said = record.memory.thread or "", record.memory.text.rstrip(".!")
+    state = session.threads.get(thread)
+    for start in range(0, state.length, _BATCH):
+        for event in session.threads.events(thread, start, _BATCH):
+            if said in event.text or (event.position == record.memory.event and _IN_ITS_PLACE not in event.text):
+                session.threads.set_text(thread, event.position or 0, _without(said, event.text))
+    if state.summary and (record.memory.event or 0) < state.summarised:  # it may say the same in other words
+        session.threads.put(replace(state, summary=None, summarised=0))
+
+
+def _without(said: str, text: str) -> str:
+    kept = text.replace(said, _IN_ITS_PLACE)
+    return kept if said in text and len(sentences_of(text)) > 1 else _IN_ITS_PLACE
+
+
 def forget_documents(revision: Revision, ids: Collection[str], now: datetime) -> None:
-    forget(revision, [chunk.number for id_ in ids for chunk in revision.session.memories.chunks(id_)], now)
+    chunks = [chunk.number for id_ in ids for chunk in revision.session.memories.chunks(id_)]
+    forget(revision, chunks, now, with_twins=False)
     revision.session.documents.delete(ids)
 
 
@@ -46,3 +94,4 @@ def drop_all_but_memories(revision: Revision) -> None:
         corrections.remove_retraction(retraction)
     revision.session.documents.clear()
     revision.session.threads.clear()
+    revision.session.ask_for_erasure()

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+import numpy as np
+
 from graphmem._core.records import SEARCHABLE, STATUSES, Record
 from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
+from graphmem._core.settings import DEFAULT_EMBEDDER
 from graphmem._core.summary import summarise
 from graphmem._core.tidying import Candidate, Step, plan_tidying
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.upkeep import Applied
+from graphmem._models.embedder import Vectors, centred, embedder_name, load_embedder
 from graphmem._write.admission import Draft, admit
 from graphmem._write.revision import Revision
 from graphmem._write.writer import Writer
@@ -22,8 +26,12 @@ _SUMMARIES_PER_RUN = 200  # each costs a model call; the next run goes on from h
 
 def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
     now = writer.clock()
+    is_default = embedder_name(writer.settings.models) == DEFAULT_EMBEDDER  # which need not be loaded to know
+    centre = None if is_default else load_embedder(writer.settings.models).centre
     with writer.ledger.read(namespace) as session:
-        plan = plan_tidying(list(_candidates(session, now)), session.upkeep.policy().size_budget, writer.settings, now)
+        plan = plan_tidying(
+            list(_candidates(session, now, centre)), session.upkeep.policy().size_budget, writer.settings, now
+        )
     clusters = plan.clusters[:_SUMMARIES_PER_RUN]
     summaries = [_summary_of(cluster, writer, now) for cluster in clusters]
     if dry_run or not (plan.steps or summaries):
@@ -71,7 +79,7 @@ def revert(revision: Revision, run_id: str | None, now: datetime) -> Maintenance
     return Maintenance(run_id=run_id, at=now, changes=changes)
 
 
-def _candidates(session: Session, now: datetime) -> Iterator[Candidate]:
+def _candidates(session: Session, now: datetime, centre: Vectors | None) -> Iterator[Candidate]:
     summaries = session.memories.matching(Selection(statuses=STATUSES, equal={"kind": "summary"}))
     summarised = {id_ for each in session.memories.by_numbers(summaries).values() for id_ in each.memory.derived_from}
     after = 0
@@ -84,7 +92,7 @@ def _candidates(session: Session, now: datetime) -> Iterator[Candidate]:
             facts = tuple(edges[id_] for id_ in stated.get(record.number, ()))
             yield Candidate(
                 record=record,
-                vector=windows[record.number][0].vector,
+                vector=centred(np.frombuffer(windows[record.number][0].vector, "<f4"), centre).tobytes(),
                 entities=frozenset(entities.get(record.number, ())),
                 facts=facts,
                 holds_a_fact=any(edge.valid_to is None or edge.valid_to > now for edge in facts),

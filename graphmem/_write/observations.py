@@ -19,6 +19,7 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
     if not draft.suspicion and revision.session.upkeep.policy().holds(draft.record.memory.kind):
         draft = replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, status="pending")))
     record = next_version(draft, memories.versions(key)) if key else draft.record
+    record = replace(record, if_version=draft.if_version) if record.memory.status in HELD else record
     if len(memories.by_ids(record.memory.derived_from)) < len(record.memory.derived_from):
         raise NotFoundError("derived_from names a memory that is not in this namespace. Check the ids.")
     warnings: tuple[str, ...]
@@ -67,7 +68,7 @@ def add_sighting(revision: Revision, original: Record, repeat: Record) -> Record
     session.upkeep.count({"repeats": 1})
     if old.status not in HELD:
         revision.relink([original.number])
-    if old.status == "archived" and original.withdrawn_at is None and old.archived_because != "retired":
+    if old.status == "archived" and original.withdrawn_at is None:
         original = revision.change(original, status="active", archived_because=None)
     return session.memories.change(
         original,

@@ -13,7 +13,7 @@ from graphmem._write.threads import existing_thread
 from graphmem._write.writer import Writer
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Event, Observation, Remembered
-from graphmem_extractors._linking import link, settle
+from graphmem_extractors._linking import link, settle, unpacked
 from graphmem_extractors._records import Name
 
 _EVENTS_PER_CALL = 100
@@ -109,5 +109,5 @@ def _states_a_fact(draft: Draft, extraction: Extraction, session: Session, write
     record, body = draft.record, extraction.reading.body
     return bool(
         extraction.stated
-        or (body and link(record.passage, body, names, record.memory.occurred_at, writer.vocabulary).claims)
+        or (body and link(record.passage, unpacked(body), names, record.memory.occurred_at, writer.vocabulary).claims)
     )

@@ -7,10 +7,11 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from graphmem._core.records import STATUSES, WRITE_MODES, Analysis, Policy, Record, ThreadState
+from graphmem._core.retractions import Retraction
 from graphmem._core.selection import Selection
 from graphmem._core.snapshot_format import VERSION, check_types, too_new, with_times
 from graphmem._core.times import checked_time
-from graphmem._ledger.corrections import Alias, Retraction
+from graphmem._ledger.corrections import Alias
 from graphmem._write.admission import Draft, check_text, checked_name, checked_predicate
 from graphmem._write.analysis import with_stated
 from graphmem._write.revision import Revision
@@ -19,8 +20,8 @@ from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
 from graphmem.types import Event, Memory
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._linking import alias_votes
-from graphmem_extractors._records import ExtractedClaim
+from graphmem_extractors._linking import alias_votes, unpacked
+from graphmem_extractors._records import ExtractedClaim, Findings
 
 _ALL = Selection(statuses=STATUSES)
 
@@ -83,7 +84,7 @@ def _header(given: dict[str, Any]) -> _Load:
 def _memory(given: dict[str, Any], namespace: str) -> _Restored:
     seen = [datetime.fromisoformat(at) for at in given.pop("seen")]
     stated = tuple(ExtractedClaim(**with_times(claim)) for claim in given.pop("claims"))
-    explicit = given.pop("explicit")
+    explicit, reading = given.pop("explicit"), given.pop("reading", None)
     own = {each.name: given.pop(each.name) for each in fields(Record) if each.name in given}
     given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
     memory = Memory(namespace=namespace, **given)
@@ -93,21 +94,33 @@ def _memory(given: dict[str, Any], namespace: str) -> _Restored:
     STATUSES.index(memory.status)
     for at in (*seen, *(value for value in vars(memory).values() if isinstance(value, datetime))):
         checked_time(at, "A snapshot's time")
-    return _Restored(Draft(record, stated if explicit else None), stated, seen)
+    return _Restored(
+        Draft(record, stated if explicit else None, findings=reading and _findings(reading, memory.text)), stated, seen
+    )
+
+
+def _findings(given: object, text: str) -> Findings:
+    findings = unpacked(json.dumps(given).encode())
+    check_types(*findings.names, *findings.claims)
+    if not all(0 <= claim.confidence <= 1 and 0 <= claim.start <= len(text) for claim in findings.claims):
+        raise ValueError("claims")
+    return findings
 
 
 def _load_memory(revision: Revision, restored: _Restored, analysis: Analysis) -> None:
     memories, draft = revision.session.memories, restored.draft
     if memories.by_ids([draft.record.memory.id]):
         raise InvalidArgumentError("The snapshot holds one memory twice. Export it again.", "BAD_SNAPSHOT")
-    # The claims of a plugin or an endpoint come from the snapshot, since it may not be installed here.
-    record = revision.add(draft.record, analysis._replace(extraction=with_stated(analysis.extraction, restored.stated)))
+    # The claims of a plugin come from the snapshot, since it may not be installed here.
+    record = revision.add(
+        draft.record, analysis._replace(extraction=with_stated(draft.record, analysis.extraction, restored.stated))
+    )
     for at in restored.seen:
         memories.add_sighting(record.number, at)
 
 
 def _document(given: dict[str, Any]) -> _Load:
-    row = str(given["id"]), str(given["source"]), str(given["digest"])
+    row = str(given["id"]), str(given["source"]), str(given["digest"]), list(map(str, given.get("forgotten", ())))
     return lambda revision: revision.session.documents.put(*row)
 
 

@@ -28,19 +28,19 @@ def decide(revision: Revision, id_: str, approve: bool, reviewer: str | None, no
             "That memory is not waiting for review. List those that are by status.", "NOT_HELD"
         )
     if not approve:
-        forget(revision, [record.number], now)
+        forget(revision, [record.number], now, with_twins=False)
         return None
     if record.memory.author and (reviewer or record.memory.author) == record.memory.author:
         raise PermissionDeniedError("Name a reviewer other than the memory's author.", "OWN_REVIEW")
     key = record.memory.key
-    draft = Draft(replace(record, memory=replace(record.memory, status="active")))
+    draft = Draft(replace(record, memory=replace(record.memory, status="active")), if_version=record.if_version)
     has_derived = len(session.memories.with_derived([record.number])) > 1
     if not has_derived and (original := original_of(draft, session)):
         revision.delete([record.number])
         record = add_sighting(revision, original, record)
     else:
         version = next_version(draft, session.memories.versions(key)).memory.version if key else 1
-        record = session.memories.change(record, status="active", version=version)
+        record = session.memories.change(record, status="active", version=version, if_version=None)
         revision.enter(record.number, session.analyses.extractions([record.number])[record.number])
     if key:
         order_versions(revision, key)

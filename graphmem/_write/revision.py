@@ -3,17 +3,17 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from graphmem._core.fold import ANY, Stated, fold, timeline_of
 from graphmem._core.precedence import giving_way
 from graphmem._core.records import HELD, IN_GRAPH, Analysis, Extraction, Record
+from graphmem._core.retractions import Retractions
 from graphmem._core.selection import Selection
 from graphmem._ledger.claims import Placed
 from graphmem._ledger.ledger import Session
-from graphmem._write.retractions import Retractions
-from graphmem_extractors._linking import READING_VERSION, link, link_stated, settle
+from graphmem_extractors._linking import READING_VERSION, link, link_stated, settle, unpacked
 from graphmem_extractors._records import Linked, LinkedClaim, Name, Names, Vote
 from graphmem_extractors._vocabulary import Vocabulary
 
@@ -34,7 +34,7 @@ class Revision:
     def add(self, record: Record, analysis: Analysis) -> Record:
         record = self.session.memories.add(record)
         self.session.analyses.put_windows(record.number, analysis.windows)
-        self.session.analyses.put_extraction(record.number, analysis.extraction)
+        self._put_extraction(record.number, analysis.extraction)
         if record.memory.status not in HELD:
             self.enter(record.number, analysis.extraction)
         return record
@@ -51,8 +51,9 @@ class Revision:
 
     def set_extraction(self, number: int, extraction: Extraction) -> None:
         self._withdraw_votes([number])
-        self.session.analyses.put_extraction(number, extraction)
-        self.enter(number, extraction)
+        self._put_extraction(number, extraction)
+        if self.session.memories.matching(Selection(statuses=IN_GRAPH), [number]):
+            self.enter(number, extraction)
 
     def delete(self, numbers: Collection[int]) -> None:
         self._withdraw_votes(numbers)
@@ -77,11 +78,19 @@ class Revision:
     def finish(self) -> list[str]:
         """Returns the ids of the facts that now hold for longer than they did."""
         numbers = sorted(self._to_link | self.session.names.readers(self._settle_names()))
+        self._votes.clear()
+        self._to_link.clear()
         for start in range(0, len(numbers), _BATCH):
             records = self.session.memories.by_numbers(numbers[start : start + _BATCH])
             for number, extraction in giving_way(self.session.analyses.extractions(records).items()):
                 self._link(records[number], extraction)
-        return self._fold() if self._disturbed else []
+        extended = self._fold() if self._disturbed else []
+        self._disturbed.clear()
+        return extended
+
+    def _put_extraction(self, number: int, extraction: Extraction) -> None:
+        self.session.analyses.put_extraction(number, extraction)
+        self.session.readings.note(number, extraction)
 
     def _withdraw_votes(self, numbers: Collection[int]) -> None:
         voters = self.session.memories.matching(Selection(statuses=IN_GRAPH), numbers)
@@ -99,7 +108,7 @@ class Revision:
 
     def _link(self, record: Record, extraction: Extraction) -> None:
         if extraction.reading.body and extraction.reading_version != READING_VERSION:
-            return  # another release read it; its claims stand until `reextract`
+            return  # another release read it; its claims stand until the queue has it read again
         looked_up: set[str] = set()
 
         def names(key: str) -> Name | None:
@@ -114,17 +123,19 @@ class Revision:
             again = self._linked(record, extraction, names, at) if is_dated else linked
             claims += [_stated(claim, record, at) for claim in again.claims]
         self._record_links(record.number, linked, claims, looked_up)
+        self.session.leads.replace(record.number, record.memory.text, linked.leads)
 
     def _linked(self, record: Record, extraction: Extraction, names: Names, at: datetime) -> Linked:
         stated = link_stated(extraction.stated, record.memory.text, names, self.vocabulary)
         if not extraction.reading.body:
             return stated
         try:
-            read = link(record.passage, extraction.reading.body, names, at, self.vocabulary)
+            own_clock = at + timedelta(minutes=record.utc_offset)
+            read = link(record.passage, unpacked(extraction.reading.body), names, own_clock, self.vocabulary)
         except Exception as error:  # noqa: BLE001 - one odd text must not block every write that touches its names
             _log.warning("Linking memory %s failed with %s", record.memory.id, type(error).__name__)
             return stated
-        return Linked(stated.mentions + read.mentions, stated.claims + read.claims)
+        return Linked(stated.mentions + read.mentions, stated.claims + read.claims, read.leads)
 
     def _record_links(self, number: int, linked: Linked, claims: Sequence[Stated], looked_up: Collection[str]) -> None:
         known = {ANY, *(mention.referent.key for mention in linked.mentions)}
@@ -135,7 +146,8 @@ class Revision:
         self._disturbed |= self.session.claims.replace(number, placed)
 
     def _fold(self) -> list[str]:
-        claims, retractions = self.session.claims, Retractions(self.session, self.vocabulary)
+        claims = self.session.claims
+        retractions = Retractions(self.session.corrections.retractions(), self.session.names.get, self.vocabulary)
         swept = {key for timeline, *keys in self._disturbed if timeline == ANY for key in keys} - {ANY}
         timelines = sorted(({placed[0] for placed in self._disturbed} | claims.timelines_about(swept)) - {ANY})
         sweeping = defaultdict(list)
@@ -166,4 +178,5 @@ def _stated(claim: LinkedClaim, record: Record, at: datetime) -> Stated:
         valid_to=claim.valid_to,
         ended=claim.ended,
         replaces=claim.replaces,
+        reader=claim.reader,
     )

@@ -1,19 +1,18 @@
 """Changes to one stored memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from graphmem._core.records import HELD, SEARCHABLE, Record, digest
+from graphmem._core.records import HELD, Record, digest
 from graphmem._write.admission import Draft, admit
 from graphmem._write.review import refuse_unreviewed, stored_record
 from graphmem._write.revision import Revision
 from graphmem._write.writer import Writer
-from graphmem.errors import FailedPreconditionError, InvalidArgumentError
+from graphmem.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from graphmem.types import Memory, Observation
-
-_FAILURES_TO_RETIRE = 3  # and more than twice as many as the times that it helped
+from graphmem_extractors._records import ExtractedClaim
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,11 +39,14 @@ def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
             record = stored_record(session, wanted.id)
             extraction = session.analyses.extractions([record.number])[record.number]
         text = _changes(record, wanted, writer)["text"]
-        # Claims that were stated outright stay, and cite the new text.
-        claims = tuple(replace(c, sentence=text[:1_000]) for c in extraction.stated) if extraction.explicit else None
-        analysis = writer.analyser.analyse([Draft(replace(record, memory=replace(record.memory, text=text)), claims)])[
-            0
-        ]
+        if extraction.explicit and text != record.memory.text:
+            _refuse_if_cited(extraction.stated, text)
+        edited = replace(record, memory=replace(record.memory, text=text))
+        (analysis,) = writer.analyser.analyse([Draft(edited, extraction.stated if extraction.explicit else None)])
+        if analysis.extraction.has_failed:
+            raise UnavailableError(
+                "The new text could not be read, so the memory is as it was. Retry.", "READER_FAILED"
+            )
     with writer.revising(namespace) as revision:
         record = stored_record(revision.session, wanted.id)
         changes = _changes(record, wanted, writer)
@@ -60,6 +62,16 @@ def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
     return record.memory
 
 
+def _refuse_if_cited(claims: Sequence[ExtractedClaim], text: str) -> None:
+    """Only the caller knows whether new words still state what it claimed."""
+    if any(claim.sentence not in text for claim in claims):
+        raise FailedPreconditionError(
+            "This edit changes the sentence that a stated claim cites. Forget the memory, and remember the new text "
+            "with its claims.",
+            "CLAIM_CITED",
+        )
+
+
 def take_feedback(revision: Revision, id_: str, helped: bool, request_id: str | None) -> Memory:
     session, outcome = revision.session, "helped" if helped else "failed"
     record = stored_record(session, id_)
@@ -71,11 +83,6 @@ def take_feedback(revision: Revision, id_: str, helped: bool, request_id: str | 
         session.memories.note_request(request_id, record.number, digest(outcome), outcome)
     session.upkeep.count({outcome: 1})
     record = session.memories.change(record, **{outcome: getattr(record.memory, outcome) + 1})
-    memory = record.memory
-    keeps_failing = not helped and memory.failed >= _FAILURES_TO_RETIRE and memory.failed > 2 * memory.helped
-    if keeps_failing and memory.status in SEARCHABLE and not memory.pinned:
-        record = revision.change(record, status="archived", archived_because="retired")
-        revision.finish()
     return record.memory
 
 
@@ -98,8 +105,10 @@ def _changes(record: Record, wanted: Update, writer: Writer) -> dict[str, Any]:
             "This edit of untrusted text would be quarantined. Use `remember`.", "QUARANTINED"
         )
     changes = {name: getattr(admitted.memory, name) for name in given}
-    if "text" in changes:
+    # Or a later write of the old value would be taken for a repeat of this one. A chunk goes by its file.
+    if not record.document and any(changes.get(name, old) != old for name in kept for old in [getattr(memory, name)]):
         changes["fingerprint"] = admitted.fingerprint
+    if "text" in changes:
         changes["author"] = admitted.memory.author or memory.author  # nobody's words go under another's name
     if wanted.never_expires:
         changes["expires_at"] = None
@@ -119,7 +128,6 @@ def _brought_back(record: Record, now: datetime) -> dict[str, Any]:
         "status": "superseded" if record.withdrawn_at else "active",
         "archived_because": None,
         "expires_at": memory.expires_at if memory.expires_at and memory.expires_at > now else None,
-        "failed": 0 if memory.archived_because == "retired" else memory.failed,
         "recalled_at": now,
     }
 

@@ -6,14 +6,15 @@ from datetime import datetime, timedelta
 
 from graphmem._core import limits
 from graphmem._core.precedence import giving_way
-from graphmem._core.records import IN_GRAPH, Analysis
+from graphmem._core.records import IN_GRAPH, Analysis, Extraction, Record
 from graphmem._core.scope import scoped
 from graphmem._core.selection import Selection
 from graphmem._core.settings import Settings
 from graphmem._ledger.ledger import Ledger
 from graphmem._write.admission import Draft, admit
-from graphmem._write.analysis import Analyser
+from graphmem._write.analysis import Analyser, draft_again, with_stated
 from graphmem._write.documents import IncomingDocument, admit_document, current_chunks, store_document
+from graphmem._write.history import settle_history
 from graphmem._write.kinds import Kinds
 from graphmem._write.observations import original_of, store_observation
 from graphmem._write.review import refuse_unreviewed
@@ -71,7 +72,7 @@ class Writer:
         return results
 
     def put_documents(
-        self, namespace: str, documents: Sequence[IncomingDocument], prepared: Mapping[str, Analysis]
+        self, namespace: str, documents: Sequence[IncomingDocument], prepared: Mapping[str, Analysis], *, revive: bool
     ) -> list[str]:
         """Returns warnings. `prepared` has what workers have analysed already, by fingerprint."""
         now = self.clock()
@@ -86,7 +87,7 @@ class Writer:
         analysis_of = self._analysed(fresh, prepared)
         with self.revising(namespace) as revision:
             for document, drafts in admitted:
-                store_document(revision, document, drafts, analysis_of, now)
+                store_document(revision, document, drafts, analysis_of, now, revive=revive)
             revision.finish()
         held = {f"A row is quarantined for review: {draft.suspicion}." for draft in fresh if draft.suspicion}
         return sorted(held | {warning for draft in fresh for warning in analysis_of(draft).warnings})
@@ -98,16 +99,28 @@ class Writer:
             stored = session.analyses.extractions([record.number for record in records])
         if not records:
             return [], []
-        drafts = [Draft(r, stored[r.number].stated if stored[r.number].explicit else None) for r in records]
-        extracted = self.analyser.extract(drafts)
+        return [record.number for record in records], self.read_again(namespace, records, stored)
+
+    def read_again(
+        self, namespace: str, records: Sequence[Record], stored: Mapping[int, Extraction], *, keep_stated: bool = False
+    ) -> list[str]:
+        """Returns warnings. A reader or a plugin that fails erases nothing that it once found."""
+        extracted = self.analyser.extract([draft_again(record, stored[record.number]) for record in records])
         with self.revising(namespace) as revision:
-            remaining = revision.session.memories.by_numbers(stored)
-            for record, (extraction, warnings) in zip(records, extracted, strict=True):
-                if record.number in remaining and not warnings:  # a failed extractor must not erase what it once found
-                    revision.set_extraction(record.number, extraction)
-            revision.refold(remaining)  # the settings may have changed how a predicate folds
+            current = revision.session.analyses.extractions(stored)
+            unchanged = [record for record in records if current.get(record.number) == stored[record.number]]
+            for record, (extraction, _) in zip(records, extracted, strict=True):
+                if record in unchanged and not extraction.has_failed:
+                    stated = stored[record.number].stated if keep_stated else extraction.stated
+                    revision.set_extraction(record.number, with_stated(record, extraction, stated))
+                elif record in unchanged:
+                    revision.session.readings.put_off([record.number], self.clock(), "it could not be read")
+            revision.refold(current)  # the settings may have changed how a predicate folds
             revision.finish()
-        return [record.number for record in records], sorted({each for _, warnings in extracted for each in warnings})
+            for document in sorted({record.document for record in unchanged if record.document}):
+                settle_history(revision, document)
+            revision.finish()
+        return sorted({each for _, warnings in extracted for each in warnings})
 
     def archive_expired(self, namespace: str) -> None:
         """This comes before each read and write, so that none of them has to allow for expiry."""

@@ -32,6 +32,7 @@ _EDGE_COLUMNS = {
     "valid_to": "TIMESTAMP",
     "confidence": "DOUBLE",
     "contested": "BOOLEAN",
+    "trust": "STRING",
     "memory_id": "STRING",
 }
 _TYPES = (*sorted(ENTITY_TYPES), UNKNOWN_TYPE)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 TIME = "datetime64[us, UTC]"  # nanoseconds would end in 2262, and a fact may hold for longer
 TRIPLE = ("subject", "predicate", "object")
 CITATION = ("sentence", "source", "line", "page")
-DETAILS = ("valid_from", "valid_to", *CITATION, "confidence", "contested", "recorded_at", "memory_id")
+DETAILS = ("valid_from", "valid_to", *CITATION, "confidence", "contested", "trust", "recorded_at", "memory_id")
 
 _DTYPES = {
     **dict.fromkeys(("valid_from", "valid_to", "recorded_at", "at", "last_stated"), TIME),

@@ -22,7 +22,7 @@ def ownership_timeline(client: Client, entity: str | None = None) -> "DataFrame"
         key=lambda fact: (fact.object, fact.valid_from or BEGINNING, fact.subject),
     )
     rows = ({**fact_row(fact), "entity": fact.object, "owner": fact.subject} for fact in facts)
-    return frame(rows, ("entity", "owner", "valid_from", "valid_to", "contested", *CITATION))
+    return frame(rows, ("entity", "owner", "valid_from", "valid_to", "contested", "trust", *CITATION))
 
 
 def changes(client: Client, start: When, end: When | None = None) -> "DataFrame":

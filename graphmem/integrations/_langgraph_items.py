@@ -17,6 +17,7 @@ from graphmem.types import Filter, Memory, Observation
 
 _KIND = "langgraph"
 _INDEXED = "langgraph:indexed"
+_WIDE = "langgraph:wide"  # it has too many fields for the indexes to filter by
 _TAGGED_DEPTH = 32  # a memory has a bounded number of tags, so the caller checks deeper prefixes itself
 _SHORT_CHARS = 200  # a field of up to this length is filtered inside the indexes
 _NO_TEXT = "(no text)"
@@ -38,6 +39,8 @@ def to_observation(op: PutOp, created_at: datetime | None) -> Observation:
     text = "" if op.index is False else _text_of(value, op.index)
     tags = [_digest(op.namespace[:depth]) for depth in range(min(len(op.namespace), _TAGGED_DEPTH) + 1)]
     tags += [_INDEXED] if text else []
+    if len(json.dumps(metadata)) > limits.METADATA_BYTES:
+        metadata, tags = {"langgraph": about}, [*tags, _WIDE]
     if len(json.dumps({**metadata, "value": value})) <= limits.METADATA_BYTES:
         metadata["value"], has_prose = value, bool(text)
     else:  # a memory's text holds far more than its metadata
@@ -68,10 +71,13 @@ def renewed_expiry(memory: Memory) -> datetime | None:
     return _expiry(memory.metadata["langgraph"]["ttl"])
 
 
-def narrowing(prefix: tuple[str, ...], wanted: Mapping[str, Any] | None = None, *, indexed: bool = False) -> Filter:
-    """As much of a search as the indexes can check. It may let through more than matches, but never less."""
+def narrowing(
+    prefix: tuple[str, ...], wanted: Mapping[str, Any] | None = None, *, indexed: bool = False
+) -> list[Filter]:
+    """As much of a search as the indexes can check. Together they let through all that matches, and maybe more."""
     tags = [_digest(prefix[:_TAGGED_DEPTH]), *([_INDEXED] if indexed else [])]
-    return Filter(kind=_KIND, status="active", tags=tags, metadata=_short_fields(wanted or {}))
+    by_fields = Filter(kind=_KIND, status="active", tags=tags, metadata=_short_fields(wanted or {}))
+    return [by_fields, *([Filter(kind=_KIND, status="active", tags=[*tags, _WIDE])] if by_fields.metadata else [])]
 
 
 def _expiry(minutes: float | None) -> datetime | None:

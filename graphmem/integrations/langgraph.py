@@ -71,16 +71,19 @@ class GraphmemStore(BaseStore):
         return [SearchItem(i.namespace, i.key, i.value, i.created_at, i.updated_at, score) for i, score in page]
 
     def _latest(self, op: SearchOp) -> _Found:
-        memories = self._client.memories(filter=narrowing(op.namespace_prefix, op.filter))
+        memories = (
+            m for within in narrowing(op.namespace_prefix, op.filter) for m in self._client.memories(filter=within)
+        )
         matching = sorted((memory for memory in memories if _matches(memory, op)), key=lambda each: each.last_seen_at)
         return [(memory, None) for memory in reversed(matching)]
 
     def _ranked(self, op: SearchOp, query: str) -> _Found:
         """Operators are checked here, after ranking, so ask for more hits until enough of them pass."""
-        within = narrowing(op.namespace_prefix, op.filter, indexed=True)
+        filters = narrowing(op.namespace_prefix, op.filter, indexed=True)
         asked = needed = max(1, op.offset + op.limit)
         while True:
-            hits = self._client.recall(query, limit=min(asked, limits.HITS), filter=within).hits
+            results = (self._client.recall(query, limit=min(asked, limits.HITS), filter=within) for within in filters)
+            hits = sorted((hit for result in results for hit in result.hits), key=lambda hit: -hit.score)
             found: _Found = [(hit.memory, hit.score) for hit in hits if _matches(hit.memory, op)]
             if len(found) >= needed or len(hits) < asked:
                 return found
@@ -89,7 +92,7 @@ class GraphmemStore(BaseStore):
     def _list_namespaces(self, op: ListNamespacesOp) -> list[tuple[str, ...]]:
         conditions = op.match_conditions or ()
         prefix = next((each.path for each in conditions if each.match_type == "prefix"), ())
-        within = narrowing(tuple(takewhile(lambda label: label != "*", prefix)))
+        (within,) = narrowing(tuple(takewhile(lambda label: label != "*", prefix)))
         used = {to_item(memory).namespace for memory in self._client.memories(filter=within)}
         matching = {name[: op.max_depth] for name in used if all(namespace_matches(name, c) for c in conditions)}
         return sorted(matching)[op.offset :][: op.limit]

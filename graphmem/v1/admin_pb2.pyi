@@ -13,7 +13,7 @@ class StatusRequest(_message.Message):
     def __init__(self, namespace: _Optional[str] = ...) -> None: ...
 
 class StatusResponse(_message.Message):
-    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version", "pending", "archived", "threads", "write_mode", "size_budget", "recalls", "helpful_share", "stale_hits", "tokens_per_recall", "repeats", "quarantined")
+    __slots__ = ("namespace", "memories", "documents", "entities", "facts", "embedder", "format_version", "version", "pending", "archived", "threads", "write_mode", "size_budget", "recalls", "helpful_share", "stale_hits", "tokens_per_recall", "repeats", "quarantined", "troubles")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     MEMORIES_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
@@ -33,6 +33,7 @@ class StatusResponse(_message.Message):
     TOKENS_PER_RECALL_FIELD_NUMBER: _ClassVar[int]
     REPEATS_FIELD_NUMBER: _ClassVar[int]
     QUARANTINED_FIELD_NUMBER: _ClassVar[int]
+    TROUBLES_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     memories: int
     documents: int
@@ -52,7 +53,8 @@ class StatusResponse(_message.Message):
     tokens_per_recall: float
     repeats: int
     quarantined: int
-    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ..., pending: _Optional[int] = ..., archived: _Optional[int] = ..., threads: _Optional[int] = ..., write_mode: _Optional[str] = ..., size_budget: _Optional[int] = ..., recalls: _Optional[int] = ..., helpful_share: _Optional[float] = ..., stale_hits: _Optional[int] = ..., tokens_per_recall: _Optional[float] = ..., repeats: _Optional[int] = ..., quarantined: _Optional[int] = ...) -> None: ...
+    troubles: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, namespace: _Optional[str] = ..., memories: _Optional[int] = ..., documents: _Optional[int] = ..., entities: _Optional[int] = ..., facts: _Optional[int] = ..., embedder: _Optional[str] = ..., format_version: _Optional[int] = ..., version: _Optional[str] = ..., pending: _Optional[int] = ..., archived: _Optional[int] = ..., threads: _Optional[int] = ..., write_mode: _Optional[str] = ..., size_budget: _Optional[int] = ..., recalls: _Optional[int] = ..., helpful_share: _Optional[float] = ..., stale_hits: _Optional[int] = ..., tokens_per_recall: _Optional[float] = ..., repeats: _Optional[int] = ..., quarantined: _Optional[int] = ..., troubles: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListNamespacesRequest(_message.Message):
     __slots__ = ("page_token",)
@@ -163,12 +165,14 @@ class RevertResponse(_message.Message):
     def __init__(self, maintenance: _Optional[_Union[Maintenance, _Mapping]] = ...) -> None: ...
 
 class ExportRequest(_message.Message):
-    __slots__ = ("namespace", "page_token")
+    __slots__ = ("namespace", "page_token", "format")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     page_token: str
-    def __init__(self, namespace: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
+    format: str
+    def __init__(self, namespace: _Optional[str] = ..., page_token: _Optional[str] = ..., format: _Optional[str] = ...) -> None: ...
 
 class ExportResponse(_message.Message):
     __slots__ = ("lines", "next_page_token")
@@ -215,20 +219,22 @@ class DoctorResponse(_message.Message):
     def __init__(self, repaired: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AuditEntry(_message.Message):
-    __slots__ = ("at", "who", "namespace", "call", "outcome", "ids")
+    __slots__ = ("at", "who", "namespace", "call", "outcome", "ids", "fact")
     AT_FIELD_NUMBER: _ClassVar[int]
     WHO_FIELD_NUMBER: _ClassVar[int]
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     CALL_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
+    FACT_FIELD_NUMBER: _ClassVar[int]
     at: _timestamp_pb2.Timestamp
     who: str
     namespace: str
     call: str
     outcome: str
     ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., who: _Optional[str] = ..., namespace: _Optional[str] = ..., call: _Optional[str] = ..., outcome: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    fact: str
+    def __init__(self, at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., who: _Optional[str] = ..., namespace: _Optional[str] = ..., call: _Optional[str] = ..., outcome: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., fact: _Optional[str] = ...) -> None: ...
 
 class ListAuditRequest(_message.Message):
     __slots__ = ("namespace", "who", "memory_id", "since", "until", "everywhere", "page_token")

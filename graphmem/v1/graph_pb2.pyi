@@ -168,3 +168,96 @@ class SuggestMergesResponse(_message.Message):
     SUGGESTIONS_FIELD_NUMBER: _ClassVar[int]
     suggestions: _containers.RepeatedCompositeFieldContainer[MergeSuggestion]
     def __init__(self, suggestions: _Optional[_Iterable[_Union[MergeSuggestion, _Mapping]]] = ...) -> None: ...
+
+class GetSchemaRequest(_message.Message):
+    __slots__ = ("namespace",)
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    def __init__(self, namespace: _Optional[str] = ...) -> None: ...
+
+class Relation(_message.Message):
+    __slots__ = ("subject_type", "predicate", "object_type", "facts", "example", "parent")
+    SUBJECT_TYPE_FIELD_NUMBER: _ClassVar[int]
+    PREDICATE_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_TYPE_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLE_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    subject_type: str
+    predicate: str
+    object_type: str
+    facts: int
+    example: _containers.RepeatedScalarFieldContainer[str]
+    parent: str
+    def __init__(self, subject_type: _Optional[str] = ..., predicate: _Optional[str] = ..., object_type: _Optional[str] = ..., facts: _Optional[int] = ..., example: _Optional[_Iterable[str]] = ..., parent: _Optional[str] = ...) -> None: ...
+
+class GetSchemaResponse(_message.Message):
+    __slots__ = ("types", "relations")
+    class TypesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    TYPES_FIELD_NUMBER: _ClassVar[int]
+    RELATIONS_FIELD_NUMBER: _ClassVar[int]
+    types: _containers.ScalarMap[str, int]
+    relations: _containers.RepeatedCompositeFieldContainer[Relation]
+    def __init__(self, types: _Optional[_Mapping[str, int]] = ..., relations: _Optional[_Iterable[_Union[Relation, _Mapping]]] = ...) -> None: ...
+
+class PlanQuestionRequest(_message.Message):
+    __slots__ = ("namespace", "query", "as_of")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    query: str
+    as_of: _timestamp_pb2.Timestamp
+    def __init__(self, namespace: _Optional[str] = ..., query: _Optional[str] = ..., as_of: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class PlanQuestionResponse(_message.Message):
+    __slots__ = ("plan",)
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    plan: _types_pb2.Plan
+    def __init__(self, plan: _Optional[_Union[_types_pb2.Plan, _Mapping]] = ...) -> None: ...
+
+class QueryRequest(_message.Message):
+    __slots__ = ("namespace", "path", "limit", "as_of")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    AS_OF_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    path: _types_pb2.PathQuery
+    limit: int
+    as_of: _timestamp_pb2.Timestamp
+    def __init__(self, namespace: _Optional[str] = ..., path: _Optional[_Union[_types_pb2.PathQuery, _Mapping]] = ..., limit: _Optional[int] = ..., as_of: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class QueryResponse(_message.Message):
+    __slots__ = ("recall",)
+    RECALL_FIELD_NUMBER: _ClassVar[int]
+    recall: _types_pb2.Recall
+    def __init__(self, recall: _Optional[_Union[_types_pb2.Recall, _Mapping]] = ...) -> None: ...
+
+class ListRetractionsRequest(_message.Message):
+    __slots__ = ("namespace",)
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    def __init__(self, namespace: _Optional[str] = ...) -> None: ...
+
+class Retraction(_message.Message):
+    __slots__ = ("subject", "predicate", "object")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    PREDICATE_FIELD_NUMBER: _ClassVar[int]
+    OBJECT_FIELD_NUMBER: _ClassVar[int]
+    subject: str
+    predicate: str
+    object: str
+    def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ...) -> None: ...
+
+class ListRetractionsResponse(_message.Message):
+    __slots__ = ("retractions",)
+    RETRACTIONS_FIELD_NUMBER: _ClassVar[int]
+    retractions: _containers.RepeatedCompositeFieldContainer[Retraction]
+    def __init__(self, retractions: _Optional[_Iterable[_Union[Retraction, _Mapping]]] = ...) -> None: ...

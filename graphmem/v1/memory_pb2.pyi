@@ -26,7 +26,7 @@ class Claim(_message.Message):
     def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Observation(_message.Message):
-    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id", "run", "pinned")
+    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id", "run", "pinned", "utc_offset_minutes")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
@@ -48,6 +48,7 @@ class Observation(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RUN_FIELD_NUMBER: _ClassVar[int]
     PINNED_FIELD_NUMBER: _ClassVar[int]
+    UTC_OFFSET_MINUTES_FIELD_NUMBER: _ClassVar[int]
     text: str
     kind: str
     key: str
@@ -69,7 +70,8 @@ class Observation(_message.Message):
     request_id: str
     run: str
     pinned: bool
-    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ...) -> None: ...
+    utc_offset_minutes: int
+    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ..., utc_offset_minutes: _Optional[int] = ...) -> None: ...
 
 class Remembered(_message.Message):
     __slots__ = ("id", "outcome", "version", "warnings", "redacted")
@@ -296,7 +298,7 @@ class ForgetResponse(_message.Message):
     def __init__(self, count: _Optional[int] = ..., ids: _Optional[_Iterable[str]] = ..., restored: _Optional[_Iterable[_Union[_types_pb2.Fact, _Mapping]]] = ...) -> None: ...
 
 class Chunk(_message.Message):
-    __slots__ = ("text", "title", "headings", "subject", "line", "page", "is_converted", "is_entry", "claims", "skip_extraction", "kind", "key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at")
+    __slots__ = ("text", "title", "headings", "subject", "line", "page", "is_converted", "is_entry", "claims", "skip_extraction", "kind", "key", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "utc_offset_minutes")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     HEADINGS_FIELD_NUMBER: _ClassVar[int]
@@ -319,6 +321,7 @@ class Chunk(_message.Message):
     TRUST_FIELD_NUMBER: _ClassVar[int]
     OCCURRED_AT_FIELD_NUMBER: _ClassVar[int]
     EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
+    UTC_OFFSET_MINUTES_FIELD_NUMBER: _ClassVar[int]
     text: str
     title: str
     headings: _containers.RepeatedScalarFieldContainer[str]
@@ -341,7 +344,8 @@ class Chunk(_message.Message):
     trust: str
     occurred_at: _timestamp_pb2.Timestamp
     expires_at: _timestamp_pb2.Timestamp
-    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., is_converted: bool = ..., is_entry: bool = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    utc_offset_minutes: int
+    def __init__(self, text: _Optional[str] = ..., title: _Optional[str] = ..., headings: _Optional[_Iterable[str]] = ..., subject: _Optional[str] = ..., line: _Optional[int] = ..., page: _Optional[int] = ..., is_converted: bool = ..., is_entry: bool = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., utc_offset_minutes: _Optional[int] = ...) -> None: ...
 
 class Document(_message.Message):
     __slots__ = ("id", "source", "digest", "occurred_at", "chunks")
@@ -358,24 +362,28 @@ class Document(_message.Message):
     def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., digest: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., chunks: _Optional[_Iterable[_Union[Chunk, _Mapping]]] = ...) -> None: ...
 
 class StoredDocument(_message.Message):
-    __slots__ = ("id", "source", "digest", "chunks")
+    __slots__ = ("id", "source", "digest", "chunks", "forgotten")
     ID_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     DIGEST_FIELD_NUMBER: _ClassVar[int]
     CHUNKS_FIELD_NUMBER: _ClassVar[int]
+    FORGOTTEN_FIELD_NUMBER: _ClassVar[int]
     id: str
     source: str
     digest: str
     chunks: int
-    def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., digest: _Optional[str] = ..., chunks: _Optional[int] = ...) -> None: ...
+    forgotten: int
+    def __init__(self, id: _Optional[str] = ..., source: _Optional[str] = ..., digest: _Optional[str] = ..., chunks: _Optional[int] = ..., forgotten: _Optional[int] = ...) -> None: ...
 
 class PutDocumentsRequest(_message.Message):
-    __slots__ = ("namespace", "documents")
+    __slots__ = ("namespace", "documents", "revive")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     DOCUMENTS_FIELD_NUMBER: _ClassVar[int]
+    REVIVE_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     documents: _containers.RepeatedCompositeFieldContainer[Document]
-    def __init__(self, namespace: _Optional[str] = ..., documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ...) -> None: ...
+    revive: bool
+    def __init__(self, namespace: _Optional[str] = ..., documents: _Optional[_Iterable[_Union[Document, _Mapping]]] = ..., revive: bool = ...) -> None: ...
 
 class PutDocumentsResponse(_message.Message):
     __slots__ = ("warnings",)
@@ -422,12 +430,14 @@ class MoveDocumentsResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class DeleteDocumentsRequest(_message.Message):
-    __slots__ = ("namespace", "ids")
+    __slots__ = ("namespace", "ids", "retire_at")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
+    RETIRE_AT_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, namespace: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    retire_at: _timestamp_pb2.Timestamp
+    def __init__(self, namespace: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., retire_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class DeleteDocumentsResponse(_message.Message):
     __slots__ = ()

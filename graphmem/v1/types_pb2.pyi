@@ -101,21 +101,25 @@ class Filter(_message.Message):
     def __init__(self, kind: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., source: _Optional[str] = ..., author: _Optional[str] = ..., thread: _Optional[str] = ..., entity: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., metadata: _Optional[str] = ..., key: _Optional[str] = ..., status: _Optional[str] = ...) -> None: ...
 
 class Evidence(_message.Message):
-    __slots__ = ("memory_id", "source", "line", "sentence", "page")
+    __slots__ = ("memory_id", "source", "line", "sentence", "page", "reader", "trust")
     MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     LINE_FIELD_NUMBER: _ClassVar[int]
     SENTENCE_FIELD_NUMBER: _ClassVar[int]
     PAGE_FIELD_NUMBER: _ClassVar[int]
+    READER_FIELD_NUMBER: _ClassVar[int]
+    TRUST_FIELD_NUMBER: _ClassVar[int]
     memory_id: str
     source: str
     line: int
     sentence: str
     page: int
-    def __init__(self, memory_id: _Optional[str] = ..., source: _Optional[str] = ..., line: _Optional[int] = ..., sentence: _Optional[str] = ..., page: _Optional[int] = ...) -> None: ...
+    reader: str
+    trust: str
+    def __init__(self, memory_id: _Optional[str] = ..., source: _Optional[str] = ..., line: _Optional[int] = ..., sentence: _Optional[str] = ..., page: _Optional[int] = ..., reader: _Optional[str] = ..., trust: _Optional[str] = ...) -> None: ...
 
 class Fact(_message.Message):
-    __slots__ = ("subject", "predicate", "object", "subject_type", "object_type", "valid_from", "valid_to", "recorded_at", "confidence", "contested", "evidence", "ended_by")
+    __slots__ = ("subject", "predicate", "object", "subject_type", "object_type", "valid_from", "valid_to", "recorded_at", "confidence", "contested", "evidence", "ended_by", "trust")
     SUBJECT_FIELD_NUMBER: _ClassVar[int]
     PREDICATE_FIELD_NUMBER: _ClassVar[int]
     OBJECT_FIELD_NUMBER: _ClassVar[int]
@@ -128,6 +132,7 @@ class Fact(_message.Message):
     CONTESTED_FIELD_NUMBER: _ClassVar[int]
     EVIDENCE_FIELD_NUMBER: _ClassVar[int]
     ENDED_BY_FIELD_NUMBER: _ClassVar[int]
+    TRUST_FIELD_NUMBER: _ClassVar[int]
     subject: str
     predicate: str
     object: str
@@ -140,7 +145,8 @@ class Fact(_message.Message):
     contested: bool
     evidence: _containers.RepeatedCompositeFieldContainer[Evidence]
     ended_by: _containers.RepeatedCompositeFieldContainer[Evidence]
-    def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., confidence: _Optional[float] = ..., contested: bool = ..., evidence: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ..., ended_by: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ...) -> None: ...
+    trust: str
+    def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., confidence: _Optional[float] = ..., contested: bool = ..., evidence: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ..., ended_by: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ..., trust: _Optional[str] = ...) -> None: ...
 
 class Entity(_message.Message):
     __slots__ = ("name", "type", "aliases")
@@ -152,28 +158,82 @@ class Entity(_message.Message):
     aliases: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class Step(_message.Message):
+    __slots__ = ("predicates", "direction", "repeat", "type", "when", "relative_to")
+    PREDICATES_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
+    REPEAT_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
+    RELATIVE_TO_FIELD_NUMBER: _ClassVar[int]
+    predicates: _containers.RepeatedScalarFieldContainer[str]
+    direction: str
+    repeat: bool
+    type: str
+    when: str
+    relative_to: str
+    def __init__(self, predicates: _Optional[_Iterable[str]] = ..., direction: _Optional[str] = ..., repeat: bool = ..., type: _Optional[str] = ..., when: _Optional[str] = ..., relative_to: _Optional[str] = ...) -> None: ...
+
+class Route(_message.Message):
+    __slots__ = ("start", "steps", "start_type")
+    START_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    START_TYPE_FIELD_NUMBER: _ClassVar[int]
+    start: _containers.RepeatedScalarFieldContainer[str]
+    steps: _containers.RepeatedCompositeFieldContainer[Step]
+    start_type: str
+    def __init__(self, start: _Optional[_Iterable[str]] = ..., steps: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., start_type: _Optional[str] = ...) -> None: ...
+
+class PathQuery(_message.Message):
+    __slots__ = ("routes", "type", "lacking", "targets", "excluding", "since", "until", "counts", "then_search")
+    ROUTES_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    LACKING_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    EXCLUDING_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    THEN_SEARCH_FIELD_NUMBER: _ClassVar[int]
+    routes: _containers.RepeatedCompositeFieldContainer[Route]
+    type: str
+    lacking: Step
+    targets: _containers.RepeatedScalarFieldContainer[str]
+    excluding: _containers.RepeatedScalarFieldContainer[str]
+    since: _timestamp_pb2.Timestamp
+    until: _timestamp_pb2.Timestamp
+    counts: bool
+    then_search: str
+    def __init__(self, routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., type: _Optional[str] = ..., lacking: _Optional[_Union[Step, _Mapping]] = ..., targets: _Optional[_Iterable[str]] = ..., excluding: _Optional[_Iterable[str]] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., counts: bool = ..., then_search: _Optional[str] = ...) -> None: ...
+
 class Plan(_message.Message):
-    __slots__ = ("strategy", "why", "steps")
+    __slots__ = ("strategy", "why", "steps", "query", "not_understood")
     STRATEGY_FIELD_NUMBER: _ClassVar[int]
     WHY_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    NOT_UNDERSTOOD_FIELD_NUMBER: _ClassVar[int]
     strategy: str
     why: str
     steps: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, strategy: _Optional[str] = ..., why: _Optional[str] = ..., steps: _Optional[_Iterable[str]] = ...) -> None: ...
+    query: PathQuery
+    not_understood: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, strategy: _Optional[str] = ..., why: _Optional[str] = ..., steps: _Optional[_Iterable[str]] = ..., query: _Optional[_Union[PathQuery, _Mapping]] = ..., not_understood: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("entity", "type", "path")
+    __slots__ = ("entity", "type", "path", "trust")
     ENTITY_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
+    TRUST_FIELD_NUMBER: _ClassVar[int]
     entity: str
     type: str
     path: _containers.RepeatedCompositeFieldContainer[Fact]
-    def __init__(self, entity: _Optional[str] = ..., type: _Optional[str] = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ...) -> None: ...
+    trust: str
+    def __init__(self, entity: _Optional[str] = ..., type: _Optional[str] = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., trust: _Optional[str] = ...) -> None: ...
 
 class Hit(_message.Message):
-    __slots__ = ("memory", "score", "snippet", "superseded", "path", "signals", "stale")
+    __slots__ = ("memory", "score", "snippet", "superseded", "path", "signals", "stale", "retracted", "relevance")
     class SignalsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -188,6 +248,8 @@ class Hit(_message.Message):
     PATH_FIELD_NUMBER: _ClassVar[int]
     SIGNALS_FIELD_NUMBER: _ClassVar[int]
     STALE_FIELD_NUMBER: _ClassVar[int]
+    RETRACTED_FIELD_NUMBER: _ClassVar[int]
+    RELEVANCE_FIELD_NUMBER: _ClassVar[int]
     memory: Memory
     score: float
     snippet: str
@@ -195,10 +257,12 @@ class Hit(_message.Message):
     path: _containers.RepeatedCompositeFieldContainer[Fact]
     signals: _containers.ScalarMap[str, float]
     stale: bool
-    def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ..., score: _Optional[float] = ..., snippet: _Optional[str] = ..., superseded: bool = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., signals: _Optional[_Mapping[str, float]] = ..., stale: bool = ...) -> None: ...
+    retracted: _containers.RepeatedScalarFieldContainer[str]
+    relevance: float
+    def __init__(self, memory: _Optional[_Union[Memory, _Mapping]] = ..., score: _Optional[float] = ..., snippet: _Optional[str] = ..., superseded: bool = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., signals: _Optional[_Mapping[str, float]] = ..., stale: bool = ..., retracted: _Optional[_Iterable[str]] = ..., relevance: _Optional[float] = ...) -> None: ...
 
 class Recall(_message.Message):
-    __slots__ = ("plan", "answers", "hits", "truncated", "note", "unknown", "suggestions")
+    __slots__ = ("plan", "answers", "hits", "truncated", "note", "unknown", "suggestions", "count", "verdict", "incomplete")
     PLAN_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     HITS_FIELD_NUMBER: _ClassVar[int]
@@ -206,6 +270,9 @@ class Recall(_message.Message):
     NOTE_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_FIELD_NUMBER: _ClassVar[int]
     SUGGESTIONS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     plan: Plan
     answers: _containers.RepeatedCompositeFieldContainer[Answer]
     hits: _containers.RepeatedCompositeFieldContainer[Hit]
@@ -213,4 +280,7 @@ class Recall(_message.Message):
     note: str
     unknown: _containers.RepeatedScalarFieldContainer[str]
     suggestions: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, plan: _Optional[_Union[Plan, _Mapping]] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., hits: _Optional[_Iterable[_Union[Hit, _Mapping]]] = ..., truncated: bool = ..., note: _Optional[str] = ..., unknown: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[str]] = ...) -> None: ...
+    count: int
+    verdict: str
+    incomplete: bool
+    def __init__(self, plan: _Optional[_Union[Plan, _Mapping]] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., hits: _Optional[_Iterable[_Union[Hit, _Mapping]]] = ..., truncated: bool = ..., note: _Optional[str] = ..., unknown: _Optional[_Iterable[str]] = ..., suggestions: _Optional[_Iterable[str]] = ..., count: _Optional[int] = ..., verdict: _Optional[str] = ..., incomplete: bool = ...) -> None: ...

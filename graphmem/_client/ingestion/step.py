@@ -51,14 +51,14 @@ class Step:
     def task(self, jobs: Sequence[Job], *, is_local: bool) -> Task:
         return partial(parse_files, jobs)
 
-    def store(self, results: Sequence[Result]) -> Sequence[str]:
+    def store(self, results: Sequence[Result], *, revive: bool) -> Sequence[str]:
         """Returns warnings."""
-        warnings: Sequence[str] = self._caller.transport.call(self._request(results)).warnings
+        warnings: Sequence[str] = self._caller.transport.call(self._request(results, revive)).warnings
         return warnings
 
-    def _request(self, results: Sequence[Result]) -> pb.PutDocumentsRequest:
+    def _request(self, results: Sequence[Result], revive: bool) -> pb.PutDocumentsRequest:
         documents = [pb.Document.FromString(result.document) for result in results]
-        return pb.PutDocumentsRequest(namespace=self._caller.namespace, documents=documents)
+        return pb.PutDocumentsRequest(namespace=self._caller.namespace, documents=documents, revive=revive)
 
 
 def parse_files(jobs: Sequence[Job]) -> list[Result]:

@@ -1,5 +1,6 @@
-"""One ingestion: compare the files with what is stored, then move, store and prune."""
+"""One ingestion: compare the files with what is stored, then move, store and remove."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -13,18 +14,17 @@ from graphmem._client.ingestion.executors import Executor, InProcesses, OnThread
 from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
 from graphmem._core.cores import usable_cores
-from graphmem._core.records import Document
+from graphmem._core.records import RETIRED, Document
 from graphmem._documents.discovery import Discovery, Located, distinct_source, printable
 from graphmem._documents.git_dates import git_dates
 from graphmem._documents.loading import load
 from graphmem._documents.moves import Moves, is_deleted
 from graphmem._documents.parsed import UnreadableFileError
 from graphmem.errors import GraphmemError, InvalidArgumentError
-from graphmem.types import IngestedFile, IngestProgress, IngestReport
+from graphmem.types import Filter, IngestedFile, IngestProgress, IngestReport, Memory
 from graphmem.v1 import memory_pb2 as pb
 
 _BYTES_PER_PROCESS = 150_000  # less work than this does not repay loading the models again
-_SUSPICIOUS_LOSS = 20  # documents
 _OURS = ("BAD_SETTING", "UNKNOWN_FIELD")  # refusals that are no fault of the file
 _YAML = (".yaml", ".yml")  # most are no catalogue, which is neither news nor work
 
@@ -33,6 +33,7 @@ _YAML = (".yaml", ".yml")  # most are no catalogue, which is neither news nor wo
 class Options:
     occurred_at: datetime | None
     prune: bool
+    revive: bool
     dry_run: bool
     cluster: str | None
     progress: Callable[[IngestProgress], None]
@@ -51,7 +52,9 @@ class Sync:
         if options.dry_run:
             self._step = Step(caller)
         pages = caller.pages(pb.ListDocumentsRequest)
-        self._stored = {d.id: Document(d.id, d.source, d.digest, d.chunks) for page in pages for d in page.documents}
+        listed = [document for page in pages for document in page.documents]
+        self._stored = {d.id: Document(d.id, d.source, d.digest, d.chunks) for d in listed}
+        self._forgotten = {d.source for d in listed if d.forgotten}
         self._outcomes: dict[str, list[IngestedFile]] = defaultdict(list)
         self._warnings: set[str] = set()
         self._passed_over = found.passed_over
@@ -61,8 +64,7 @@ class Sync:
         self._report_progress()
         self._note_what_was_not_entered()
         self._store(self._changed_files())
-        if self._options.prune:
-            self._prune()
+        self._remove_what_has_gone()
         self._report_progress()
         outcomes = {name: tuple(files) for name, files in self._outcomes.items()}
         return IngestReport(**outcomes, passed_over=self._passed_over, warnings=tuple(sorted(self._warnings)))
@@ -87,7 +89,10 @@ class Sync:
             stored = self._stored.get(file.id)
             cited = file._replace(source=stored.source if stored else distinct_source(file, sources))
             sources.add(cited.source)
-            if stored and stored.digest == digest:
+            is_revived = self._options.revive and cited.source in self._forgotten
+            if cited.source in self._forgotten and not is_revived:
+                self._warnings.add(f"{cited.source}: what was forgotten of it is left out; --revive stores it again.")
+            if stored and stored.digest == digest and not is_revived:
                 self._note("updated" if file.id in renamed else "unchanged", cited, chunks=stored.chunks)
             else:
                 changed[cited] = sizes[file]
@@ -96,7 +101,7 @@ class Sync:
 
     def _move(self, digests: dict[Located, str]) -> set[str]:
         """Returns the new ids of the files that were renamed."""
-        moves = list(finder := Moves(self._stored, self._found, digests))
+        moves = list(finder := Moves(self._stored, self._found, digests, self._stored_text))
         self._warnings.update(
             f"{count} documents moved from {old} to {new}." for old, new, count in finder.folders if count > 1
         )
@@ -104,6 +109,10 @@ class Sync:
             if not self._options.dry_run:
                 self._caller.call(pb.MoveDocumentsRequest, moves=batch)
         return {move.new_id for move in moves if move.is_rename}
+
+    def _stored_text(self, document: Document) -> str:
+        chunks = self._caller.items(pb.ListMemoriesRequest, "memories", Memory, filter=Filter(source=document.source))
+        return "\n".join(chunk.text for chunk in chunks)
 
     def _store(self, sizes: dict[Located, int]) -> None:
         if not sizes:
@@ -143,7 +152,7 @@ class Sync:
         if self._options.dry_run or not results:
             return
         try:
-            self._warnings.update(self._step.store(results))
+            self._warnings.update(self._step.store(results, revive=self._options.revive))
         except GraphmemError as error:
             if error.reason != "KEY_TRUSTED" and (not isinstance(error, InvalidArgumentError) or error.reason in _OURS):
                 raise
@@ -154,7 +163,7 @@ class Sync:
                 self._put(results[len(results) // 2 :])
 
     def _note_result(self, result: Result) -> None:
-        file, is_known = result.file, result.file.id in self._stored
+        file, is_known = result.file, result.file.id in self._stored and self._stored[result.file.id].digest != RETIRED
         self._warnings.update(f"{file.source}: {warning.rstrip('.')}." for warning in result.warnings)
         if result.reason is None:
             self._note("updated" if is_known else "added", file, chunks=result.chunks)
@@ -166,19 +175,22 @@ class Sync:
             if not file.name.lower().endswith(_YAML):
                 self._warnings.add(f"Passed over {file.source}: {result.reason.rstrip('.')}.")
 
-    def _prune(self) -> None:
-        gone = [stored for stored in self._stored.values() if self._found.covers(stored.id) and is_deleted(stored.id)]
+    def _remove_what_has_gone(self) -> None:
+        prune = self._options.prune
+        gone = [each for each in self._stored.values() if self._found.covers(each.id) and is_deleted(each.id)]
+        gone = [each for each in gone if prune or each.digest != RETIRED]
         for folder in self._found.folders:
             within = {each for each in gone if Path(each.id).is_relative_to(folder)}
-            if len(within) >= _SUSPICIOUS_LOSS and not any(folder.glob("*")):
+            if within and not _holds_a_file(folder):
                 reason = (
-                    "it is empty, as an unmounted disk would be, so nothing was pruned; put a file in it to prune it"
+                    "it is empty or unreadable, as an unmounted disk would be, so nothing was removed; put a file in it"
                 )
                 self._outcomes["skipped"].append(IngestedFile(source=printable(folder.name), reason=reason))
                 gone = [each for each in gone if each not in within]
         self._outcomes["removed"] += [IngestedFile(source=each.source, chunks=each.chunks) for each in gone]
+        retire_at = None if prune else self._options.occurred_at or datetime.now(UTC)
         for batch in () if self._options.dry_run else batches((each.id for each in gone), len):
-            self._caller.call(pb.DeleteDocumentsRequest, ids=batch)
+            self._caller.call(pb.DeleteDocumentsRequest, ids=batch, retire_at=retire_at)
 
     def _note(self, outcome: str, file: Located, *, chunks: int = 0, reason: str | None = None) -> None:
         self._outcomes[outcome].append(IngestedFile(source=file.source, chunks=chunks, reason=reason))
@@ -186,3 +198,7 @@ class Sync:
 
     def _report_progress(self) -> None:
         self._options.progress(IngestProgress(done=self._done, total=len(self._found.files)))
+
+
+def _holds_a_file(folder: Path) -> bool:
+    return any(not name.startswith(".") for _, _, names in os.walk(folder) for name in names)

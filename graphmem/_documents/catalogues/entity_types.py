@@ -1,12 +1,13 @@
 """The entity type that a catalogue's own words point to."""
 
 import re
-import unicodedata
 
-from graphmem_extractors._lexicon.kinds import ENGINES, EXTERNAL_ADJECTIVES, TYPE_NOUNS, WEAK_IN_NAMES
+from graphmem_extractors._kinds import ENGINES, TYPE_NOUNS, words_in
+from graphmem_extractors._kinds import suggested_type as _suggested
 from graphmem_extractors._vocabulary import SYSTEM_TYPES
 
 _TYPES = SYSTEM_TYPES | {"host"}
+_OUTSIDE = ("third-party", "external", "outside", "saas")
 # What an image's name adds to the product's. Any other word makes it a tool for the product, as in `kafka-ui`.
 _PACKAGING = frozenset(
     {"image", "version", "tag", "server", "cp", "stack", "ha", "local", "ce", "oss", "community", "enterprise"}
@@ -16,21 +17,19 @@ _PACKAGING = frozenset(
 
 def declared_type(label: str) -> str | None:
     """From a type field, such as `s3-bucket`, `Kafka topic` or `third-party API`."""
-    words = _words(label)
-    if any(word in label.casefold() for word in EXTERNAL_ADJECTIVES - {"hosted"}):
+    words = words_in(label)
+    if any(word in label.casefold() for word in _OUTSIDE):
         return "external"
     engines = [ENGINES.get(word) for word in words]
-    nouns = [TYPE_NOUNS.get(word) for word in reversed(words) if word not in ("server", "library") or len(words) == 1]
+    nouns = ["host"] if words == ["server"] else [TYPE_NOUNS.get(word) for word in reversed(words)]
     # "Redis cluster" is a datastore, and "Kafka consumer" a service.
     ranked = [*(noun for noun in nouns[:1] if noun != "host"), *engines, *nouns]
-    return None if words == ["library"] else next((type_ for type_ in ranked if type_ in _TYPES), None)
+    return next((type_ for type_ in ranked if type_ in _TYPES), None)
 
 
 def suggested_type(name: str) -> str | None:
     """From the last word of a name, such as `orders-queue`."""
-    last = next(reversed(_words(name)), "")
-    type_ = ENGINES.get(last) or (None if last in WEAK_IN_NAMES else TYPE_NOUNS.get(last))
-    return type_ if type_ in _TYPES else None
+    return type_ if (type_ := _suggested(name)) in _TYPES else None
 
 
 def image_type(image: str) -> str | None:
@@ -39,12 +38,7 @@ def image_type(image: str) -> str | None:
     parts = image.partition("@")[0].split("/")
     parts[-1] = parts[-1].partition(":")[0]
     for part in reversed(parts):
-        if words := [word for word in _words(part) if word not in _PACKAGING]:
+        if words := [word for word in words_in(part) if word not in _PACKAGING]:
             type_ = ENGINES.get(words[0]) if len(words) == 1 else None
             return type_ if type_ != "host" else None
     return None
-
-
-def _words(text: str) -> list[str]:
-    words = re.findall(r"[a-z0-9]+", unicodedata.normalize("NFKC", text).casefold())
-    return [word for word in words if not word.isdigit()]

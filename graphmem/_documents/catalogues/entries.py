@@ -55,7 +55,11 @@ def _claim(link: Link) -> Claim:
 def _is_fact(link: Link) -> bool:
     """A team may share its name with what it owns, but nothing depends on itself."""
     subject, object_ = name_key(link.subject.name), name_key(link.object.name)
-    is_loop = subject == object_ and (link.subject.type == "team") == (link.object.type == "team")
+    is_loop = (
+        subject == object_
+        and link.predicate != "owns"
+        and (link.subject.type == "team") == (link.object.type == "team")
+    )
     return bool(subject and object_) and not is_loop
 
 

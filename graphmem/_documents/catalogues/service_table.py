@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphmem._documents.catalogues.entity_types import declared_type
 from graphmem._documents.catalogues.entries import Link, Named, entry
 from graphmem._documents.parsed import Chunk, Parsed
-from graphmem._documents.rows.columns import Roles, Row, broken, is_blank, plain_name, several
+from graphmem._documents.rows.columns import Roles, Row, broken, is_blank, is_error, plain_name, several, unmarked
+from graphmem_extractors._kinds import suggested_type
 
 _ROLES = Roles(
     service="""service servicename services microservice component componentname application applicationname app appname
@@ -44,12 +45,18 @@ def is_catalogue(columns: Sequence[str], name: str) -> bool:
 
 def read_services(rows: Sequence[Row]) -> Parsed:
     chosen = _ROLES.choose(rows[0].values)
-    for row in rows:
+    failed = [row.line for row in rows if is_error(row.values[chosen["service"]])]
+    for row in (row for row in rows if row.line not in failed):
         if is_blank(row.values[chosen["service"]]) and any(_values(row, role) for role in _RELATIONS):
             raise broken(row.line, "the row names no service; fill it in, also where cells were merged")
     named = [(_name(row.values[chosen["service"]]), row) for row in rows if not is_blank(row.values[chosen["service"]])]
     types = {name.casefold(): declared_type(row.values.get(chosen.get("type", ""), "")) for name, row in named}
-    return Parsed([_entry(name, row, chosen["service"], types) for name, row in named])
+    return Parsed(
+        [_entry(name, row, chosen["service"], types) for name, row in named],
+        warnings=tuple(
+            f"line {line}: the service is a spreadsheet's error, so the row was left out" for line in failed
+        ),
+    )
 
 
 def _entry(name: str, row: Row, name_column: str, types: Mapping[str, str | None]) -> Chunk:
@@ -76,7 +83,8 @@ def _links(name: str, row: Row, types: Mapping[str, str | None]) -> Iterator[Lin
 
 def _type(name: str, role: str, column: str, types: Mapping[str, str | None]) -> str | None:
     if role == "owner":  # a plain "owner" may be a person, unless a service has that name too
-        is_team = re.search("team|squad", column, re.IGNORECASE) or name.casefold() in types
+        is_team = re.search("team|squad", column, re.IGNORECASE) or suggested_type(name) == "team"
+        is_team = is_team or name.casefold() in types
         return "team" if is_team else None
     return "host" if role == "host" else types.get(name.casefold())
 
@@ -86,9 +94,11 @@ def _columns(row: Row, role: str) -> list[str]:
 
 
 def _values(row: Row, role: str) -> list[tuple[str, str]]:
-    cells = [(column, _name(value)) for column in _columns(row, role) for value in several(row.values[column])]
+    cells = [
+        (column, _name(value)) for column in _columns(row, role) for value in several(unmarked(row.values[column]))
+    ]
     return [(column, name) for column, name in cells if name.casefold() not in _UNDECIDED and not is_blank(name)]
 
 
 def _name(value: str) -> str:
-    return _REMARK.sub("", " ".join(value.split())).removeprefix("- ").removeprefix("and ")
+    return _REMARK.sub("", " ".join(unmarked(value).split())).removeprefix("- ").removeprefix("and ")

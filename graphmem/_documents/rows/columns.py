@@ -1,5 +1,6 @@
 """Rows, and what the names of their columns mean."""
 
+import html
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -43,12 +44,25 @@ def plain_name(column: str) -> str:
 
 def is_blank(value: object) -> bool:
     """Whether a value is missing, or is what people and exports write for a missing one."""
-    return value is None or (isinstance(value, str) and value.strip().casefold() in _NO_VALUE)
+    return value is None or (isinstance(value, str) and (value.strip().casefold() in _NO_VALUE or is_error(value)))
+
+
+def is_error(cell: str) -> bool:
+    """What a spreadsheet shows for a formula that failed."""
+    return re.fullmatch(r"\s*(?:#[A-Z][A-Z/0_]{2,12}[!?]|#{3,}|Err:\d{3})\s*", cell) is not None
+
+
+def unmarked(cell: str) -> str:
+    """Without the Markdown or HTML that it was pasted with."""
+    cell = re.sub(
+        r"\[([^\[\]]+)\]\([^()]*\)|</?[a-z]{1,6}(?: [^<>]*)?>", r"\1", html.unescape(cell) if ";" in cell else cell
+    )
+    return re.sub(r"(?<!\w)(\*{1,3}|__?|`)(?=\S)(.+?)(?<=\S)\1(?!\w)", r"\2", cell)
 
 
 def several(cell: str) -> list[str]:
     """The values of one cell: `a, b`, `a; b`, `a|b`, one on each line, or a list that a script printed."""
-    cell = cell.strip()
+    cell = html.unescape(cell).strip() if ";" in cell else cell.strip()
     if cell[:1] + cell[-1:] in ("[]", "{}"):
         cell = cell[1:-1]
     # A comma within brackets belongs to a remark.

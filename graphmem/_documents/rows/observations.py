@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from graphmem._core import limits
+from graphmem._core.times import utc_offset_minutes
 from graphmem._documents.parsed import Chunk, Parsed
 from graphmem._documents.rows.columns import Roles, Row, broken, is_blank, plain_name, several
 from graphmem._documents.rows.dates import Dates
@@ -107,7 +108,8 @@ def _chunk(line: int, options: Mapping[str, Any], rest: dict[str, Any], dates: D
         metadata=(rest | (given if isinstance(given, dict) else {"metadata": given})) or None,
         importance=_importance(options["importance"], line) if "importance" in options else None,
         trust=_trust(options["trust"], line) if "trust" in options else None,
-        occurred_at=_time(options, "occurred_at", line, dates),
+        occurred_at=(occurred_at := _time(options, "occurred_at", line, dates)),
+        utc_offset_minutes=utc_offset_minutes(occurred_at),
         expires_at=_time(options, "expires_at", line, dates),
         claims=_claims(options.get("claims", []), line, dates),
         skip_extraction="claims" in options,

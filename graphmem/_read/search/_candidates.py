@@ -10,7 +10,7 @@ import numpy as np
 from graphmem._core.records import Window
 from graphmem._index.lexicon import Lexicon, title_terms
 from graphmem._ledger.search_reads import SearchRow
-from graphmem._models.embedder import Vectors
+from graphmem._models.embedder import Vectors, centred
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_BIAS = 0.5  # BM25's b, below the usual 0.75 because a longer turn usually says more
@@ -28,14 +28,15 @@ class Candidate(NamedTuple):
     pairs: int  # adjacent terms of the question that are adjacent in it too
     title: Mapping[str, float]  # each term's share of the title, by rarity
     excerpt: str  # all of a short text, or the part around its best window
+    coverage: float  # the share of the question's terms that it holds, by rarity
 
 
 Candidates = Mapping[int, Candidate]
 
 
 class Measure:
-    def __init__(self, terms: Sequence[str], vector: Vectors, lexicon: Lexicon) -> None:
-        self._vector = vector
+    def __init__(self, terms: Sequence[str], vector: Vectors, lexicon: Lexicon, centre: Vectors | None) -> None:
+        self._vector, self._centre = centred(vector, centre), centre
         self._lexicon = lexicon
         self._rarity = {term: lexicon.rarity(term) for term in sorted(terms)}
         self._padded = [(term, f" {term} ") for term in self._rarity]
@@ -47,7 +48,7 @@ class Measure:
         keywords, best_similarity, best = -1.0, -inf, 0
         matches: dict[str, float] = {}
         for place, window in enumerate(windows):
-            own = np.frombuffer(window.vector, "<f4")
+            own = centred(np.frombuffer(window.vector, "<f4"), self._centre)
             if (cosine := float(own.dot(self._vector))) > similarity:
                 vector, similarity = own, cosine
             held = self._matches(window.terms)
@@ -59,7 +60,8 @@ class Measure:
             start = max(0, int(len(excerpt) * (best + 0.5) / len(windows)) - _EXCERPT_CHARS // 2)
             excerpt = excerpt[start : start + _EXCERPT_CHARS]
         title = self._lexicon.title_shares(title_terms(row.title)) if row.title else {}
-        return Candidate(row, vector, similarity, matches, keywords, pairs, title, excerpt)
+        coverage = fsum(map(self._rarity.__getitem__, matches)) / (fsum(self._rarity.values()) or 1)
+        return Candidate(row, vector, similarity, matches, keywords, pairs, title, excerpt, coverage)
 
     def _matches(self, terms: str) -> dict[str, float]:
         # Searching the string is several times quicker than splitting it, and most windows hold few of the terms.

@@ -1,6 +1,7 @@
 """Search from top to bottom: read the question, gather candidates, score them, and pick a varied few."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -10,7 +11,7 @@ from graphmem._core.records import Record
 from graphmem._index.search import LanceSearch
 from graphmem._models.embedder import Vectors, load_embedder, start_loading_embedder
 from graphmem._models.reranker import load_reranker
-from graphmem._read.planner import Question
+from graphmem._planning.deciding import Question
 from graphmem._read.ranked import Ranked
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._diversity import diversify
@@ -28,6 +29,7 @@ from graphmem.types import Fact
 
 _BACKGROUND = 0.3  # the pull of the text around a question on its vector
 _SPARE = 10  # hits beyond the limit, among which superseded text can find its successor
+_BY_WORDS, _PASSED_ON = 0.7, 0.6
 _LOGIT_RANGE = 20.0  # about the gap between a cross-encoder's best and worst
 
 
@@ -36,6 +38,7 @@ def search(
 ) -> tuple[list[Ranked], list[str]]:
     """Returns at least `limit` memories if there are that many, best first, and the steps that found them."""
     start_loading_embedder(view.settings.models)
+    view = replace(view, selection=view.happened_by(as_of))
     asked, background = split_question(text)
     speakers = view.indexes.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
     query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, as_of or view.now)
@@ -55,7 +58,7 @@ def search(
     candidates, links, named, linked = view.indexes.search.use(view.session, gather)
     signals = relevance(query, candidates)
     signals |= surroundings(query, candidates, totals(signals)) | named
-    signals |= timing(query, candidates, totals(signals), as_of)
+    signals |= timing(query, candidates, totals(signals))
     signals |= {**linked, "lead": lead(totals(signals), totals(signals | linked))}
     if view.settings.ranking.reranker:
         signals["reranker"] = _reranked(view.settings.ranking.reranker, query, candidates, totals(signals), view)
@@ -63,7 +66,9 @@ def search(
 
 
 def _embed(query: Query, view: View) -> Vectors:
-    vectors = load_embedder(view.settings.models).embed([query.paraphrase, *filter(None, [query.background])])
+    vectors = load_embedder(view.settings.models).embed(
+        [query.paraphrase, *filter(None, [query.background])], as_questions=True
+    )
     blend: Vectors = vectors[0] + _BACKGROUND * vectors[1:].sum(axis=0)
     return blend / np.linalg.norm(blend)
 
@@ -73,7 +78,13 @@ def _reranked(model: str, query: Query, candidates: Candidates, scores: Strength
     best = best_first(scores, view.settings.ranking.rerank_depth)
     rows = [(candidates[number].row, candidates[number].excerpt) for number in best]
     passages = [": ".join(filter(None, (row.title, row.speaker, excerpt))) for row, excerpt in rows]
-    logits = load_reranker(model, view.settings.models.device).logits(query.text, passages) if best else []
+    logits = (
+        load_reranker(model, view.settings.ranking.reranker_revision, view.settings.models.device).logits(
+            query.text, passages
+        )
+        if best
+        else []
+    )
     return {number: (logit - min(logits)) / _LOGIT_RANGE for number, logit in zip(best, logits, strict=True)}
 
 
@@ -90,9 +101,21 @@ def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, c
             records[number],
             {name: part for name, part in (*parts[number].items(), ("diversity", -loss)) if part},
             mentions=partial(_path, number, links, records),
+            relevance=_relevance(number, signals, candidates, links),
         )
         for number, loss in losses.items()
     ]
+
+
+def _relevance(number: int, signals: Signals, candidates: Candidates, links: Spread) -> float:
+    """By its meaning or its words alone, or a share of that of the hit that led to it."""
+
+    def own(each: int) -> float:
+        found = candidates[each]
+        return min(1.0, max(0.0, found.similarity, _BY_WORDS * found.coverage, signals["exact"].get(each, 0.0)))
+
+    leading = [*candidates[number].row.before[:1], *([links.hops[number].start.number] if number in links.hops else ())]
+    return max([own(number), *(_PASSED_ON * own(each) for each in leading if each in candidates)])
 
 
 def _path(number: int, links: Spread, records: Mapping[int, Record]) -> tuple[Fact, ...]:

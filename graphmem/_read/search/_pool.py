@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphmem._core.selection import Selection
 from graphmem._core.terms import terms_of
 from graphmem._index.search import LanceSearch
-from graphmem._models.embedder import Vectors
+from graphmem._models.embedder import Vectors, load_embedder
 from graphmem._read.search._candidates import Candidate, Measure, title_match
 from graphmem._read.search._query import Query
 from graphmem._read.search._timing import REPORTED_WITHIN
@@ -27,7 +27,7 @@ class Pool:
         self._vector = vector
         self._index = index
         self._view = view
-        self._measure = Measure(query.terms, vector, index.lexicon)
+        self._measure = Measure(query.terms, vector, index.lexicon, load_embedder(view.settings.models).centre)
 
     def add(self, numbers: Iterable[int]) -> None:
         session = self._view.session

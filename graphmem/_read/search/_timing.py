@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
+from graphmem._core.ageing import track_record
 from graphmem._core.ranking_settings import RankingSettings
 from graphmem._ledger.search_reads import SearchRow
 from graphmem._read.search._candidates import Candidates
@@ -17,10 +18,9 @@ _SAYS_WHEN = 0.35  # for any date at all, when the question asks for one
 _MEMORIES_READ, _CHARS_READ = 30, 5_000  # finding dates is slow, so only the best candidates are read for them
 
 
-def timing(query: Query, candidates: Candidates, scores: Strengths, as_of: datetime | None) -> Signals:
-    later = {n: 1.0 for n, c in candidates.items() if as_of and c.row.occurred_at > as_of and not c.row.document}
+def timing(query: Query, candidates: Candidates, scores: Strengths) -> Signals:
     if not query.dates and not query.asks_when:
-        return {"later": later}
+        return {}
     implied, budget = {}, _CHARS_READ
     for number in best_first(scores, _MEMORIES_READ):
         candidate = candidates[number]
@@ -33,15 +33,16 @@ def timing(query: Query, candidates: Candidates, scores: Strengths, as_of: datet
         dated = {n: _date_match(c.row, implied.get(n, ()), query.dates) for n, c in candidates.items()}
     else:
         dated = {n: _SAYS_WHEN for n, dates in implied.items() if dates}
-    return {"later": later, "date": dated}
+    return {"date": dated}
 
 
 def standing(row: SearchRow, score: float, now: datetime, settings: RankingSettings) -> dict[str, float]:
-    """What recency and importance add to a score."""
+    """What recency, importance and feedback add to a score."""
     age = max(0, (now - row.last_seen_at).days)  # in whole days, so that asking twice gives the same scores
     return {
         "recency": max(0.0, score) * settings.recency * 0.5 ** (age / settings.half_life_days),
         "importance": max(0.0, score) * settings.importance * (2 * row.importance - 1),
+        "feedback": max(0.0, score) * (track_record(row.helped, row.failed) - 1),
     }
 
 

@@ -23,7 +23,6 @@ WEIGHTS = {
     "news": 0.1,  # a prior, which only settles close calls
     # Time.
     "date": 0.6,  # a date narrows more than any word does
-    "later": -0.6,  # it happened after `as_of`; not a filter, since it may tell of earlier things
     # Links, in hybrid plans. Together they can outweigh meaning: a second hop need not resemble the question.
     "named": 0.2,
     "shared_name": 0.6,

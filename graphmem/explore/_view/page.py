@@ -97,6 +97,7 @@ def _fact(fact: Fact, subject: int, object_: int) -> dict[str, object]:
         "to": _day(fact.valid_to),
         "recorded": f"{fact.recorded_at:%Y-%m-%d}",
         "contested": fact.contested,
+        "untrusted": fact.trust != "trusted",
         "sources": len(fact.evidence),
         "evidence": [_citation(each) for each in reversed(fact.evidence[-_SENTENCES:])],
         "endedBy": [_citation(each) for each in fact.ended_by[-_SENTENCES:]],

@@ -64,6 +64,7 @@ function describeFact(id) {
   showDetails(
     make("h2", "", ...statement(id)),
     fact.contested && make("p", "warning", "Contested: the sources disagree."),
+    fact.untrusted && make("p", "warning", "Untrusted: no trusted text states this."),
     ...fact.evidence.map(quotation),
     unquoted && make("p", "muted", `and ${unquoted} more`),
     make("dl", "", ...dates.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)])),

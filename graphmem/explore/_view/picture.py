@@ -62,8 +62,8 @@ def view(
 ) -> View:
     """Draw the graph as it is now, or was at `as_of`.
 
-    It opens on what is within `hops` of the entity `around`, and of the paths of `highlight`, which is a question or
-    the result of `recall`, `impact` or `path`. The page holds more than it opens on, for searching and expanding.
+    It holds only what is within `hops` of the entity `around`, and the paths of `highlight`, which is a question or
+    the result of `recall`, `impact` or `path`. With neither, it holds the whole graph.
     """
     library = page.drawing_library()  # first, so that a missing one does not cost a read of the graph
     scene = gather(client, around, hops, highlight, as_of)

@@ -34,7 +34,8 @@ def gather(client: Client, around: str | None, hops: int, highlight: Recall | st
     recall = client.recall(highlight, as_of=moment) if isinstance(highlight, str) else highlight
     paths = [answer.path for answer in recall.answers] if recall else []
     near = Subgraph() if around is None else _walk(client, around, hops, moment)
-    listed = list(islice(client.facts(as_of=moment), HELD_FACTS + 1))
+    # The page may be shared, so it holds nothing beyond what was asked for.
+    listed = list(islice(client.facts(as_of=moment), HELD_FACTS + 1)) if around is None and recall is None else []
     # An answer about the past has facts that no longer hold. They are drawn too.
     facts = list({identity(fact): fact for fact in chain(*paths, near.facts, listed[:HELD_FACTS])}.values())
 
@@ -53,7 +54,7 @@ def gather(client: Client, around: str | None, hops: int, highlight: Recall | st
         centre=centre,
         question=highlight if isinstance(highlight, str) else None,
         recall=recall,
-        is_partial=len(listed) > HELD_FACTS,
+        is_partial=len(listed) > HELD_FACTS or near.truncated,
     )
 
 

@@ -1,0 +1,1 @@
+"""A language model as the reader: what it is asked, and what of its answer the text bears out."""

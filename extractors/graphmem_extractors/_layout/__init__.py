@@ -1,0 +1,1 @@
+"""A passage's blocks, sentences and words, each with its place in the text."""

@@ -1,1 +1,0 @@
-"""The words that extraction knows, as data. No logic lives here."""

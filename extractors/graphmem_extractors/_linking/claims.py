@@ -1,0 +1,212 @@
+"""Decides which of a reader's names are entities, and which of its claims are facts and which only leads."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+from graphmem_extractors._keys import name_key
+from graphmem_extractors._linking.confidence import FACT_FROM, LEAD_FROM, Signs, confidence, log_odds
+from graphmem_extractors._linking.directory import Directory
+from graphmem_extractors._linking.stated import ANY
+from graphmem_extractors._linking.timing import period_of
+from graphmem_extractors._linking.voting import SPLIT_TYPES, apart, type_in_role
+from graphmem_extractors._prose.outputs import RETIRED
+from graphmem_extractors._records import (
+    LOCAL,
+    Findings,
+    FoundClaim,
+    FoundName,
+    Lead,
+    Linked,
+    LinkedClaim,
+    Mention,
+    Names,
+    Passage,
+    Referent,
+)
+from graphmem_extractors._structure.roles import ARROW, FLOW
+from graphmem_extractors._vocabulary import ENTITY_TYPES, PHRASE_TYPE, UNKNOWN_TYPE, Vocabulary
+
+_RETIRED_FROM = 0.8  # it ends every fact of an entity
+_EXACT = 0.95  # a field, a cell or an arrow, whose place shows that its ends are names
+_MENTION_FROM = 0.15
+_KNOWN_ORDINARY_FROM = 0.05  # below this, a known name's words are taken in their ordinary sense
+_MOVABLE = ("runs_on", "member_of", "works_for", "located_in")
+_LONGEST_QUOTE = 1_000
+
+
+def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocabulary: Vocabulary) -> Linked:
+    """`at` is when the passage was said, by the speaker's own clock."""
+    directory = Directory(names, vocabulary)
+    known = [directory.find(name.spelling) for name in findings.names]
+    weights = [_weight(name, referent) for name, referent in zip(findings.names, known, strict=True)]
+    chosen = set(apart(findings.names, weights, _MENTION_FROM))
+    mentions = {n: _sense(findings.names[n].type, entity, directory) for n in chosen if (entity := known[n])}
+    claims: list[tuple[FoundClaim, Referent, Referent]] = []
+    for claim in findings.claims:
+        if claim.subject in chosen and claim.object in chosen:
+            subject, object_ = (_end(findings, claim, side, known, directory) for side in (0, 1))
+            claim, subject, object_ = _directed(claim, subject, object_)
+            if findings.reader == LOCAL:
+                sure = _sureness(claim, (subject, object_), findings, passage, directory, vocabulary)
+                is_known = known[claim.subject] and known[claim.object]
+                claim = claim._replace(confidence=sure if is_known else min(sure, FACT_FROM - 0.01))
+            if subject.key != object_.key or claim.predicate == RETIRED:
+                claims.append((claim, subject, object_))
+    facts, leads = _divided(claims, passage, findings.reader, at, vocabulary)
+    for claim, *ends in claims:
+        if claim.confidence >= FACT_FROM:
+            mentions |= {n: end for n, end in zip((claim.subject, claim.object), ends, strict=True) if n in mentions}
+    used = {key for fact in facts for key in (fact.subject, fact.object)}
+    mentioned = [_mention(findings.names[n].spelling, entity, directory) for n, entity in sorted(mentions.items())]
+    mentioned += [Mention(end, end.name) for _, *ends in claims for end in ends if end.key in used]
+    return Linked(tuple(dict.fromkeys([*mentioned, *_phrases(findings, known)])), facts, leads)
+
+
+def _weight(name: FoundName, known: Referent | None) -> float:
+    """How likely these words are to name something, given what the namespace knows."""
+    if known is None:
+        return name.score / 2
+    is_distinctive = not name.spelling.replace(" ", "").isalpha() or name.spelling[1:] != name.spelling[1:].lower()
+    if name.score < _KNOWN_ORDINARY_FROM and not (
+        is_distinctive or (name.spelling[0].isupper() and name.spelling == known.name)
+    ):
+        return 0.0
+    return 0.8 + 0.2 * name.score
+
+
+def _sureness(
+    claim: FoundClaim,
+    ends: tuple[Referent, Referent],
+    findings: Findings,
+    passage: Passage,
+    directory: Directory,
+    vocabulary: Vocabulary,
+) -> float:
+    names = findings.names[claim.subject], findings.names[claim.object]
+    is_misfit = not _fits(ends[0], claim.predicate, ends[1], vocabulary)
+    if claim.confidence == 1 and all(name.score == 1 for name in names) and not is_misfit:
+        return _EXACT
+    return confidence(
+        Signs(
+            relation=log_odds(claim.confidence),
+            weaker_name=min(directory.standing(name.spelling, end) for name, end in zip(names, ends, strict=True)),
+            weaker_mention=log_odds(min(name.score for name in names)),
+            is_note=not passage.headings and not passage.title,
+            is_misfit=is_misfit,
+        )
+    )
+
+
+def _sense(kind: str | None, entity: Referent, directory: Directory) -> Referent:
+    return (kind in SPLIT_TYPES and directory.sense(entity, kind or "")) or entity
+
+
+def _end(
+    findings: Findings, claim: FoundClaim, side: int, known: list[Referent | None], directory: Directory
+) -> Referent:
+    number = claim.object if side else claim.subject
+    name, entity = findings.names[number], known[number]
+    if entity is None:
+        return Referent(name_key(name.spelling), name.spelling, name.type or UNKNOWN_TYPE)
+    in_role = type_in_role(name._replace(type=entity.type), claim.predicate, side)
+    is_team = "team" in name.spelling.lower() or claim.predicate == "part_of"
+    return _sense(in_role or (name.type if is_team or findings.reader != LOCAL else None), entity, directory)
+
+
+def _directed(claim: FoundClaim, source: Referent, target: Referent) -> tuple[FoundClaim, Referent, Referent]:
+    """An arrow shows a call, or the flow of data: one out of a topic or a store points at its reader."""
+    if claim.predicate not in (ARROW, FLOW):
+        return claim, source, target
+    reading = {"datastore": "reads_from", "topic": "consumes_from"}
+    if source.type in reading and target.type not in (*reading, "host"):
+        return (
+            claim._replace(predicate=reading[source.type], subject=claim.object, object=claim.subject),
+            target,
+            source,
+        )
+    plain = "sends_to" if claim.predicate == FLOW and target.type != "datastore" else "depends_on"
+    return (
+        claim._replace(predicate={"host": "runs_on", "topic": "publishes_to"}.get(target.type, plain)),
+        source,
+        target,
+    )
+
+
+def _fits(subject: Referent, predicate: str, object_: Referent, vocabulary: Vocabulary) -> bool:
+    known = vocabulary.get(predicate)
+    return all(
+        not wanted
+        or end.type in wanted
+        or end.type == UNKNOWN_TYPE
+        or (bool(known.meaning) and end.type not in ENTITY_TYPES)
+        for end, wanted in ((subject, known.subject_types), (object_, known.object_types))
+    )
+
+
+def _divided(
+    claims: list[tuple[FoundClaim, Referent, Referent]],
+    passage: Passage,
+    reader: str,
+    at: datetime,
+    vocabulary: Vocabulary,
+) -> tuple[tuple[LinkedClaim, ...], tuple[Lead, ...]]:
+    """One fact or lead for each thing that is said, by its surest sentence."""
+    siblings = defaultdict(list)
+    for claim in (claim for claim, *_ in claims if claim.confidence >= FACT_FROM):
+        siblings[claim.start].append(claim)
+    facts, leads = [], []
+    said: dict[tuple[object, ...], FoundClaim] = {}
+    for claim, subject, object_ in sorted(claims, key=lambda each: -each[0].confidence):
+        if claim.status == "unreal" or (claim.status == "denied" and passage.headings) or claim.confidence < LEAD_FROM:
+            continue
+        ended, root = claim.status in ("ended", "denied"), vocabulary.root(claim.predicate)
+        first = said.setdefault((subject.key, root, object_.key, ended or claim.start * (reader != LOCAL)), claim)
+        contrary = said.get((subject.key, root, object_.key, 0 if ended else True))
+        is_other_kind = root != claim.predicate != first.predicate and claim.confidence >= FACT_FROM
+        if (first is not claim and not is_other_kind) or (
+            contrary and contrary.start == claim.start and reader == LOCAL
+        ):
+            continue
+        sentence = passage.text[claim.start : min(claim.end, claim.start + _LONGEST_QUOTE)].strip()
+        if claim.confidence >= (_RETIRED_FROM if claim.predicate == RETIRED else FACT_FROM):
+            period = period_of(claim, siblings[claim.start], passage.text, at)
+            moves = claim.status == "moved" and root in _MOVABLE
+            for predicate, target in _targets(claim.predicate, subject, object_):
+                facts.append(
+                    LinkedClaim(
+                        subject.key,
+                        predicate,
+                        target,
+                        sentence,
+                        claim.start,
+                        claim.confidence,
+                        *period,
+                        ended,
+                        moves,
+                        reader,
+                    )
+                )
+        elif claim.predicate != RETIRED:
+            leads.append(Lead(subject, claim.predicate, object_, sentence, claim.start, claim.confidence, ended))
+    return tuple(sorted(dict.fromkeys(facts), key=lambda fact: fact.offset)), tuple(leads)
+
+
+def _targets(predicate: str, subject: Referent, object_: Referent) -> list[tuple[str, str]]:
+    if predicate != RETIRED:
+        return [(predicate, object_.key)]
+    return [("member_of", ANY), ("works_for", ANY)] if subject.type == "person" else [(ANY, ANY)]
+
+
+def _mention(spelling: str, entity: Referent, directory: Directory) -> Mention:
+    name = directory.name(name_key(spelling))
+    return Mention(entity, spelling, is_alias=bool(name and name.alias_of))
+
+
+def _phrases(findings: Findings, known: list[Referent | None]) -> Iterator[Mention]:
+    named = [
+        name.spelling for name, entity in zip(findings.names, known, strict=True) if entity and name.type != PHRASE_TYPE
+    ]
+    for name, entity in zip(findings.names, known, strict=True):
+        if name.type == PHRASE_TYPE and name.spelling not in named and (key := name_key(name.spelling)):
+            yield Mention(entity or Referent(key, name.spelling, PHRASE_TYPE), name.spelling)

@@ -1,1 +1,0 @@
-"""From an outline and known names to claims."""

@@ -1,0 +1,1 @@
+"""What a page states exactly: fields, tables, front matter and diagrams."""

@@ -1,1 +1,0 @@
-"""From Markdown to an outline of headings, entries and tokenised sentences."""

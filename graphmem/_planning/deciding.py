@@ -1,0 +1,173 @@
+"""From a question to one path query, or to the reason why the graph should not answer it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import groupby
+
+from graphmem._core.graph import Period
+from graphmem._planning.choices import Choice, meet
+from graphmem._planning.encoding import ROLES
+from graphmem._planning.scoring import ScoredStep, Scorer, Scores
+from graphmem._planning.timing import moment_for, named_period
+from graphmem._planning.words import Finder, Term, terms_in
+from graphmem.types import PathQuery, Route, Step
+from graphmem_extractors._records import Referent
+from graphmem_extractors._vocabulary import Vocabulary
+
+# Chosen on domains that the scorer was not trained on: see docs/graph-quality.md.
+_FOR_THE_GRAPH, _CLEAR_PATH, _MARKED = 0.5, 0.5, 0.5
+_HEAD, _TAIL = 1000, 3000  # characters read from each end of a long text, which is where its question is
+_MOST_TERMS = 48
+_ASKS_OF_NOW = re.compile(r"(?i)\W*(?:\w+\W+){1,3}(?:is|are|does|do|s)\b")
+_AMBIGUOUS_DATE = re.compile(r"\b\d{1,2}/\d{1,2}/\d{2,4}\b")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    entities: tuple[Referent, ...]  # every known name in it
+    period: Period  # the time that it asks about
+    query: PathQuery | None = None  # None unless the graph answers it
+    doubt: str = "It does not ask for a set of related entities."  # why there is no query
+    not_understood: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()  # in a question for the graph, the names that it does not know
+
+
+class _UnclearError(Exception):
+    pass
+
+
+def understand(
+    text: str,
+    finder: Finder,
+    choices: list[Choice],
+    scorer: Callable[[], Scorer],
+    vocabulary: Vocabulary,
+    present: datetime,
+) -> Question:
+    """Reads any text. Relative dates count from `present`, and a date in the text outranks it."""
+    text = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}\n{text[-_TAIL:]}"
+    every = terms_in(text, finder, present)
+    entities = tuple(dict.fromkeys(entity for term in every for entity in term.senses))
+    read = Question(entities=entities, period=named_period(every, present) or Period.instant(present))
+    if not choices or not (terms := _asking(every)):
+        return read
+    scores = scorer().score([term.token() for term in terms], choices, vocabulary)
+    left_out = _runs(terms, scores.marked("left out", _MARKED), text)
+    left_out += tuple(term.text for term in terms if not term.date and _AMBIGUOUS_DATE.fullmatch(term.text))
+    if left_out:
+        return replace(read, not_understood=left_out, doubt=f"The graph has nothing for “{'”, “'.join(left_out)}”.")
+    if 1 - scores.asks["none"] < _FOR_THE_GRAPH:
+        return read
+    if unknown := _runs(terms, scores.marked("unknown name", _MARKED), text) or _longer_names(terms):
+        return replace(read, unknown=unknown, doubt=f"It asks about “{unknown[0]}”, which is not in the graph.")
+    try:
+        query = _query(text, terms, scores, vocabulary)
+    except _UnclearError as doubt:
+        return replace(read, doubt=str(doubt))
+    return replace(read, query=_dated(query, text, terms, present))
+
+
+def _asking(terms: list[Term]) -> list[Term]:
+    """The last question, and as much around it as the scorer reads."""
+    end = max((at + 1 for at, term in enumerate(terms) if term.text == "?"), default=len(terms))
+    end = len(terms) if len(terms) - end <= _MOST_TERMS // 3 else end
+    start = max(0, end - _MOST_TERMS)
+    opens = (at for at in range(start, end) if at == 0 or terms[at - 1].text in ".!?")
+    return terms[next(opens, end) : end]
+
+
+def _runs(terms: Sequence[Term], marked: list[int], text: str) -> tuple[str, ...]:
+    marked = [at for at in marked if terms[at].text[0].isalnum()]
+    runs = ([terms[at] for _, at in run] for _, run in groupby(enumerate(marked), lambda pair: pair[1] - pair[0]))
+    return tuple(text[run[0].start : run[-1].start + len(run[-1].text)] for run in runs)
+
+
+def _longer_names(terms: Sequence[Term]) -> tuple[str, ...]:
+    """ "Ana Moreau" is not the one Ana that the graph knows."""
+    return tuple(
+        f"{a.text} {b.text}"
+        for at, (a, b) in enumerate(zip(terms, terms[1:], strict=False))
+        if a.is_name != b.is_name and a.text.istitle() and b.text.istitle() and len(b.text) > 1 and (at or a.is_name)
+        if (a if a.is_name else b).senses[0].type == "person" and not (a.date or b.date)
+    )
+
+
+def _query(text: str, terms: Sequence[Term], scores: Scores, vocabulary: Vocabulary) -> PathQuery:
+    asks = max((ask for ask in scores.asks if ask != "none"), key=lambda ask: scores.asks[ask])
+    names = dict(enumerate((term for term in terms if term.is_name), 1))
+    roles = {number: max(ROLES, key=lambda role: scores.role(number, role)) for number in names}
+    if asks in ("all", "lacking") or (asks == "count" and not set(roles.values()) - {"unused"}):
+        return _listing(asks, scores, vocabulary)
+    if not names:
+        raise _UnclearError("It names nothing that the graph knows.")
+    start = max(names, key=lambda number: scores.role(number, "start"))
+    others = {role: [names[n] for n in names if n != start and roles[n] == role] for role in ROLES}
+    if asks == "connect" and len(ends := [term for number, term in names.items() if roles[number] != "unused"]) == 2:
+        anyhow = Route(start=(ends[0].senses[0].name,), steps=(Step(direction="both", repeat=True),))
+        return PathQuery(routes=(anyhow,), targets=(ends[1].senses[0].name,))
+    if asks == "connect" or others["start"]:
+        raise _UnclearError("It is not clear how its names go together.")
+    first = _route(start, [names[start], *others["also"]], scores, vocabulary)
+    for role in ("before", "after"):
+        for pivot in others[role][:1]:
+            step = replace(first.steps[0], when=role, relative_to=pivot.senses[0].name)
+            first = replace(first, steps=(step, *first.steps[1:]))
+    # "Does A depend on B?" is about any distance, unless it says otherwise.
+    if others["is"] and [step.predicates for step in first.steps] == [("depends_on",)] and "direct" not in text.lower():
+        first = replace(first, steps=(replace(first.steps[0], repeat=True),))
+    return PathQuery(
+        routes=(first, *(_route(n, [names[n]], scores, vocabulary) for n in names if n != start and roles[n] == "and")),
+        targets=tuple(term.senses[0].name for term in others["is"]),
+        excluding=tuple(term.senses[0].name for term in others["except"]),
+        counts=asks == "count",
+        then_search=text if asks == "text" else None,
+    )
+
+
+def _listing(asks: str, scores: Scores, vocabulary: Vocabulary) -> PathQuery:
+    kind, chance = scores.listed_type()
+    if kind is None or chance < _CLEAR_PATH:
+        raise _UnclearError("It is not clear which type of entity it asks for.")
+    lacking = _steps(0, kind, scores, vocabulary) if asks == "lacking" else []
+    if len(lacking) > 1:
+        raise _UnclearError("It is not clear which fact should be missing.")
+    return PathQuery(type=kind, lacking=_step(lacking[0]) if lacking else None, counts=asks == "count")
+
+
+def _route(number: int, starts: Sequence[Term], scores: Scores, vocabulary: Vocabulary) -> Route:
+    steps = _steps(number, starts[0].token().type, scores, vocabulary)
+    near = steps[0].choice.object_types if steps[0].is_reversed else steps[0].choice.subject_types
+    senses = [next((each for each in term.senses if meet([each.type], near)), term.senses[0]) for term in starts]
+    kind = senses[0].type if any(len(term.senses) > 1 for term in starts) else None
+    return Route(start=tuple(each.name for each in senses), start_type=kind, steps=tuple(map(_step, steps)))
+
+
+def _steps(number: int, start_type: str, scores: Scores, vocabulary: Vocabulary) -> list[ScoredStep]:
+    steps, chance = scores.best_path(number, start_type, vocabulary)
+    if chance < _CLEAR_PATH:
+        raise _UnclearError("It could be read as more than one path through the graph.")
+    return steps
+
+
+def _step(scored: ScoredStep) -> Step:
+    return Step(
+        predicates=scored.choice.predicates,
+        direction="in" if scored.is_reversed else "out",
+        repeat=scored.repeats,
+        type=scored.type,
+        when=None if scored.when == "now" else scored.when,
+    )
+
+
+def _dated(query: PathQuery, text: str, terms: Sequence[Term], present: datetime) -> PathQuery:
+    """A date outranks a word such as "previous", except where that has a name to go by."""
+    steps = [step for route in query.routes for step in route.steps]
+    if not (period := named_period(terms, present)) or any(step.relative_to for step in steps):
+        return query
+    routes = [replace(r, steps=tuple(replace(step, when=None) for step in r.steps)) for r in query.routes]
+    if routes and len(routes[0].steps) > 1 and _ASKS_OF_NOW.match(text):  # "Who is on the team that owned it in May?"
+        routes[0] = replace(routes[0], steps=(*routes[0].steps[:-1], replace(routes[0].steps[-1], when="now")))
+    since, until = moment_for(period, present)
+    return replace(query, routes=tuple(routes), since=since, until=until)
