@@ -1,8 +1,9 @@
-"""Kills the process that holds a store, at random moments, and checks after each kill what it had acknowledged.
+"""Kills a server at random moments, and checks after each kill what it had acknowledged.
 
-    python benchmarks/crashes.py --rounds 50
+    python benchmarks/crashes.py --rounds 300
 
-Every round uses the same store. A worker opens it, checks the rounds before, and works until it gets SIGKILL.
+Every round uses the same store. A worker checks the rounds before, serves the store, and calls itself over gRPC
+until it gets SIGKILL.
 """
 
 import argparse
@@ -22,6 +23,8 @@ from typing import Any
 
 import graphmem
 from graphmem import Claim, Client, Observation
+from graphmem._core.config import load_settings
+from graphmem._server.server import Server
 
 STEPS = ("write", "ingest", "maintain", "read", "forget", "purge", "close")
 TARGETS = ("write", "ingest", "maintain", "purge", "read", "write", "ingest", "maintain", "purge", "close")
@@ -51,8 +54,9 @@ class Promises:
             self.erased.append(result)
 
 
-def cycle(client: Client, folder: Path, name: str) -> Iterator[Any]:
+def cycle(server: Server, folder: Path, name: str) -> Iterator[Any]:
     """Takes each of `STEPS`, and yields what was acknowledged."""
+    client = graphmem.connect(server.address, timeout=300)
     secret = f"secret{name}end"
     callers = [secret, *(f"svc-{name}-{n}" for n in range(6))]
     notes = [
@@ -73,6 +77,7 @@ def cycle(client: Client, folder: Path, name: str) -> Iterator[Any]:
     yield secret
     read(client.with_namespace("pages"))
     client.close()
+    server.stop()
     yield None
 
 
@@ -112,8 +117,9 @@ def work(folder: Path, config: dict[str, Any], promises: Promises, round_: int, 
     with graphmem.open(folder / "store", config=config) as client:
         client.admin.set_size_budget(SIZE_BUDGET)
         parent.send(list(broken(promises, client, folder)))
+    served = load_settings(config | {"store": folder / "store", "server": {"listen": "127.0.0.1:0"}})
     for number in itertools.count():
-        results = cycle(graphmem.open(folder / "store", config=config), folder, f"{round_}x{number}")
+        results = cycle(Server(served), folder, f"{round_}x{number}")
         for step in STEPS:
             started = time.perf_counter()
             parent.send((step, next(results), time.perf_counter() - started))
@@ -157,7 +163,7 @@ def run(folder: Path, rounds: int, seed: int, config: dict[str, Any]) -> int:
 
 
 def warm_up(folder: Path, config: dict[str, Any]) -> None:
-    """Load the libraries and the parser once, for every worker. Neither engine is started, as forking needs."""
+    """Load the libraries and the reader once, for every worker. Neither engine is started, as forking needs."""
     import kuzu  # noqa: F401
     import lancedb  # noqa: F401
 
@@ -165,15 +171,16 @@ def warm_up(folder: Path, config: dict[str, Any]) -> None:
 
     with graphmem.open(folder / "warm-up", config=config) as client:
         client.remember("The gateway calls auth-service.")
+        client.plan("What calls auth-service?")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=50)
+    parser.add_argument("--rounds", type=int, default=300)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     # With one namespace open at a time, indexes are also being sealed and reopened when the kill comes.
-    config = {"models": {"embedder": "hashing"}, "indexes": {"open_namespaces": 1}}
+    config = {"models": {"embedder": "hashing", "threads": 1}, "indexes": {"open_namespaces": 1}}
     with tempfile.TemporaryDirectory() as folder:
         warm_up(Path(folder), config)
         return run(Path(folder), arguments.rounds, arguments.seed, config)

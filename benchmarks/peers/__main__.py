@@ -37,8 +37,8 @@ import graphmem_extractors
 _COLD_STARTS = 3
 _FETCH_MODELS = """
 import contenders, sentence_transformers
-from graphmem._models.embedder import cached_or_fetched
-cached_or_fetched(sentence_transformers.SentenceTransformer, contenders.MODEL, "cpu")
+from graphmem._models.sentence_embedder import cached_or_fetched
+cached_or_fetched(sentence_transformers.SentenceTransformer, contenders.MODEL, None, "cpu")
 """
 _QUIET = {
     "MEM0_TELEMETRY": "False",

@@ -67,7 +67,7 @@ def ingest(trial: Trial) -> Figures:
 def floor(trial: Trial) -> Figures:
     """graphmem's embedder and reader side by side, with nothing linked or stored.
 
-    Pages have a floor of their own, as more of the text under a heading is parsed.
+    Pages have a floor of their own, as their headings are read with each passage.
     """
     from graphmem import Observation
     from graphmem._core.settings import Settings

@@ -1,14 +1,15 @@
 """A namespace in memory: enough of a store to read, vote, settle and link."""
 
+import copy
 from collections import Counter
 from datetime import UTC, datetime
 
 import pytest
 
+from graphmem._core.settings import ModelSettings
 from graphmem._documents.chunking import chunk_document
-from graphmem._models.parser_model import locate_parser_model
-from graphmem_extractors._linking import link, resolve, settle
-from graphmem_extractors._reader import Reader
+from graphmem._models.extractors import read_locally
+from graphmem_extractors._linking import found_votes, link, resolve, settle
 from graphmem_extractors._records import Passage, Vote
 from graphmem_extractors._vocabulary import Vocabulary
 
@@ -16,9 +17,12 @@ WEDNESDAY = datetime(2026, 6, 17, 12, tzinfo=UTC)
 
 
 class Namespace:
-    def __init__(self, reader, vocabulary):
-        self.reader, self.vocabulary = reader, vocabulary
+    def __init__(self, vocabulary=None):
+        self.vocabulary = vocabulary or Vocabulary()
         self.tally = Counter()
+
+    def read(self, passage):
+        return read_locally(passage, self.vocabulary, ModelSettings(threads=1))
 
     def vote(self, votes, sign=1):
         for vote in votes:
@@ -28,13 +32,10 @@ class Namespace:
         return settle(key, [Vote(*vote, weight) for vote, weight in self.tally.items() if vote[0] == key])
 
     def link(self, *passages):
-        readings = self.reader.read(passages)
-        for reading in readings:
-            self.vote(reading.votes)
-        return [
-            link(passage, reading.body, self.names, WEDNESDAY, self.vocabulary)
-            for passage, reading in zip(passages, readings, strict=True)
-        ]
+        read = [(passage, self.read(passage)) for passage in passages]
+        for _, findings in read:
+            self.vote(found_votes(findings))
+        return [link(passage, findings, self.names, WEDNESDAY, self.vocabulary) for passage, findings in read]
 
     def note(self, text, **fields):
         """The claims of one observation, each written as a line."""
@@ -61,27 +62,28 @@ class Namespace:
         }
 
 
-@pytest.fixture(scope="session")
-def reader():
-    return Reader(locate_parser_model(), Vocabulary())
-
-
 @pytest.fixture
-def space(reader):
-    return Namespace(reader, Vocabulary())
+def space():
+    return Namespace()
 
 
 @pytest.fixture
 def space_with():
-    return lambda vocabulary: Namespace(Reader(locate_parser_model(), vocabulary), vocabulary)
+    return Namespace
 
 
-@pytest.fixture
-def shop(space):
-    """A namespace that already knows a few systems, teams and people."""
-    space.note(
+@pytest.fixture(scope="session")
+def new_shop():
+    """Makes namespaces that already know a few systems, teams and people."""
+    first = Namespace()
+    first.note(
         "Team Ash owns order-api. Team Elm owns order-db. Ana Ruiz is on Team Ash. order-api runs on blue-01. "
         "mail-worker runs on blue-02. order-api publishes to order-events. mail-worker calls Twilio. "
         "price-svc uses price-cache. Marek Nowak is a member of Team Elm."
     )
-    return space
+    return lambda: copy.deepcopy(first)
+
+
+@pytest.fixture
+def shop(new_shop):
+    return new_shop()

@@ -1,6 +1,6 @@
 import random
 
-from graphmem_extractors._linking import alias_votes, link_stated, settle, stated_votes
+from graphmem_extractors._linking import alias_votes, found_votes, link_stated, settle, stated_votes
 from graphmem_extractors._records import ExtractedClaim, Passage
 from graphmem_extractors._vocabulary import Predicate, Vocabulary
 
@@ -96,11 +96,9 @@ def test_stated_types_win_and_stated_names_are_never_absorbed(space):
     assert space.resolve("Ana") == [("Ana", "service")]
 
 
-def test_settling_ignores_the_order_of_votes(reader):
+def test_settling_ignores_the_order_of_votes(space):
     texts = ("Geo Cache is a Redis instance.", "fare-rules reads geo-cache.", "We restarted GeoCache.")
-    votes = [
-        v for each in reader.read([Passage(text=text) for text in texts]) for v in each.votes if v.key == "geocache"
-    ]
+    votes = [v for text in texts for v in found_votes(space.read(Passage(text=text))) if v.key == "geocache"]
     assert len({settle("geocache", random.Random(seed).sample(votes, len(votes))) for seed in range(20)}) == 1
 
 

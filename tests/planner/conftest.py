@@ -1,15 +1,11 @@
-"""An invented cinema chain, behind in-memory stand-ins for the graph and the directory."""
+"""An invented cinema chain, stated outright in a real store."""
 
-import difflib
+import uuid
 from datetime import UTC, datetime
 
 import pytest
 
-from graphmem._core.graph import Edge
-from graphmem._read.planner import answer, understand
-from graphmem_extractors._keys import name_key
-from graphmem_extractors._records import Referent
-from graphmem_extractors._vocabulary import Vocabulary
+import graphmem
 
 NOW = datetime(2026, 10, 1, 12, tzinfo=UTC)
 
@@ -62,61 +58,44 @@ class World:
 
     now = NOW
 
-    def __init__(self, facts=FACTS, types=TYPES, aliases=None, vocabulary=None):
-        self.vocabulary = vocabulary or Vocabulary()
-        self.entities = {}
-        for entity_type, names in types.items():
-            for name in names.split(", "):
-                self.entity(name, entity_type)
-        self.facts = [self._edge(n, *line.strip().split(", ")) for n, line in enumerate(facts.strip().splitlines())]
-        self.entities |= {name_key(alias): self.entity(name) for alias, name in (aliases or {}).items()}
-        self.finds = self.lookups = 0
+    def __init__(self, store, facts=FACTS, types=TYPES, aliases=None):
+        self.client = store.with_namespace(uuid.uuid4().hex)
+        self.types = {name: kind for kind, names in types.items() for name in names.split(", ")}
+        self.client.remember_many([self._stated(*line.strip().split(", ")) for line in facts.strip().splitlines()])
+        for alias, name in (aliases or {}).items():
+            self.client.alias(alias, of=name)
 
-    def entity(self, name, entity_type="thing"):
-        return self.entities.setdefault(name_key(name), Referent(name_key(name), name, entity_type))
+    def _stated(self, subject, predicate, object_, start="2026-01-01", end=None):
+        types = {"subject_type": self.types.get(subject), "object_type": self.types.get(object_)}
+        claim = graphmem.Claim(
+            subject=subject, predicate=predicate, object=object_, valid_from=start, valid_to=end, **types
+        )
+        return graphmem.Observation(text=f"{subject} {predicate} {object_}.", claims=[claim], occurred_at="2026-01-01")
 
-    def _edge(self, number, subject, predicate, object_, *days):
-        start, end = (day and datetime.fromisoformat(f"{day}T00:00Z") for day in (*(days or ["2026-01-01"]), None)[:2])
-        return Edge(f"f{number}", self.entity(subject), predicate, self.entity(object_), start, end)
+    def recall(self, question, as_of=NOW):
+        return self.client.recall(question, as_of=as_of)
 
-    def edges(self, keys, predicates, direction, period, limit):
-        self.lookups += 1
-        return [
-            edge
-            for edge in self.facts
-            if (edge.subject if direction == "out" else edge.object).key in keys
-            and (predicates is None or edge.predicate in predicates)
-            and (period.end is None or edge.valid_from < period.end)
-            and (period.start is None or edge.valid_to is None or period.start < edge.valid_to)
-        ][:limit]
-
-    def find(self, phrases):
-        self.finds += 1
-        return {phrase: [self.entities[name_key(phrase)]] for phrase in phrases if name_key(phrase) in self.entities}
-
-    def near(self, phrase, limit):
-        return [self.entities[key] for key in difflib.get_close_matches(name_key(phrase), self.entities, limit)]
-
-    def of_type(self, entity_type, limit):
-        return [entity for entity in dict.fromkeys(self.entities.values()) if entity.type == entity_type][:limit]
-
-    def read(self, question, as_of=None):
-        return understand(question, self, self.vocabulary, NOW, as_of)
-
-    def run(self, query, cap=1000):
-        return answer(query, self, self, self.vocabulary, cap)
-
-    def ask(self, question, as_of=None):
+    def ask(self, question, as_of=NOW):
         """The names that answer `question`, or None when it is not one for the graph."""
-        query = self.read(question, as_of).query
-        return query and {found.entity.name for found in self.run(query).answers}
+        found = self.recall(question, as_of)
+        return found.plan.query and {answer.entity for answer in found.answers}
+
+    def run(self, start, *steps, **query):
+        found = self.client.query({"routes": [{"start": [start], "steps": steps}], **query}, as_of=NOW)
+        return {answer.entity for answer in found.answers}
+
+
+@pytest.fixture(scope="package")
+def store(tmp_path_factory):
+    with graphmem.open(tmp_path_factory.mktemp("planned"), config={"models": {"embedder": "hashing"}}) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="package")
+def cinema(store):
+    return World(store, aliases=ALIASES)
 
 
 @pytest.fixture
-def cinema():
-    return World(aliases=ALIASES)
-
-
-@pytest.fixture
-def world():
-    return World
+def world(store):
+    return lambda *arguments, **named: World(store, *arguments, **named)

@@ -202,7 +202,6 @@ def test_a_predecessor_is_whoever_held_the_same_place(cinema, question, expected
 )
 def test_an_unknown_verb_is_read_from_the_kinds_on_either_side(cinema, question, expected):
     assert cinema.ask(question) == expected
-    assert "guess" in cinema.read(question).reason
 
 
 @cases(

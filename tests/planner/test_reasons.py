@@ -17,14 +17,14 @@ READINGS = {
 
 @pytest.mark.parametrize(("question", "reading"), READINGS.items())
 def test_the_reason_says_in_plain_english_what_was_asked(cinema, question, reading):
-    assert cinema.read(question).reason == f"It asks {reading}."
+    assert cinema.recall(question).plan.why == f"It asks {reading}."
 
 
 def test_the_reason_names_the_time_that_the_caller_gave(cinema):
-    read = cinema.read("Who owns seat-map?", as_of=cinema.now.replace(month=2))
-    assert read.reason == "It asks who owned seat-map on 2026-02-01."
+    read = cinema.recall("Who owns seat-map?", as_of=cinema.now.replace(month=2)).plan
+    assert read.why == "It asks who owned seat-map on 2026-02-01."
 
 
 def test_the_note_says_which_fact_is_missing(cinema):
-    note = cinema.run(cinema.read("Who owns Usher?").query).note
+    note = cinema.recall("Who owns Usher?").note
     assert note == "Usher is known, but the graph does not record who owns Usher on 2026-10-01."

@@ -26,6 +26,15 @@ CALLS = {
     "ReadThread": ("read", {"thread": "chat"}),
     "ListThreads": ("read", {}),
     "Status": ("read", {}),
+    "GetSchema": ("read", {}),
+    "PlanQuestion": ("read", {"query": "What depends on ledger-db?"}),
+    "Query": ("read", {"path": {"routes": [{"start": ["ledger-db"], "steps": [{"direction": "both"}]}]}}),
+    "ListRetractions": ("read", {}),
+    "GetReadingProgress": ("read", {}),
+    "ListLeads": ("read", {}),
+    "TakeWork": ("write", {}),
+    "SubmitWork": ("write", {"id": "WORK"}),
+    "RetryReading": ("write", {}),
     "ListNamespaces": ("anyone", {}),
     "Remember": ("write", {"observations": [{"text": "Mine.", "key": "plan", "request_id": "first"}]}),
     "UpdateMemory": ("write", {"id": "ID", "text": "Changed."}),
@@ -82,6 +91,7 @@ class Tenants:
             (folder / f"{name}.md").write_text(f"The {MARKER} page.")
         self.theirs.ingest(folder)
         self.names = {"ID": stored.id, "HELD": held.id, "DOCUMENT": str(folder / "page.md")}
+        self.names["WORK"] = self.theirs.reading.take().id
         own_claims = [graphmem.Claim(subject="gateway", predicate="calls", object="ledger-db")]
         site.owner.with_namespace(OWN).remember("Our gateway calls ledger-db.", claims=own_claims)
 

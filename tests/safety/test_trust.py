@@ -1,0 +1,40 @@
+import pytest
+
+from graphmem import Claim, explore
+
+
+def state(client, subject, predicate, object_, trust="trusted", **types):
+    claim = Claim(subject=subject, predicate=predicate, object=object_, **types)
+    return client.remember(f"{subject} {predicate} {object_}.", claims=[claim], trust=trust)
+
+
+@pytest.mark.parametrize("first", [True, False])
+def test_untrusted_text_changes_no_name_alias_or_type(client, first):
+    def meddle():
+        client.remember("kiln-db, also known as Decoy, is a team. glaze-api is also known as kiln-db.", trust="untrusted")
+        state(client, "KILN DB", "owns", "shed", "untrusted", subject_type="team")
+
+    if first:
+        meddle()
+    state(client, "glaze-api", "reads_from", "kiln-db", object_type="datastore")
+    if not first:
+        meddle()
+    (fact,) = client.facts(predicate="reads_from")
+    assert (fact.subject, fact.object, fact.object_type, fact.trust) == ("glaze-api", "kiln-db", "datastore", "trusted")
+
+
+def test_whatever_rests_on_untrusted_text_says_so(client):
+    state(client, "glaze-api", "calls", "kiln-api", "untrusted")
+    state(client, "shop-web", "calls", "glaze-api")
+    state(client, "clay-api", "calls", "kiln-api")
+    answers = {answer.entity: answer.trust for answer in client.impact("kiln-api").answers}
+    assert answers == {"glaze-api": "untrusted", "shop-web": "untrusted", "clay-api": "trusted"}
+    assert sorted(explore.edges(client).trust) == ["trusted", "trusted", "untrusted"]
+    lines = client.context("What calls kiln-api?", budget=2_000).text.splitlines()
+    assert [("untrusted" in line) for line in lines if "glaze-api calls kiln-api" in line] == [True, True]
+
+
+def test_a_trusted_source_makes_the_fact_trusted(client):
+    state(client, "glaze-api", "calls", "kiln-api", "untrusted")
+    client.remember("Seen in the traces.", claims=[Claim(subject="glaze-api", predicate="calls", object="kiln-api")])
+    assert [fact.trust for fact in client.facts()] == ["trusted"]
