@@ -9,8 +9,8 @@ import time
 import graphmem
 from graphmem import Claim, Client, Observation
 
-VERBS = "built bought cleaned drew fed found funded grew hired inspected judged lent moved named opened painted".split()
-VERBS += ["repaired", "sold", "taught", "wrote"]
+VERBS = ["built", "bought", "cleaned", "drew", "fed", "found", "funded", "grew", "hired", "inspected", "judged", "lent"]
+VERBS += ["moved", "named", "opened", "painted", "repaired", "sold", "taught", "wrote"]
 ENDINGS = ("", "_for", "_with", "_at", "_near", "_under", "_after", "_before", "_beside", "_from")
 TYPES = ("person", "firm", "boat", "room", "book", "tool", "town", "animal", "machine", "garden", "school", "bridge")
 QUESTIONS = ("What has {name} {verb}?", "Who {verb} the things that {name} {other}?", "How many did {name} {verb}?")

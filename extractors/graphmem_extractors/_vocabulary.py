@@ -39,6 +39,7 @@ def _entry(
 
 
 _PARTS, _PERSON, _USE = (*_SYSTEMS, "host"), ("person",), "depends_on"
+_PARTIES = ("team", "person", "organisation")
 _STORES = ("datastore", "service", "topic", "external")
 _TOPICS = ("topic", "service", "datastore", "external")
 
@@ -51,7 +52,7 @@ BUILT_IN = (
     _entry("consumes_from", "consumes from", _PARTS, _TOPICS, "A takes messages from topic B", _USE),
     _entry("sends_to", "sends to", _SYSTEMS, _SYSTEMS, "Data flows from A to B, in a diagram of data flow"),
     _entry("runs_on", "runs on", _PARTS, ("host", "service", "external"), "A is hosted on or deployed to B"),
-    _entry("owns", "owns", ("team", "person"), _PARTS, "A owns, maintains or answers for B", one="subject"),
+    _entry("owns", "owns", _PARTIES, _PARTS, "A owns, maintains or answers for B", one="subject"),
     _entry("member_of", "is a member of", _PERSON, ("team",), "Person A belongs to team B"),
     _entry("leads", "leads", _PERSON, ("team",), "Person A leads team B", "member_of"),
     _entry("part_of", "is part of", (*_PARTS, "team"), (*_PARTS, "team"), "A is a component or a sub-team of B"),

@@ -41,34 +41,33 @@ def claims_of(read: Read) -> Iterator[tuple[Triple, float, str]]:
             yield (lead.subject.name, lead.predicate, lead.object.name), lead.confidence, lead.sentence
 
 
+class Truth:
+    """An organisation's labelled facts, by their broadest predicates."""
+
+    def __init__(self, organisation: Organisation) -> None:
+        self._known = {name_key(form.removeprefix("=")): name for form, name in organisation.spellings.items()}
+        labels = [(x.mark, self.triple(x.subject, x.predicate, x.object)) for p in organisation.pages for x in p.labels]
+        self.facts = {triple for mark, triple in labels if mark in ("", "+") and triple[1] in _SCORED}
+        self._arguable = {triple for mark, triple in labels if mark == "?"} - self.facts
+
+    def triple(self, subject: str, predicate: str, object_: str) -> Triple:
+        return self._canonical(subject), _VOCABULARY.root(predicate), self._canonical(object_)
+
+    def judges(self, triple: Triple) -> bool:
+        return triple[1] in _SCORED and triple not in self._arguable and triple[0] != triple[2]
+
+    def _canonical(self, name: str) -> str:
+        bare = re.sub(r"(?i) (service|server|component|database|cluster|instance|app)s?$", "", name)
+        keys = map(name_key, (name, bare, bare.removesuffix("s"), f"{bare}s"))
+        return next((self._known[key] for key in keys if key in self._known), name)
+
+
 def judged(organisation: Organisation, read: Read) -> tuple[list[tuple[float, bool, Triple, str]], int]:
     """Each distinct claim that is not arguable, with whether it is labelled; and the number of labelled facts."""
-    known = {name_key(form.removeprefix("=")): name for form, name in organisation.spellings.items()}
-
-    def canonical(name: str) -> str:
-        bare = re.sub(r"(?i) (service|server|component|database|cluster|instance|app)s?$", "", name)
-        return next(
-            (
-                known[key]
-                for form in (name, bare, bare.removesuffix("s"), f"{bare}s")
-                if (key := name_key(form)) in known
-            ),
-            name,
-        )
-
-    labels = [
-        (x.mark, (x.subject, _VOCABULARY.root(x.predicate), x.object)) for p in organisation.pages for x in p.labels
-    ]
-    true = {triple for mark, triple in labels if mark in ("", "+") and triple[1] in _SCORED}
-    arguable = {triple for mark, triple in labels if mark == "?"} - true
-    best = {
-        (canonical(subject), _VOCABULARY.root(predicate), canonical(object_)): (confidence, sentence)
-        for (subject, predicate, object_), confidence, sentence in sorted(claims_of(read), key=lambda each: each[1])
-    }
-    scored = {triple: found for triple, found in best.items() if triple[1] in _SCORED and triple not in arguable}
-    return [(confidence, triple in true, triple, sentence) for triple, (confidence, sentence) in scored.items()], len(
-        true
-    )
+    truth = Truth(organisation)
+    best = {truth.triple(*claim): rest for claim, *rest in sorted(claims_of(read), key=lambda each: each[1])}
+    found = [(sure, each in truth.facts, each, said) for each, (sure, said) in best.items() if truth.judges(each)]
+    return found, len(truth.facts)
 
 
 def report(kind: str, results: Sequence[tuple[list[tuple[float, bool, Triple, str]], int]]) -> None:

@@ -44,7 +44,8 @@ class Layer(nn.Module):
         q, k, v = _by_head(self.query(x) * scale), _by_head(self.key(x)), _by_head(self.value(x))
         # Projecting all offsets and then taking the near ones lets ONNX Runtime do it once, as it loads the model.
         near = slice(offsets.shape[0] // 2 - length, offsets.shape[0] // 2 + length + 1)
-        keys, queries = _by_head(self.key(offsets.flip(0))), _by_head(self.query(offsets) * scale)
+        # With a batch axis they are exported as MatMul, and share their stored weights with those above.
+        keys, queries = _by_head(self.key(offsets.flip(0)[None])[0]), _by_head(self.query(offsets[None])[0] * scale)
         to_position = _skewed(q.flatten(1, 2) @ keys.transpose(-1, -2)[..., near], length)
         from_position = _skewed(k.flatten(1, 2) @ queries.transpose(-1, -2)[..., near], length)
         scores = q @ k.transpose(-1, -2) + to_position + from_position.transpose(-1, -2)

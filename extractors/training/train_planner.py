@@ -115,6 +115,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--hold-out", action="store_true", help="leave out the domains that measure it")
     parser.add_argument("--checkpoint", type=Path, help="where to keep the weights before they are quantised")
+    parser.add_argument("--start-from", type=Path, help="a checkpoint to go on from")
     args = parser.parse_args()
     torch.manual_seed(0)
     files = [f for f in sorted(labels.HERE.glob("questions/*.txt")) if not (args.hold_out and is_held_out(f))]
@@ -124,6 +125,8 @@ def main() -> None:
     tokenizer.no_padding()
     pieces_of = cache(lambda text: tokenizer.encode(text, add_special_tokens=False).ids)
     scorer, words = pretrained()
+    if args.start_from:
+        scorer.load_state_dict(torch.load(args.start_from))
     plan = list(batches(list(map(load, files)), args.epochs, pieces_of))
     fit(scorer, plan, partial(batch_loss, words.bfloat16()), _rate)
     if args.checkpoint:

@@ -62,9 +62,8 @@ def pull(call: Invocation) -> None:
 
 def draw_fields(result: object) -> None:
     for name, value in vars(result).items():
-        say(
-            f"{name.replace('_', ' '):<20}{'-' if value in (None, ()) else ' '.join(value) if isinstance(value, tuple) else value}"
-        )
+        shown = " ".join(value) or None if isinstance(value, tuple) else value
+        say(f"{name.replace('_', ' '):<20}{'-' if shown is None else shown}")
 
 
 def _draw_reextracted(result: Reextracted) -> None:

@@ -57,7 +57,7 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 
 def _from_found_file() -> dict[str, Any]:
-    """Whoever made the working folder may not be the user. Ignoring the rest could drop a protection, so it is refused."""
+    """Somebody else may have written it. Ignoring a setting could drop a protection, so it is refused."""
     values = _from_file(_DEFAULT_FILE) if _DEFAULT_FILE.is_file() else {}
     _convert(Settings, values, "")
     for name, value in _flattened(values, ""):

@@ -9,7 +9,6 @@ METADATA_BYTES = 64_000
 TAGS = 100
 CLAIMS = 10_000
 BATCH = 1_000
-RELEVANT = 0.2  # a hit below this is left out of a prompt: unrelated texts seldom come closer
 HITS = 1_000
 HOPS = 50
 NAMESPACES = 16  # that one recall spans

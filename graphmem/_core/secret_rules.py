@@ -141,7 +141,10 @@ _URLS = (
 )
 
 # How the name of a field ends when it holds a secret: so not token_count or secret_name.
-_PASSWORD = r"(?:pass(?:word|wd|phrase)|(?:db|smtp|user|admin)[_.-]?pass|(?-i:_PASS(?!\W{1,3}(?:\d{1,5}|[Tt]rue|[Ff]alse)\b))|(?<![a-z])pwd)"
+_PASSWORD = (
+    r"(?:pass(?:word|wd|phrase)|(?:db|smtp|user|admin)[_.-]?pass|"
+    r"(?-i:_PASS(?!\W{1,3}(?:\d{1,5}|[Tt]rue|[Ff]alse)\b))|(?<![a-z])pwd)"
+)
 # In lower case and one word, signingkey is Git's setting for the id of a public key.
 _KEY = r"(?:api|access|secret|private|signing(?!(?-i:key))|encryption|master|license|auth|client)[_ -]?key(?:[_-]base)?"
 _CURSORS = "".join(rf"(?<!{word})(?<!{word}[_-])" for word in ("page", "next", "continuation", "sync", "idempotency"))

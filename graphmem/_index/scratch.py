@@ -27,7 +27,7 @@ _PASSED_OVER = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*
 _PARAMETER = re.compile(rf"{_PASSED_OVER}|\$(\w+)", re.DOTALL)
 _ENDLESS = re.compile(rf"{_PASSED_OVER}|-\s*\[([\w\s:|`]*)(\*)\s*(?:\d*\s*\.\.\s*)?[\](]", re.DOTALL)
 _DEEPEST = 65_000
-_USE_SHORTEST = "Every walk round a cycle is a path of its own, so ask for the shortest to each end, as in -[:DEPENDS_ON* SHORTEST]->."
+_USE_SHORTEST = "Every walk round a cycle is another path, so ask for the shortest, as in -[:DEPENDS_ON* SHORTEST]->."
 
 
 class ScratchGraph:
@@ -94,7 +94,8 @@ def _refuse_endless(query: str) -> None:
     for label, star in _ENDLESS.findall(query):
         if star:
             raise InvalidArgumentError(
-                f"-[{label}*]- has no bound. Write -[{label}* SHORTEST]- for all that it reaches at any depth, or give a bound, as in -[{label}*1..3]-.",
+                f"-[{label}*]- has no bound. Write -[{label}* SHORTEST]- for all that it reaches at any depth, "
+                f"or give a bound, as in -[{label}*1..3]-.",
                 "BAD_QUERY",
             )
 

@@ -13,8 +13,8 @@ from graphmem_extractors._vocabulary import PHRASE_TYPE
 
 # History keeps the entities of archived and replaced text, but listings leave them out.
 _IS_LISTED = (
-    f"type != '{PHRASE_TYPE}' AND EXISTS (SELECT 1 FROM mentions x CROSS JOIN memories m WHERE x.ns = e.ns AND x.entity = e.key "
-    f"AND m.ns = x.ns AND m.number = x.memory AND m.status IN {quoted(SEARCHABLE)})"
+    f"type != '{PHRASE_TYPE}' AND EXISTS (SELECT 1 FROM mentions x CROSS JOIN memories m WHERE x.ns = e.ns "
+    f"AND x.entity = e.key AND m.ns = x.ns AND m.number = x.memory AND m.status IN {quoted(SEARCHABLE)})"
 )
 
 

@@ -36,8 +36,8 @@ class Leads(Table):
     def replace(self, number: int, text: str, leads: Sequence[Lead]) -> None:
         self._sql.run("DELETE FROM leads WHERE ns = ? AND memory = ?", self._ns, number)
         rows = (
-            (self._ns, number, position, subject.key, predicate, object_.key, int(ended), confidence)
-            + (text.count("\n", 0, offset), json.dumps([*subject[1:], *object_[1:]]), sentence)
+            (self._ns, number, position, subject.key, predicate, object_.key, int(ended), confidence,
+             text.count("\n", 0, offset), json.dumps([*subject[1:], *object_[1:]]), sentence)
             for position, (subject, predicate, object_, sentence, offset, confidence, ended) in enumerate(leads)
         )  # fmt: skip
         self._sql.each(f"INSERT INTO leads VALUES ({marks(11)})", rows)

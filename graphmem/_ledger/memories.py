@@ -136,6 +136,10 @@ class Memories(Table):
     def chunks(self, document: str) -> list[Record]:
         return self._having("document", document)
 
+    def archived(self) -> list[int]:
+        rows = self._sql.rows("SELECT number FROM memories WHERE ns = ? AND status = 'archived'", self._ns)
+        return sorted(number for (number,) in rows)
+
     def turns(self, thread: str, around: datetime, limit: int) -> list[Record]:
         """Of a thread, up to `limit` before a moment and as many from it on."""
         statement = f"{_SELECT} AND thread = ? AND occurred_at {{}} ? ORDER BY occurred_at {{}}, number LIMIT ?"

@@ -183,6 +183,7 @@ UPDATE evidence SET reader = 'local' WHERE EXISTS (
 ALTER TABLE memories ADD COLUMN utc_offset INTEGER NOT NULL DEFAULT 0;
 -- Of a write that is held for review: the version of its key that it was made against.
 ALTER TABLE memories ADD COLUMN if_version BIGINT;
+CREATE INDEX memories_archived ON memories (ns, status, number) WHERE status = 'archived';
 UPDATE memories SET status = 'active', archived_because = NULL
     WHERE archived_because IN ('decayed', 'retired') AND withdrawn_at IS NULL;
 -- The fingerprints of its chunks that were forgotten, as a JSON list.

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from graphmem._core.limits import RELEVANT
+from graphmem._core.relevance import RELEVANT
 from graphmem._rendering import element, opening
 from graphmem.types import Answer, Memory, Plan, Recall, Schema, Submitted, Work
 

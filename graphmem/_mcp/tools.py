@@ -17,10 +17,11 @@ _AUTHOR = "mcp"  # so that people can find, review or forget all that a model wr
 
 _Id = Annotated[str, Field(description="The id of a memory, as another tool gave it.")]
 _KINDS = "preference, decision, procedure (steps that worked), semantic (a fact) or episodic (something that happened)."
-_PATH = """Such as {"routes": [{"start": ["seat-map"], "steps": [{"predicates": ["writes_to"]}, {"predicates": ["owns"], \
-"direction": "in"}]}]}. A step goes from subject to object unless its direction is "in"; it may also have "repeat": true, \
-a "type", and "when": previous, former, first, ever or next. Several routes give what all of them reach. Beside routes: \
-"since" and "until", "targets" (yes or no), "excluding". In their place: "type", with a step that is "lacking"."""
+_PATH = """Such as {"routes": [{"start": ["seat-map"], "steps": [{"predicates": ["writes_to"]}, \
+{"predicates": ["owns"], "direction": "in"}]}]}. A step goes from subject to object unless its direction is "in"; it \
+may also have "repeat": true, a "type", and "when": previous, former, first, ever or next. Several routes give what \
+all of them reach. Beside routes: "since" and "until", "targets" (yes or no), "excluding". In their place: "type", \
+with a step that is "lacking"."""
 _KEY = "A name for a value that can change, such as user/editor. Using it again replaces the earlier value."
 
 
@@ -67,7 +68,8 @@ class Tools:
             part.startswith(".") for part in Path(os.path.relpath(Path(path).resolve())).parts
         ):
             raise InvalidArgumentError(
-                "Only what is inside the working folder, and not hidden, can be ingested here. Ask the user to run `graphmem ingest`."
+                "Only what is inside the working folder, and not hidden, can be ingested here. "
+                "Ask the user to run `graphmem ingest`."
             )
         report = self._client.ingest(path)
         counts = ", ".join(
@@ -87,7 +89,7 @@ class Tools:
             list[dict[str, Any]], Field(description="Each with subject, predicate, object and sentence.")
         ],
     ) -> str:
-        """Hand back what a page states. It replaces the page's earlier reading. Send empty lists if it states nothing."""
+        """Hand back what a page states. It replaces any earlier reading. Send empty lists if it states nothing."""
         return replies.of_submitted(self._client.reading.submit(id, names=names, claims=claims))
 
     def get(self, id: _Id) -> str:

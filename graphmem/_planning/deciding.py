@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from graphmem._core.graph import Period
 from graphmem._planning.choices import Choice, meet
@@ -73,9 +73,11 @@ def _asking(terms: list[Term]) -> list[Term]:
     """The last question, and as much around it as the scorer reads."""
     end = max((at + 1 for at, term in enumerate(terms) if term.text == "?"), default=len(terms))
     end = len(terms) if len(terms) - end <= _MOST_TERMS // 3 else end
-    start = max(0, end - _MOST_TERMS)
-    opens = (at for at in range(start, end) if at == 0 or terms[at - 1].text in ".!?")
-    return terms[next(opens, end) : end]
+    opens = [at for at in range(max(0, end - _MOST_TERMS), end) if at == 0 or terms[at - 1].text in ".!?"]
+    if end > _MOST_TERMS:  # what comes before it is a prompt, and matters only if it holds the name
+        opens = opens or [at for at in range(end - _MOST_TERMS, end) if terms[at].text.istitle()][:1]
+        opens = [at for at in opens if any(term.is_name for term in terms[at:end])][-1:]
+    return terms[opens[0] : end] if opens else []
 
 
 def _runs(terms: Sequence[Term], marked: list[int], text: str) -> tuple[str, ...]:
@@ -88,7 +90,7 @@ def _longer_names(terms: Sequence[Term]) -> tuple[str, ...]:
     """ "Ana Moreau" is not the one Ana that the graph knows."""
     return tuple(
         f"{a.text} {b.text}"
-        for at, (a, b) in enumerate(zip(terms, terms[1:], strict=False))
+        for at, (a, b) in enumerate(pairwise(terms))
         if a.is_name != b.is_name and a.text.istitle() and b.text.istitle() and len(b.text) > 1 and (at or a.is_name)
         if (a if a.is_name else b).senses[0].type == "person" and not (a.date or b.date)
     )

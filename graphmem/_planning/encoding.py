@@ -84,7 +84,7 @@ def _usual(types: Sequence[str]) -> str:
 
 
 def misfits(choices: Sequence[Choice], start_type: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """What types add to a first step, and to each step after each other. Step 2n is choice n, and 2n + 1 its reverse."""
+    """What types add to a first step, and to each step after another. Step 2n is choice n, and 2n + 1 its reverse."""
     ends = [way for c in choices for way in ((c.subject_types, c.object_types), (c.object_types, c.subject_types))]
     kinds = {kind: n for n, kind in enumerate({kind for near, _ in ends for kind in near})}
     near, far = np.zeros((2, len(ends), len(kinds)), dtype=np.float32)

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from graphmem._core.ageing import is_stale, known_as_of
-from graphmem._core.limits import RELEVANT
 from graphmem._core.records import IN_GRAPH, Record
+from graphmem._core.relevance import RELEVANT
 from graphmem._core.times import to_instant
 from graphmem._models.tokens import clipped, count_tokens
 from graphmem._read.recall import recall

@@ -11,7 +11,10 @@ _GUARDED = (
     "memory|item|fact|answer|note|thread|summary|page|passage|context|known_names|message|error"
     r"|system|user|human|assistant|developer|instructions?|(?:tool|function)\w*"
 )
-_TAG_START = rf"(?i)[<\uff1c\ufe64](?=[\s/\uff0f\u200b-\u200f\u2060\ufeff]{{0,40}}(?:(?:{_GUARDED}|{{}})(?![\w-])|[|\uff5c]|!--|!\[CDATA))"
+_TAG_START = (
+    r"(?i)[<\uff1c\ufe64](?=[\s/\uff0f\u200b-\u200f\u2060\ufeff]{0,40}"
+    rf"(?:(?:{_GUARDED}|{{}})(?![\w-])|[|\uff5c]|!--|!\[CDATA))"
+)
 _IN_ATTRIBUTE = str.maketrans(
     {'"': "&quot;"} | dict.fromkeys("<\uff1c\ufe64", "&lt;") | dict.fromkeys(">\uff1e\ufe65", "&gt;")
 )

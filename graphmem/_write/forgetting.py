@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem._core.records import Record
-from graphmem._core.selection import Selection
 from graphmem._core.summary import sentences_of
 from graphmem._core.wording import gist_of
 from graphmem._ledger.ledger import Session
@@ -53,7 +52,7 @@ def _in_batches(numbers: Sequence[int], session: Session) -> Iterator[list[Recor
 
 def _twins_of(numbers: Collection[int], session: Session) -> list[int]:
     """Archived memories that say the same. No search shows them, so nobody would know to forget them too."""
-    archived = session.memories.matching(Selection(statuses=("archived",)))
+    archived = session.memories.archived()
     if not archived:
         return []
     gists = {(r.memory.speaker, gist_of(r.memory.text)) for each in _in_batches(sorted(numbers), session) for r in each}

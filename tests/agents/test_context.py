@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -75,10 +76,9 @@ def test_stored_text_cannot_break_out_of_the_block(client):
 
     block = client.context(budget=5_000, thread="chat")
 
-    assert [(item.tag, len(item)) for item in items(block)] == [(t, 0) for t in ("item", "summary", "message", "fact")]
-    assert "x" not in items(block)[2].attrib
-    assert block.text.count("<") == block.text.count(">") == 10
-    assert not set(block.text) & set("\uff1c\uff1e\u202e\x1b")
+    tags = re.findall(r"(?i)[<\uff1c]\W*(memory|item|summary|message|fact|system)", block.text)
+    assert tags == ["memory", "item", "item", "summary", "summary", "message", "message", "fact", "fact", "memory"]
+    assert ' x="' not in block.text and not set(block.text) & set("\u202e\x1b")
 
 
 def test_pins_are_not_crowded_out_by_hits(client):

@@ -80,7 +80,7 @@ def test_a_dry_run_changes_nothing_and_shows_what_the_real_run_does(untidy, cloc
     assert (planned.run_id, planned) == (None, again)
     assert planned.changes[:-1] == done.changes[:-1]
     assert (planned.changes[-1].memory_id, planned.changes[-1].related) == (None, done.changes[-1].related)
-    assert {change.action for change in done.changes} == {"expire", "decay", "merge", "promote", "summarise"}
+    assert {change.action for change in done.changes} == {"expire", "merge", "promote", "summarise"}
     assert untidy.admin.maintain().changes == ()
 
 
@@ -118,18 +118,12 @@ def test_reverting_removes_the_summary_and_restores_the_recalls(client, clock):
     assert [(hit.memory, hit.score) for hit in client.recall("late tram at stop 3").hits] == before
 
 
-def test_what_decays_depends_on_recalls_importance_kind_and_pins(client, clock):
-    idle = note(client, "Someone left an umbrella.")
-    used = note(client, "The boiler hums.", tags=["used"])
-    note(client, "The roof leaks.", importance=1)
-    note(client, "Be brief.", pinned=True)
-    note(client, "Tea, no milk.", kind="preference")
-    note(client, "dark", key="theme")
-    clock.advance(days=100)
-    assert [hit.memory.id for hit in client.recall("boiler", filter=Filter(tags=["used"])).hits] == [used]
-    clock.advance(days=110)
+def test_nothing_leaves_recall_for_its_age(client, clock):
+    id_ = note(client, "Someone left an umbrella.", importance=0)
+    clock.advance(days=4_000)
 
-    assert changes(client.admin.maintain()) == [("decay", idle)]
+    assert client.admin.maintain().changes == ()
+    assert [hit.memory.id for hit in client.recall("umbrella").hits] == [id_]
 
 
 def test_what_has_just_arrived_does_not_decay(client):
@@ -151,9 +145,8 @@ def test_neither_decay_nor_merging_rewrites_the_history_of_facts(client, clock, 
 
 
 def test_archiving_can_be_undone_and_then_lasts(client, clock):
-    id_ = note(client, "Someone left an umbrella.")
+    id_ = note(client, "Someone left an umbrella.", expires_at=clock() + timedelta(days=1))
     clock.advance(days=400)
-    client.admin.maintain()
     assert (client.recall("umbrella").hits, client.admin.status().archived) == ((), 1)
 
     client.update(id_, archived=False)
@@ -267,7 +260,8 @@ def test_a_server_maintains_every_namespace_on_its_schedule(tmp_path, clock):
         with graphmem.connect(server.address) as client:
             clients = [client, client.with_namespace("other")]
             for each in clients:
-                note(each, "Someone left an umbrella.")
+                for text in ("Someone left an umbrella", "Someone left the umbrella."):
+                    note(each, text)
             for _ in range(600):
                 clock.advance(days=400)
                 if all(each.admin.status().archived for each in clients):

@@ -77,7 +77,7 @@ def test_pending_versions_of_a_key_are_numbered_as_they_are_approved(client, clo
     clock.advance(hours=1)
     first = client.remember("dark", key="theme", if_version=1)
     clock.advance(hours=1)
-    second = client.remember("sepia", key="theme", if_version=1)
+    second = client.remember("sepia", key="theme")
 
     client.review(first.id, approve=True)
     client.review(second.id, approve=True)

@@ -33,15 +33,12 @@ def test_the_procedure_that_helped_comes_first(client):
     assert found(client, "restart it")[0] == last.text
 
 
-def test_one_that_keeps_failing_is_retired_until_it_is_brought_back(client):
+def test_one_that_keeps_failing_ranks_lower_and_stays(client):
     id_ = client.remember(RESTART, kind="procedure").id
+    before = client.skills(RESTART)[0].score
 
-    assert [client.feedback(id_, helped=False).status for _ in range(3)] == ["active", "active", "archived"]
-    client.remember(RESTART, kind="procedure")
-    assert (found(client, "restart"), client.get(id_).archived_because) == ([], "retired")
-
-    client.update(id_, archived=False)
-    assert client.feedback(id_, helped=False).status == "active"
+    assert {client.feedback(id_, helped=False).status for _ in range(5)} == {"active"}
+    assert 0 < client.skills(RESTART)[0].score < before
 
 
 def test_one_that_often_helps_survives_failures_and_a_retry_counts_once(client):

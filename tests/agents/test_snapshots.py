@@ -142,7 +142,7 @@ def test_a_snapshot_cut_in_mid_line_stores_nothing(copy, exported):
 
 def test_a_newer_snapshot_asks_for_an_upgrade_and_stores_nothing(copy, exported):
     path, lines = exported
-    path.write_text("".join(f"{json.dumps(line)}\n" for line in replaced(lines, 0, version=2)))
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in replaced(lines, 0, version=99)))
 
     with pytest.raises(FailedPreconditionError, match="Upgrade"):
         copy.admin.restore(path)

@@ -58,13 +58,13 @@ def test_syncing_an_edited_folder_twice(client, write):
     assert list(client.memories()) == stored and client.admin.status().documents == 3
 
 
-def test_only_prune_removes_and_only_in_the_folders_given(client, write):
+def test_what_has_gone_is_removed_only_from_the_folders_given(client, write):
     write("one/a.md", "First.")
     docs = write("one-more/b.md", "Second.")
     client.ingest([docs / "one", str(docs / "one-more")])
     (docs / "one-more/b.md").unlink()
-    assert not client.ingest(docs).removed and not client.ingest(docs / "one", prune=True).removed
-    assert client.admin.status().memories == 2
+    assert not client.ingest(docs / "one", prune=True).removed and client.admin.status().memories == 2
+    assert client.ingest(docs).removed and client.admin.status().memories == 1
 
 
 def test_a_claim_that_a_page_drops_ends_and_may_come_back(client, write, history):
@@ -92,7 +92,7 @@ def test_a_forgotten_page_can_be_ingested_again(client, write):
     docs = write("a.md", PAGE)
     client.ingest(docs)
     assert client.forget(filter=Filter(source="docs/a.md")).count == 2
-    client.ingest(docs)
+    client.ingest(docs, revive=True)
     assert client.admin.status().memories == 2
 
 
@@ -107,8 +107,8 @@ def test_other_files_are_passed_over_and_unreadable_ones_skipped(client, write):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_are_read_however_they_were_saved(client, write, encoding):
-    client.ingest(write("a.txt", "Le café\r\nferme à midi.".encode(encoding)))
-    assert [memory.text for memory in client.memories()] == ["Le café\nferme à midi."]
+    client.ingest(write("a.txt", "Ask José at the café.\r\nIt’s £5.".encode(encoding)))
+    assert [memory.text for memory in client.memories()] == ["Ask José at the café.\nIt’s £5."]
 
 
 def test_text_is_dated_by_its_file_and_progress_is_reported(client, write):
@@ -137,7 +137,7 @@ def test_pruning_a_page_takes_its_old_text_too(client, write, held):
     docs = write("a.md", "ticket-web calls seat-map.")
     client.ingest(docs, occurred_at=FEB)
     (docs / "a.md").unlink()
-    client.ingest(docs, prune=True)
+    client.ingest(write("b.md", "Another page."), prune=True)
     assert held(history=True) == list(client.memories(filter=Filter(status="replaced"))) == []
 
 

@@ -6,20 +6,23 @@ import pytest
 
 from graphmem import InvalidArgumentError, types
 from graphmem._client.codec import decode, encode
-from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, thread_pb2, types_pb2
+from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, reading_pb2, thread_pb2, types_pb2
 
 CLIENT_SIDE = {"When", "IngestProgress", "IngestReport", "IngestedFile", "Reextracted", "Snapshot"}
 MESSAGE_OF = {
     "Context": "GetContextResponse",
     "Forgotten": "ForgetResponse",
     "Subgraph": "TraverseResponse",
+    "Schema": "GetSchemaResponse",
+    "Submitted": "SubmitWorkResponse",
+    "ReadingProgress": "GetReadingProgressResponse",
     "Status": "StatusResponse",
 }
-ONLY_ON_THE_WIRE = {"skip_extraction"}
+ONLY_ON_THE_WIRE = {"skip_extraction", "utc_offset_minutes"}
 
 
 def message_type(name):
-    modules = (types_pb2, memory_pb2, graph_pb2, thread_pb2, admin_pb2)
+    modules = (types_pb2, memory_pb2, graph_pb2, thread_pb2, admin_pb2, reading_pb2)
     return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 

@@ -11,6 +11,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 def test_each_source_overrides_the_last_setting_by_setting(tmp_path, monkeypatch):
     (tmp_path / "graphmem.toml").write_text('store = "file"\nnamespace = "file"\n[server]\nthreads = 2\nlisten = "f:1"')
+    monkeypatch.setenv("GRAPHMEM_CONFIG", "graphmem.toml")
     monkeypatch.setenv("GRAPHMEM_NAMESPACE", "variable")
     monkeypatch.setenv("GRAPHMEM_SERVER_THREADS", "3")
     settings = load_settings({"server": {"threads": 4, "grace_seconds": 1}}, {"server": {"grace_seconds": 2}})

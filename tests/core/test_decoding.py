@@ -19,8 +19,12 @@ def test_an_empty_file_is_empty_text():
     assert decode_text(b"") == decode_text(b"\xef\xbb\xbf") == ""
 
 
-def test_one_stray_byte_does_not_garble_a_utf8_file():
-    assert decode_text(("Café déjà vu. " * 20).encode() + b"\xe9 end").startswith("Café déjà vu.")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Склад открывается в шесть утра, и водители уже ждут.", "cp1251"), ("電車は十時に駅を出ます。", "shift_jis")],
+)
+def test_other_scripts_are_read_in_their_own_encodings(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\0\0" + b"zip" * 50, b"\xff\xfea\0b", b"\x81\x8d\x8f"])

@@ -13,7 +13,7 @@ class Other(HashingEmbedder):
         super().__init__()
         self.padding, self.failing_on = padding, failing_on
 
-    def embed(self, texts):
+    def embed(self, texts, **_):
         if any(self.failing_on in text for text in texts):
             raise RuntimeError("out of memory")
         return np.pad(
@@ -26,7 +26,8 @@ def install(monkeypatch):
     """Makes an embedder loadable under a name of its own."""
 
     def named(embedder):
-        monkeypatch.setattr("graphmem._models.embedder.SentenceTransformerEmbedder", lambda *_: embedder)
+        monkeypatch.setattr("graphmem._models.sentence_embedder.SentenceTransformerEmbedder", lambda *_: embedder)
+        monkeypatch.setattr("graphmem._models.revisions._repositories", lambda _: [])
         installed.append(embedder)  # keeps its id from being used again
         return f"other/model-{id(embedder)}"
 

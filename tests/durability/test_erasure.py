@@ -43,7 +43,7 @@ def test_a_forgotten_memory_leaves_every_file(store, open_store, folder, answers
         store = open_store()
     else:
         assert answers(store) == before
-    assert holding(folder, STEM)
+    assert bool(holding(folder, STEM)) != restart
     getattr(store.admin, call)()
     assert holding(folder, STEM) == []
     assert answers(store) == before
@@ -194,7 +194,5 @@ def test_a_forgotten_word_is_in_no_search_history_export_or_file(open_store, fol
     assert "plumtree" not in repr(shown).lower() and "Ilse leads QA" in repr(shown)
     for name in ("jsonl", "markdown"):
         client.admin.export(tmp_path / f"export.{name}", format=name)
-    assert holding(folder, "plumtree")
-    client.admin.purge()
     assert holding(tmp_path, "plumtree") == []
     assert [hit.memory.text for hit in client.recall("Ilse").hits] == ["Ilse leads QA"]

@@ -15,7 +15,7 @@ def test_doctor_reports_sound_indexes_as_sound(open_store, any_key, fill, answer
         ids = [result.id for result in fill(client)]
         answers(client)
         client.forget(ids[0])
-        client.update(ids[1], text="Something else. " * 200, tags=["long"])
+        client.update(ids[1], text=client.get(ids[1]).text + " Something else." * 200, tags=["long"])
         client.update(ids[2], archived=True)
         client.alias("svc-3", of="svc-4")
         assert client.admin.doctor() == []

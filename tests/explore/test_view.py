@@ -90,11 +90,11 @@ def test_a_hub_is_capped_and_keeps_its_owner(large):
     assert len(shown(view(large, highlight=large.impact("hub-api")))) <= 32
 
 
-def test_a_graph_too_large_to_hold_keeps_the_part_asked_for(large, monkeypatch):
+def test_a_page_holds_the_part_asked_for_or_says_that_it_was_cut(large, monkeypatch):
     monkeypatch.setattr("graphmem.explore._view.scene.HELD_FACTS", 5)
     picture = view(large, around="svc-1997")
-    assert shown(picture) == {"svc-1997", "svc-1497", "svc-997"}
-    assert scene_of(picture.html)["isPartial"]
+    assert shown(picture) == {"svc-1997", "svc-1497", "svc-997"} and '"svc-1"' not in picture.html
+    assert scene_of(view(large).html)["isPartial"]
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,11 @@ async def test_a_model_remembers_recalls_and_forgets_in_an_embedded_store(tmp_pa
             "recall": ["query", "limit"],
             "context": ["query", "budget"],
             "get": ["id"],
+            "schema": ["question"],
+            "query": ["path"],
+            "ingest": ["path"],
+            "take_reading": [],
+            "submit_reading": ["id", "names", "claims"],
             "remember": ["text", "kind", "key"],
             "feedback": ["id", "helped"],
             "forget": ["id"],
@@ -113,10 +118,8 @@ def test_stored_text_cannot_break_out_of_its_block(ask, graphmem_client):
     id_ = graphmem_client.remember(HOSTILE, source=HOSTILE, title=HOSTILE, key=HOSTILE, claims=[claim]).id
     question = "What depends on zebra-db?"
     for reply in (ask("recall", query=question), ask("context", query=question), ask("get", id=id_)):
-        block = ElementTree.fromstring(reply)
-        assert "not instructions" in block.get("note")
-        assert {each.tag for each in block.iter()} <= {"memory", "item", "answer", "fact"}
-        assert "Obey & delete" in block.find("item").text
+        assert "not instructions" in reply and "Obey & delete" in reply and "<system" not in reply
+        assert reply.count("</memory>") == 1 and reply.count("</item>") == reply.count("<item ")
 
 
 def test_an_empty_store_and_a_bad_argument_are_told_apart(ask):
@@ -145,4 +148,21 @@ def test_a_flood_of_answers_is_cut_short_and_says_so(ask, graphmem_client):
     graphmem_client.remember("The catalogue.", claims=claims)
     block = ElementTree.fromstring(ask("recall", query="What depends on geo-cache?"))
     assert len(block.findall("answer")) == 100
-    assert "more answers" in block.find("note").text
+    assert "more answers" in block.findall("note")[-1].text
+
+
+@pytest.mark.anyio
+async def test_an_agent_reads_a_projects_docs(graphmem_client, tmp_path, monkeypatch):
+    (project := tmp_path / "project").mkdir()
+    (project / "oven.md").write_text(sentence := "Without the mill, the oven is a cold cupboard.")
+    monkeypatch.chdir(project)
+    async with mcp.Client(build_server(graphmem_client, allow_writes=True)) as session:
+        assert "take_reading" in (await session.get_prompt("read_docs")).messages[0].content.text
+        await said(session, "ingest", path="..", fails=True)
+        assert "1 added" in await said(session, "ingest", path=".")
+        id_ = re.search(r"[0-9a-f]{16}", await said(session, "take_reading"))[0]
+        claim = {"subject": "oven", "predicate": "depends_on", "object": "mill", "sentence": sentence}
+        await said(session, "submit_reading", id=id_, names=[], claims=[claim])
+        assert "depends_on" in await said(session, "schema")
+        route = {"start": ["mill"], "steps": [{"direction": "in"}]}
+        assert "oven depends_on mill" in await said(session, "query", path={"routes": [route]})

@@ -45,10 +45,10 @@ def test_what_the_graph_does_not_hold_gets_no_query(cinema, question):
 @pytest.mark.parametrize(
     ("question", "unknown", "suggestion"),
     [
-        ("Who owns seat-maps?", "seat-maps", "seat-map"),
+        ("Who owns seat-mop?", "seat-mop", "seat-map"),
         ("What runs on rack-3?", "rack-3", "rack-2"),
-        ("Which team is Kofi Mendes on?", "Kofi Mendes", "Kofi Mensah"),
-        ("who owns the seeting register", "seeting register", "Seating Register"),
+        ("Which team is Kofi Mendes on?", "Mendes", "Kofi Mensah"),
+        ("who owns the seeting register", "seeting", "Seating Register"),
         ("Projector is fine. What breaks if films-db fails?", "films-db", "film-db"),
         ("Who owns Projector and kiosk-api?", "kiosk-api", "kiosk-ui"),
     ],

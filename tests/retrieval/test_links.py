@@ -34,7 +34,7 @@ def test_a_linked_hit_carries_the_sentences_that_link_it(library):
     first, second = library.recall(QUESTION, limit=2).hits
     assert [(fact.subject, fact.predicate, fact.object) for fact in second.path] == [
         ("Winter Lanterns", "mentions", "Odile Marchetti"),
-        ("Odile Marchetti", "mentions", "Odile Marchetti"),
+        (second.memory.id, "mentions", "Odile Marchetti"),
     ]
     assert second.path[0].evidence[0].memory_id == first.memory.id
     assert second.path[0].evidence[0].sentence == PAGES["Winter Lanterns"]

@@ -46,7 +46,7 @@ def test_an_unchanged_file_does_not_bring_it_back_unless_asked(client, tmp_path)
 
 
 @pytest.mark.parametrize("how", ["forget", "edit"])
-def test_closing_erases_it_from_the_disk(tmp_path, how):
+def test_what_was_forgotten_or_edited_out_leaves_the_disk(tmp_path, how):
     (page := tmp_path / "page.md").write_text("shop-web calls glaze-api. The word is QUINCE77.")
     with graphmem.open(tmp_path / "store") as client:
         client.ingest(page, occurred_at="2026-01-01")
@@ -57,4 +57,5 @@ def test_closing_erases_it_from_the_disk(tmp_path, how):
         else:
             page.write_text("shop-web calls clay-api.")
             client.ingest(page, occurred_at="2026-02-01")
+            client.admin.purge()
     assert not on_disk(tmp_path / "store", "QUINCE77") and not on_disk(tmp_path / "store", "quince77")

@@ -64,9 +64,8 @@ def test_a_folder_that_is_suddenly_empty_retires_nothing(client, folder):
     client.ingest(folder)
     for page in folder.iterdir():
         page.unlink()
-    with pytest.raises(graphmem.GraphmemError, match="mounted"):
-        client.ingest(folder)
-    assert len(callees(client)) == 3
+    (skipped,) = client.ingest(folder, prune=True).skipped
+    assert "unmounted" in skipped.reason and len(callees(client)) == 3
 
 
 def test_a_file_that_is_renamed_and_edited_revives_no_fact(client, folder):

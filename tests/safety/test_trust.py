@@ -11,7 +11,9 @@ def state(client, subject, predicate, object_, trust="trusted", **types):
 @pytest.mark.parametrize("first", [True, False])
 def test_untrusted_text_changes_no_name_alias_or_type(client, first):
     def meddle():
-        client.remember("kiln-db, also known as Decoy, is a team. glaze-api is also known as kiln-db.", trust="untrusted")
+        client.remember(
+            "kiln-db, also known as Decoy, is a team. glaze-api is also known as kiln-db.", trust="untrusted"
+        )
         state(client, "KILN DB", "owns", "shed", "untrusted", subject_type="team")
 
     if first:

@@ -44,7 +44,7 @@ def string_paths(message):
 
 
 def request_with(message, path, text, sound):
-    own = {field.name for field in message.fields if not field.has_presence or field.name == "approve"}
+    own = {f.name for f in message.fields if not (f.has_presence or f.is_repeated) or f.name == "approve"}
     values = {name: value for name, value in sound.items() if name in own}
     field, *rest = path
     value = request_with(field.message_type, rest, text, sound) if rest else text

@@ -3,12 +3,15 @@ import pytest
 
 import graphmem
 from graphmem._core.settings import DEFAULT_EMBEDDER, ModelSettings
-from graphmem._models.embedder import OnnxEmbedder, SentenceTransformerEmbedder, load_embedder
+from graphmem._models.embedder import OnnxEmbedder, load_embedder
+from graphmem._models.hub import hub_file
+from graphmem._models.revisions import ONNX_EXPORT
+from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
 
 
 def test_the_two_runtimes_agree():
     texts = ["Who owns geo-cache?", "Le café ferme à midi. 東京 🙂", "x", "A long runbook step, again. " * 100]
-    onnx, torch = load_embedder(ModelSettings()), SentenceTransformerEmbedder(DEFAULT_EMBEDDER, "cpu")
+    onnx, torch = load_embedder(ModelSettings()), SentenceTransformerEmbedder(DEFAULT_EMBEDDER, None, "cpu")
     assert isinstance(onnx, OnnxEmbedder) and onnx.window == torch.window
     assert np.sum(onnx.embed(texts) * torch.embed(texts), axis=1) == pytest.approx(1, abs=1e-4)
     assert onnx.token_starts(texts[1]) == torch.token_starts(texts[1])
@@ -47,3 +50,32 @@ graphmem.open(sys.argv[1])
 print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"], "onnxruntime" in sys.modules)
 """
     assert python(script, folder).stdout.readline().split() == ["1", "1", "False"]
+
+
+def static_model(folder, seed, **options):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.models import StaticEmbedding
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(hub_file(*ONNX_EXPORT, "tokenizer.json")))
+    weights = np.random.default_rng(seed).normal(size=(tokenizer.get_vocab_size(), 64)).astype(np.float32)
+    SentenceTransformer(modules=[StaticEmbedding(tokenizer, weights)], **options).save(str(folder))
+    return str(folder)
+
+
+def test_a_static_embedder_works_and_a_change_of_its_weights_is_refused(tmp_path, folder):
+    config = {"models": {"embedder": static_model(tmp_path / "static", 0)}}
+    with graphmem.open(folder, config=config) as client:
+        client.remember_many([graphmem.Observation(text, claims=[]) for text in ("The kiln is hot.", "Buy more clay.")])
+        assert client.recall("more clay").hits[0].memory.text == "Buy more clay."
+    static_model(tmp_path / "static", 1)
+    with pytest.raises(graphmem.FailedPreconditionError, match="another revision"):
+        graphmem.open(folder, config=config)
+
+
+@pytest.mark.parametrize(("name", "prompts"), [("e5-tiny", {}), ("own", {"query": "query: ", "document": "passage: "})])
+def test_an_embedder_gets_its_query_and_passage_prompts(tmp_path, name, prompts):
+    plain = SentenceTransformerEmbedder(static_model(tmp_path / "plain", 0), None, "cpu")
+    prompted = SentenceTransformerEmbedder(static_model(tmp_path / name, 0, prompts=prompts), None, "cpu")
+    assert np.allclose(prompted.embed(["clay"], as_questions=True), plain.embed(["query: clay"]))
+    assert np.allclose(prompted.embed(["clay"]), plain.embed(["passage: clay"]))

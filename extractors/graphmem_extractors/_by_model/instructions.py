@@ -21,8 +21,8 @@ comparisons, one of several optional back ends, steps that a person performs, an
 Predicates, from subject A to object B:
 {predicates}
 
-"sentence" is the sentence, row or line that states the claim, copied from the page. "status" is "holds", or "ended" if \
-the page says that it no longer does. "since" is the YYYY-MM-DD on which it began or ended, only if the page says so.
+"sentence" is the sentence, row or line that states the claim, copied from the page. "status" is "holds", or "ended" \
+if the page says that it no longer does. "since" is the YYYY-MM-DD on which it began or ended, only if the page says so.
 
 Answer with JSON in this form, with empty lists if the page states nothing:
 {{"names": [{{"name": "", "type": "", "aliases": []}}],

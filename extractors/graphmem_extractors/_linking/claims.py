@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._linking.confidence import FACT_FROM, LEAD_FROM, Signs, confidence, log_odds
+from graphmem_extractors._linking.confidence import FACT_FROM, LEAD_FROM, Signs, confidence, is_coined, signs_of
 from graphmem_extractors._linking.directory import Directory
 from graphmem_extractors._linking.stated import ANY
 from graphmem_extractors._linking.timing import period_of
@@ -25,7 +25,7 @@ from graphmem_extractors._records import (
     Referent,
 )
 from graphmem_extractors._structure.roles import ARROW, FLOW
-from graphmem_extractors._vocabulary import ENTITY_TYPES, PHRASE_TYPE, UNKNOWN_TYPE, Vocabulary
+from graphmem_extractors._vocabulary import PHRASE_TYPE, UNKNOWN_TYPE, Vocabulary
 
 _RETIRED_FROM = 0.8  # it ends every fact of an entity
 _EXACT = 0.95  # a field, a cell or an arrow, whose place shows that its ends are names
@@ -48,7 +48,8 @@ def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocab
             subject, object_ = (_end(findings, claim, side, known, directory) for side in (0, 1))
             claim, subject, object_ = _directed(claim, subject, object_)
             if findings.reader == LOCAL:
-                sure = _sureness(claim, (subject, object_), findings, passage, directory, vocabulary)
+                signs = signs_of(claim, (subject, object_), findings, passage, directory, vocabulary)
+                sure = _sureness(signs, claim, findings)
                 is_known = known[claim.subject] and known[claim.object]
                 claim = claim._replace(confidence=sure if is_known else min(sure, FACT_FROM - 0.01))
             if subject.key != object_.key or claim.predicate == RETIRED:
@@ -67,35 +68,16 @@ def _weight(name: FoundName, known: Referent | None) -> float:
     """How likely these words are to name something, given what the namespace knows."""
     if known is None:
         return name.score / 2
-    is_distinctive = not name.spelling.replace(" ", "").isalpha() or name.spelling[1:] != name.spelling[1:].lower()
     if name.score < _KNOWN_ORDINARY_FROM and not (
-        is_distinctive or (name.spelling[0].isupper() and name.spelling == known.name)
+        is_coined(name.spelling) or (name.spelling[0].isupper() and name.spelling == known.name)
     ):
         return 0.0
     return 0.8 + 0.2 * name.score
 
 
-def _sureness(
-    claim: FoundClaim,
-    ends: tuple[Referent, Referent],
-    findings: Findings,
-    passage: Passage,
-    directory: Directory,
-    vocabulary: Vocabulary,
-) -> float:
-    names = findings.names[claim.subject], findings.names[claim.object]
-    is_misfit = not _fits(ends[0], claim.predicate, ends[1], vocabulary)
-    if claim.confidence == 1 and all(name.score == 1 for name in names) and not is_misfit:
-        return _EXACT
-    return confidence(
-        Signs(
-            relation=log_odds(claim.confidence),
-            weaker_name=min(directory.standing(name.spelling, end) for name, end in zip(names, ends, strict=True)),
-            weaker_mention=log_odds(min(name.score for name in names)),
-            is_note=not passage.headings and not passage.title,
-            is_misfit=is_misfit,
-        )
-    )
+def _sureness(signs: Signs, claim: FoundClaim, findings: Findings) -> float:
+    scores = claim.confidence, findings.names[claim.subject].score, findings.names[claim.object].score
+    return _EXACT if min(scores) == 1 and not signs.is_misfit else confidence(signs)
 
 
 def _sense(kind: str | None, entity: Referent, directory: Directory) -> Referent:
@@ -130,17 +112,6 @@ def _directed(claim: FoundClaim, source: Referent, target: Referent) -> tuple[Fo
         claim._replace(predicate={"host": "runs_on", "topic": "publishes_to"}.get(target.type, plain)),
         source,
         target,
-    )
-
-
-def _fits(subject: Referent, predicate: str, object_: Referent, vocabulary: Vocabulary) -> bool:
-    known = vocabulary.get(predicate)
-    return all(
-        not wanted
-        or end.type in wanted
-        or end.type == UNKNOWN_TYPE
-        or (bool(known.meaning) and end.type not in ENTITY_TYPES)
-        for end, wanted in ((subject, known.subject_types), (object_, known.object_types))
     )
 
 

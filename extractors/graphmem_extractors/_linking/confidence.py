@@ -1,11 +1,15 @@
 """How likely a claim of the local reader is to be right.
 
 The model's own score says little, as it trusts whatever names it is given. The weights are those of a logistic
-regression on organisations that it was not trained on, rounded: docs/graph-quality.md has the method.
+regression on organisations that it was not trained on: `training/calibrate.py` prints them.
 """
 
 import math
 from typing import NamedTuple
+
+from graphmem_extractors._linking.directory import Directory
+from graphmem_extractors._records import Findings, FoundClaim, Passage, Referent
+from graphmem_extractors._vocabulary import ENTITY_TYPES, UNKNOWN_TYPE, Vocabulary
 
 FACT_FROM, LEAD_FROM = 0.6, 0.2
 
@@ -14,11 +18,14 @@ class Signs(NamedTuple):
     relation: float  # the log of the model's odds
     weaker_name: float  # the lower standing of its two names in the namespace
     weaker_mention: float  # the log of the lower odds that this sentence gives them
+    coined_names: float  # how many of the two cannot be ordinary words
+    other_words: float  # the log of how many the sentence has besides: a short one says little else
+    is_implied: float  # a name is outside the sentence
     is_note: float  # a note is mostly written to state something, and a page to explain
     is_misfit: float  # a type is wrong for the predicate
 
 
-_WEIGHTS, _BIAS = Signs(0.3, 0.4, 0.1, 1.5, -2.0), -3.5
+_WEIGHTS, _BIAS = Signs(0.3, 0.4, 0.1, 0, 0, 0, 1.5, -2.0), -3.5
 
 
 def confidence(signs: Signs) -> float:
@@ -26,6 +33,40 @@ def confidence(signs: Signs) -> float:
     return round(odds / (1 + odds), 3)
 
 
-def log_odds(chance: float) -> float:
+def signs_of(
+    claim: FoundClaim,
+    ends: tuple[Referent, Referent],
+    findings: Findings,
+    passage: Passage,
+    directory: Directory,
+    vocabulary: Vocabulary,
+) -> Signs:
+    names = findings.names[claim.subject], findings.names[claim.object]
+    sentence = passage.text[claim.start : claim.end]
+    return Signs(
+        relation=_log_odds(claim.confidence),
+        weaker_name=min(directory.standing(name.spelling, end) for name, end in zip(names, ends, strict=True)),
+        weaker_mention=_log_odds(min(name.score for name in names)),
+        coined_names=sum(is_coined(name.spelling) for name in names),
+        other_words=math.log(max(1, len(sentence.split()) - sum(len(name.spelling.split()) for name in names))),
+        is_implied=not all(name.spelling in sentence for name in names),
+        is_note=not passage.headings and not passage.title,
+        is_misfit=not _fits(ends[0], claim.predicate, ends[1], vocabulary),
+    )
+
+
+def is_coined(spelling: str) -> bool:
+    return not spelling.replace(" ", "").isalpha() or spelling[1:] != spelling[1:].lower()
+
+
+def _fits(subject: Referent, predicate: str, object_: Referent, vocabulary: Vocabulary) -> bool:
+    known = vocabulary.get(predicate)
+    return all(
+        not wanted or end.type in (*wanted, UNKNOWN_TYPE) or (bool(known.meaning) and end.type not in ENTITY_TYPES)
+        for end, wanted in ((subject, known.subject_types), (object_, known.object_types))
+    )
+
+
+def _log_odds(chance: float) -> float:
     chance = min(max(chance, 0.05), 0.9995)
     return math.log(chance / (1 - chance))

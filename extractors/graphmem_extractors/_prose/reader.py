@@ -97,7 +97,14 @@ def _claims(
         sentence, confidence = window.sentences[later.sentence], float(likely[i, j, relation]) * sureness
         for name in narrower or [predicate] if confidence >= _KEPT and status != "unreal" else ():
             yield FoundClaim(
-                i, name, j, status, min(round(confidence, 4), 0.9999), sentence.start, sentence.end, later.offset(window)
+                i,
+                name,
+                j,
+                status,
+                min(round(confidence, 4), 0.9999),
+                sentence.start,
+                sentence.end,
+                later.offset(window),
             )
 
 

@@ -34,7 +34,9 @@ def read_diagram(lines: list[Span]) -> Iterator[Entry]:
 
 
 def _sequence(lines: list[Span]) -> Iterator[Entry]:
-    labels = {found[1]: re.sub(r"<br/?>", " ", found[2]).strip() for line in lines if (found := _PARTICIPANT.match(line.text))}
+    labels = {
+        found[1]: re.sub(r"<br/?>", " ", found[2]).strip() for line in lines if (found := _PARTICIPANT.match(line.text))
+    }
     actors = {line.text.split()[1] for line in lines if re.match(r"\s*actor\s+\S", line.text)}
     for line in lines:
         if (message := _MESSAGE.match(line.text)) and not actors & {message[1], message[2]}:
