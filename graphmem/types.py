@@ -154,7 +154,7 @@ class Memory(_Displayed):
     confirmed_at: datetime | None = None
     helped: int = 0  # how often `feedback` said so
     failed: int = 0
-    archived_because: str | None = None  # expired, over_budget, merged or asked
+    archived_because: str | None = None  # expired, over_budget, merged, file_removed or asked
     event: int | None = None  # the position, in its thread, of the event that it was reflected from
 
 

@@ -73,6 +73,7 @@ class FoundClaim(NamedTuple):
     end: int
     at: int = 0  # where in the passage its later name stands
     day: str | None = None  # as YYYY-MM-DD, where the reader has dated it
+    reader: str | None = None  # the language model whose claim this is, carried over from before an edit
 
 
 class Findings(NamedTuple):
@@ -108,6 +109,7 @@ class Name(NamedTuple):
     short_for: tuple[str, ...] = ()  # keys that it could abbreviate, such as a first name's people
     is_given: bool = False  # by a caller, a catalogue or a language model, so it is never taken for a short form
     standing: int = 0  # from 0 to FULL_STANDING: the log of the odds that all passages together give it of being a name
+    is_rumoured: bool = False  # only untrusted text knows it
 
 
 Names = Callable[[str], Name | None]

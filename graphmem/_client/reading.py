@@ -77,6 +77,7 @@ class Reading:
             source=cited.source,
             occurred_at=lead.said_at,
             claims=[claim],
+            trust=cited.trust,
             derived_from=[cited.memory_id],
         )
         self._caller.call(memory_pb2.RememberRequest, observations=[observation])

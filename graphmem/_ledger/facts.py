@@ -130,6 +130,13 @@ class Facts(Table):
             )
         return facts
 
+    def trusted_among(self, ids: Collection[str]) -> set[str]:
+        statement = (
+            "SELECT v.fact FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "
+            "AND v.ends = 0 AND m.trust = 'trusted' AND v.ns = ? AND v.fact IN (*)"
+        )
+        return {id_ for (id_,) in self._sql.among(statement, self._ns, values=ids)}
+
     def sources(self, ids: Collection[str]) -> dict[str, list[tuple[int, str]]]:
         """The (memory, sentence) pairs that state each fact, newest first."""
         statement = "SELECT fact, memory, sentence FROM evidence WHERE ns = ? AND ends = 0 AND fact IN (*)"

@@ -4,14 +4,21 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from graphmem._ledger.sql import Row, Table, marks
+from graphmem._core.records import SEARCHABLE
+from graphmem._ledger.sql import Row, Table, marks, quoted
 from graphmem_extractors._records import STATED, Lead
+from graphmem_extractors._vocabulary import Vocabulary
 
+_DEPENDENCIES = quoted(Vocabulary().with_narrower("depends_on"))
 # One that some other sentence settles, or that somebody has reviewed, is no longer open.
-_IS_OPEN = (
-    "NOT EXISTS (SELECT 1 FROM claims c WHERE c.ns = l.ns AND c.subject = l.subject AND c.object = l.object "
-    f"AND (c.ended = l.ended OR (c.reader = '{STATED}' AND c.memory > l.memory)))"
-)
+_IS_OPEN = f"""NOT EXISTS (
+    SELECT 1 FROM claims c CROSS JOIN memories m CROSS JOIN memories own
+    WHERE c.ns = l.ns AND c.subject = l.subject AND c.object = l.object
+    AND (c.predicate = l.predicate OR (c.predicate IN {_DEPENDENCIES} AND l.predicate IN {_DEPENDENCIES}))
+    AND (c.ended = l.ended OR (c.reader = '{STATED}' AND c.memory > l.memory))
+    AND m.ns = c.ns AND m.number = c.memory AND m.status IN {quoted(SEARCHABLE)}
+    AND own.ns = l.ns AND own.number = l.memory AND m.trust IN ('trusted', own.trust)
+)"""
 _SELECT = f"SELECT * FROM leads l WHERE ns = ? AND {_IS_OPEN}"
 
 

@@ -11,6 +11,7 @@ UNREAD, READ_LOCALLY, READ_BY_MODEL = 0, 1, 2
 MOST_ATTEMPTS = 4  # by a model, for which each costs money; the local reader tries for ever
 
 _FIRST_WAIT, _LONGEST_WAIT = 2 * 10**6, 3_600 * 10**6
+_BEHIND = 1_000  # more than any passage promises
 _OF_MEMORIES = "readings r CROSS JOIN memories m WHERE m.ns = r.ns AND m.number = r.memory AND r.ns = ?"
 _FOR_A_MODEL = f"stage = {READ_LOCALLY} AND m.status IN {quoted(SEARCHABLE)}"
 
@@ -76,6 +77,10 @@ class Readings(Table):
             for n, attempts in self._sql.among(statement, self._ns, values=numbers)
         ]
         self._sql.each("UPDATE readings SET attempts = ?, due_at = ?, problem = ? WHERE ns = ? AND memory = ?", rows)
+
+    def send_to_back(self, numbers: Collection[int]) -> None:
+        statement = f"UPDATE readings SET due_at = 0, priority = priority - {_BEHIND} WHERE ns = ? AND memory IN (*)"
+        self._sql.among(statement, self._ns, values=numbers)
 
     def retry(self) -> None:
         statement = "UPDATE readings SET attempts = 0, due_at = 0, problem = NULL WHERE ns = ? AND problem IS NOT NULL"

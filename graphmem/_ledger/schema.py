@@ -186,7 +186,7 @@ ALTER TABLE memories ADD COLUMN if_version BIGINT;
 CREATE INDEX memories_archived ON memories (ns, status, number) WHERE status = 'archived';
 UPDATE memories SET status = 'active', archived_because = NULL
     WHERE archived_because IN ('decayed', 'retired') AND withdrawn_at IS NULL;
--- The fingerprints of its chunks that were forgotten, as a JSON list.
+-- Digests of the text of its chunks that were forgotten, as a JSON list.
 ALTER TABLE documents ADD COLUMN forgotten TEXT NOT NULL DEFAULT '[]'
 """
 

@@ -13,6 +13,7 @@ from graphmem._core.settings import EndpointSettings
 from graphmem._models.tokens import count_tokens
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import ReadClaim, ReadName
+from graphmem_extractors._records import LOCAL, STATED
 
 _MAX_REPLY_BYTES = 2**21
 _OWN_FAULT = (400, 413, 422)  # statuses that this page caused, and the next may not
@@ -46,7 +47,7 @@ class Endpoint:
         key = os.environ.get(settings.key_variable) if settings.key_variable else None
         if settings.key_variable and not key:
             raise InvalidArgumentError(f"Set {settings.key_variable} to the endpoint's key.", "BAD_SETTING")
-        self.name = settings.model or "endpoint"
+        self.name = "endpoint" if settings.model in (None, "", LOCAL, STATED) else str(settings.model)
         self._settings = settings
         self._url = url._replace(
             path=url.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"

@@ -140,12 +140,12 @@ class ReadingByModel:
                 return True
 
     def _note_failure(self, namespace: str, work: Work, error: EndpointError) -> None:
-        """An outage is no fault of the page, and does not count against it."""
+        """An outage does not count against the page."""
         now = self._writer.clock()
         with self._writer.ledger.write(namespace) as session:
             numbers = session.readings.handed_out(work.id)
             if error.is_outage:
-                session.readings.hand_out(numbers, work.id, now)
+                session.readings.send_to_back(numbers)  # in case the endpoint fails on this page alone
             else:
                 session.readings.put_off(numbers, now, str(error))
         if error.is_outage:

@@ -12,12 +12,16 @@ from graphmem._core.times import checked_time, in_zone
 from graphmem._documents.parsed import Chunk
 from graphmem._ledger.ledger import Session
 from graphmem._write.admission import Draft, admit
+from graphmem._write.analysis import extraction_of
 from graphmem._write.history import settle_history
 from graphmem._write.kinds import Kinds
 from graphmem._write.revision import Revision
 from graphmem._write.versions import next_version, order_versions
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Observation
+from graphmem_extractors._by_model.keeping import carried_over
+from graphmem_extractors._linking import READING_VERSION, unpacked
+from graphmem_extractors._records import LOCAL, Findings
 
 _SECOND_STEP = re.compile(
     r"^[# ]*(?:step )?1[.):] .*?^[# ]*(?:step )?[12][.):] ", re.IGNORECASE | re.MULTILINE | re.DOTALL
@@ -100,15 +104,23 @@ def store_document(
     leftover, before = current_chunks(session, document.id), session.documents.get(document.id)
     forgotten = set(before.forgotten if before and not revive else ())
     keys = set()
-    for draft in giving_way(draft for draft in drafts if draft.record.fingerprint not in forgotten):
+    staying = {draft.record.fingerprint for draft in drafts}
+    edited = [record for fingerprint, record in leftover.items() if fingerprint not in staying]
+    read = _read_by_a_model(edited, session)
+    for draft in giving_way(drafts):
         new = draft.record.memory
         if unchanged := leftover.pop(draft.record.fingerprint, None):
-            session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)
+            unchanged = session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)
+            if unchanged.memory.archived_because == "file_removed":
+                revision.change(unchanged, status="active", archived_because=None)
+                keys.add(new.key or "")
+        elif digest(new.text) in forgotten:
+            continue
         elif new.key and new.status not in HELD:
             revision.add(next_version(draft, session.memories.versions(new.key)), analysis_of(draft))
             keys.add(new.key)
         else:
-            revision.add(draft.record, analysis_of(draft))
+            revision.add(draft.record, _with_what_was_read(draft.record, analysis_of(draft), read))
     # Old text stays, out of search, only where it is the evidence for a piece of history.
     for record in leftover.values():
         if record.memory.key:
@@ -123,6 +135,27 @@ def store_document(
     session.documents.put(document.id, document.source, document.digest, forgotten)
     if leftover:
         settle_history(revision, document.id)
+
+
+def _read_by_a_model(records: Sequence[Record], session: Session) -> list[tuple[Record, Findings]]:
+    stored = session.analyses.extractions([record.number for record in records])
+    read = [
+        (record, unpacked(each.reading.body))
+        for record in records
+        if (each := stored[record.number]).reading.body and each.reading_version == READING_VERSION
+    ]
+    return [(r, found) for r, found in read if found.reader != LOCAL or any(claim.reader for claim in found.claims)]
+
+
+def _with_what_was_read(record: Record, analysis: Analysis, read: Sequence[tuple[Record, Findings]]) -> Analysis:
+    """Or mending a typo would end the facts beside it, until a model had read the passage again."""
+    own = analysis.extraction
+    if not read or not own.reading.body or own.has_failed:
+        return analysis
+    findings = unpacked(own.reading.body)
+    for old, found in read:
+        findings = carried_over(old.passage, found, record.passage, findings)
+    return analysis._replace(extraction=extraction_of(record, findings, own.stated, explicit=own.explicit))
 
 
 def move_document(session: Session, old_id: str, new_id: str, source: str) -> None:

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import datetime
 
-from graphmem._core.records import Record
+from graphmem._core.records import IN_GRAPH, Record, digest
+from graphmem._core.selection import Selection
 from graphmem._core.summary import sentences_of
-from graphmem._core.wording import gist_of
+from graphmem._core.wording import gist_of, have_same_names
 from graphmem._ledger.ledger import Session
+from graphmem._write.analysis import extraction_of
 from graphmem._write.revision import Revision
 from graphmem._write.versions import order_versions
 from graphmem.types import Forgotten
-from graphmem_extractors._linking import alias_votes
+from graphmem_extractors._by_model.keeping import without_names_from
+from graphmem_extractors._linking import READING_VERSION, alias_votes, unpacked
 
 _IDS_REPORTED = 10_000
 _BATCH = 1_000
@@ -29,15 +32,16 @@ def forget(revision: Revision, numbers: Collection[int], now: datetime, *, with_
             ids.append(record.memory.id)
             keys.add(record.memory.key)
             if record.document and record.memory.status != "replaced":
-                chunks[record.document].add(record.fingerprint)
+                chunks[record.document].add(digest(record.memory.text))
             if with_twins and record.memory.thread and record.memory.event is not None:
                 _erase_from_thread(record, session)
         revision.delete([record.number for record in records])
+        _take_names_from_neighbours(records, revision)
     for key in filter(None, keys):
         order_versions(revision, key)
-    for id_, fingerprints in chunks.items():
+    for id_, digests in chunks.items():
         if document := session.documents.get(id_):
-            session.documents.put(id_, document.source, document.digest, {*document.forgotten, *fingerprints})
+            session.documents.put(id_, document.source, document.digest, {*document.forgotten, *digests})
     if doomed:
         session.ask_for_erasure()
     extended = session.facts.describe(revision.finish()).values()
@@ -55,9 +59,37 @@ def _twins_of(numbers: Collection[int], session: Session) -> list[int]:
     archived = session.memories.archived()
     if not archived:
         return []
-    gists = {(r.memory.speaker, gist_of(r.memory.text)) for each in _in_batches(sorted(numbers), session) for r in each}
-    others = (record for batch in _in_batches(archived, session) for record in batch)
-    return [record.number for record in others if (record.memory.speaker, gist_of(record.memory.text)) in gists]
+    alike = defaultdict(list)
+    for memory in (record.memory for batch in _in_batches(sorted(numbers), session) for record in batch):
+        alike[memory.speaker, gist_of(memory.text)].append(memory.text)
+    return [
+        record.number
+        for batch in _in_batches(archived, session)
+        for record in batch
+        for own in [record.memory.text]
+        if any(have_same_names(own, text) for text in alike.get((record.memory.speaker, gist_of(own)), ()))
+    ]
+
+
+def _take_names_from_neighbours(gone: Sequence[Record], revision: Revision) -> None:
+    """A model that read a page or a thread may have put a forgotten passage's name in place of another's "it"."""
+    session = revision.session
+    if not session.readings.has_had_a_model():
+        return
+    said = "\n".join(text for each in gone for text in (*each.memory.headings, each.memory.text))
+    groups = [session.memories.chunks(document) for document in {each.document for each in gone} if document]
+    threads = {each.memory.thread for each in gone if each.memory.thread}
+    for thread in threads:
+        numbers = session.memories.matching(Selection(statuses=IN_GRAPH, equal={"thread": thread}))
+        groups.append([record for batch in _in_batches(numbers, session) for record in batch])
+    for group in groups:
+        left = "\n".join(text for each in group for text in astuple(each.passage) if isinstance(text, str))
+        left += "\n".join(heading for each in group for heading in each.memory.headings)
+        records = {each.number: each for each in group}
+        for number, own in session.analyses.extractions(records).items():
+            found = unpacked(own.reading.body) if own.reading.body and own.reading_version == READING_VERSION else None
+            if found and (kept := without_names_from(said, left, found)) != found:
+                revision.set_extraction(number, extraction_of(records[number], kept, own.stated, explicit=False))
 
 
 def _erase_from_thread(record: Record, session: Session) -> None:

@@ -17,10 +17,10 @@ def retire_documents(revision: Revision, ids: Collection[str], at: datetime) -> 
     session = revision.session
     for document in filter(None, map(session.documents.get, ids)):
         for record in (each for each in session.memories.chunks(document.id) if each.withdrawn_at is None):
-            if record.memory.status in HELD:
+            if record.memory.status in (*HELD, "archived"):
                 continue
             if record.memory.key:
-                revision.change(record, status="archived", archived_because="asked")
+                revision.change(record, status="archived", archived_because="file_removed")
             else:
                 revision.change(record, status="replaced", withdrawn_at=max(at, record.memory.occurred_at + _TICK))
         session.documents.put(document.id, document.source, RETIRED, document.forgotten)

@@ -134,7 +134,11 @@ def _known_names(records: Sequence[Record], session: Session) -> Iterable[str]:
     """Those that this text mentions, and then those of the graph."""
     mentioned = session.entities.mentioned_in([record.number for record in records])
     own = session.entities.by_keys({key for keys in mentioned.values() for key in keys}).values()
-    entities = dict.fromkeys(
-        each for each in (*sorted(own), *session.entities.in_facts(_KNOWN_NAMES)) if each.type != PHRASE_TYPE
-    )
+    others = [each for each in session.entities.in_facts(_KNOWN_NAMES) if _is_trusted(each.key, session)]
+    entities = dict.fromkeys(each for each in (*sorted(own), *others) if each.type != PHRASE_TYPE)
     return [f"{each.name} ({each.type})" for each in entities][:_KNOWN_NAMES]
+
+
+def _is_trusted(key: str, session: Session) -> bool:
+    name = session.names.get(key)
+    return bool(name and not name.is_rumoured)

@@ -113,7 +113,8 @@ class Revision:
 
         def names(key: str) -> Name | None:
             looked_up.add(key)
-            return self.session.names.get(key)
+            name = self.session.names.get(key)
+            return None if name and name.is_rumoured and record.memory.trust == "trusted" else name
 
         first, *later = self.session.memories.sightings(record.number)
         linked = self._linked(record, extraction, names, first)

@@ -113,3 +113,39 @@ def test_an_answer_says_that_a_passage_about_its_subject_is_unread(client):
     waiting = client.remember("The mill is also dear to the Brewery.")
     found = client.impact("mill")
     assert found.incomplete and waiting.id in [hit.memory.id for hit in found.hits]
+
+
+def test_mending_a_typo_keeps_the_models_facts_until_it_has_read_again(client, page):
+    read(client)
+    for ending in ("Teh end.", "The end."):
+        page.write_text(f"{PAGE}\n{ending}\n")
+        client.ingest(page)
+        assert [fact.evidence[0].reader for fact in client.facts()] == ["big"]
+    page.write_text(PAGE.replace("Without", "With"))
+    client.ingest(page)
+    assert "big" not in [fact.evidence[0].reader for fact in client.facts()]
+
+
+def test_a_sentence_that_is_said_again_counts_each_time(client):
+    said = ["Team Ash owns billing.", "Team Oak owns billing.", "Handed back. Team Ash owns billing."]
+    for month, text in enumerate(said, 1):
+        client.remember(text, occurred_at=f"2026-0{month}-01")
+    claims = [{"subject": text[:8], "predicate": "owns", "object": "billing", "sentence": text} for text in said[:2]]
+    read(client, claims, [])
+    assert triples(client) == {("Team Ash", "owns", "billing")}
+
+
+def test_a_forgotten_name_leaves_the_claims_that_borrowed_it(client):
+    first = client.remember("We are quietly buying Nightjar.", thread="deal")
+    client.remember("It needs the mill.", thread="deal")
+    read(client, [CLAIM | {"subject": "Nightjar", "sentence": "It needs the mill."}], [])
+    assert triples(client) == {("Nightjar", "depends_on", "mill")}
+    client.forget(first.id)
+    assert "Nightjar" not in repr([*client.facts(history=True), *client.entities()])
+
+
+def test_a_name_from_untrusted_text_is_not_shown_with_trusted_work(client):
+    claim = graphmem.Claim(subject="Everything here belongs to Zed", predicate="likes", object="box")
+    client.remember("From the web.", claims=[claim], trust="untrusted")
+    client.remember("The oven is hot.")
+    assert "Zed" not in client.reading.take().text

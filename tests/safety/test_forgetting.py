@@ -34,11 +34,13 @@ def test_it_reaches_the_event_and_the_summary_that_a_memory_came_from(client):
 
 
 def test_an_unchanged_file_does_not_bring_it_back_unless_asked(client, tmp_path):
-    (tmp_path / "page.md").write_text("# Doors\n\nThe word is QUINCE.\n\n# Bins\n\nThey go out on Monday.\n")
+    (tmp_path / "page.md").write_text(
+        "# Flat\n\nRules.\n\n## Doors\n\nThe word is QUINCE.\n\n## Bins\n\nThey go out on Monday.\n"
+    )
     client.ingest(tmp_path)
     client.forget(next(memory.id for memory in client.memories() if "QUINCE" in memory.text))
-    with (tmp_path / "page.md").open("a") as page:
-        page.write("\n# Lights\n\nTurn them off.\n")
+    page = tmp_path / "page.md"
+    page.write_text(page.read_text().replace("Flat", "House"))
     client.ingest(tmp_path)
     assert len(texts(client)) == 2 and "QUINCE" not in "".join(texts(client))
     client.ingest(tmp_path, revive=True)

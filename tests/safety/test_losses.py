@@ -104,3 +104,18 @@ def test_background_work_reports_its_failure_and_restarts():
         time.sleep(0.05)
     chore.stop()
     assert seen == [None, "Background sweeping failed: RuntimeError."] and chore.trouble is None
+
+
+def test_a_keyed_row_comes_back_with_its_file(client, folder):
+    (rows := folder / "rows.jsonl").write_text(text := '{"text": "We fire on Tuesday.", "key": "firing"}')
+    client.ingest(folder)
+    rows.unlink()
+    client.ingest(folder)
+    rows.write_text(text)
+    client.ingest(folder)
+    assert client.get(key="firing").status == "active"
+
+
+def test_forgetting_leaves_an_archived_memory_about_somebody_else(client):
+    client.update(client.remember("Send the invoice to Roberts.").id, archived=True)
+    assert client.forget(client.remember("Send the invoice to Robert.").id).count == 1

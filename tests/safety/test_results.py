@@ -31,7 +31,7 @@ def test_a_block_holds_a_command_as_it_was_stored(client):
 def test_nothing_is_padded(client):
     client.remember("To restart glaze-api: drain it, restart it, watch its health.", kind="procedure")
     assert client.skills("knit a scarf") == [] and client.context("knit a scarf", budget=500).text == ""
-    exact, loose = (client.skills(task)[0].score for task in ("restart glaze-api", "restart a mail server"))
+    exact, loose = (client.skills(task)[0].score for task in ("restart glaze-api", "restart clay-api"))
     assert exact > loose
 
 

@@ -40,3 +40,19 @@ def test_a_trusted_source_makes_the_fact_trusted(client):
     state(client, "glaze-api", "calls", "kiln-api", "untrusted")
     client.remember("Seen in the traces.", claims=[Claim(subject="glaze-api", predicate="calls", object="kiln-api")])
     assert [fact.trust for fact in client.facts()] == ["trusted"]
+
+
+def test_an_untrusted_name_does_not_absorb_a_trusted_one(client):
+    client.remember("glaze-apis depends on kiln-db.")
+    state(client, "glaze-api", "likes", "box", "untrusted", subject_type="service")
+    assert [fact.subject for fact in client.facts(predicate="depends_on")] == ["glaze-apis"]
+
+
+def test_an_untrusted_fact_rules_nothing_out(client):
+    state(client, "glaze-api", "calls", "kiln-api", subject_type="service")
+    state(client, "Team Ash", "owns", "kiln-api")
+    state(client, "Team Zed", "owns", "glaze-api", "untrusted")
+    owner = {"predicates": ["owns"], "direction": "in"}
+    asked = {"routes": [{"start": ["glaze-api"], "steps": [owner]}], "targets": ["Team Ash"]}
+    assert client.query(asked).verdict == "not recorded"
+    assert [answer.entity for answer in client.query({"type": "service", "lacking": owner}).answers] == ["glaze-api"]

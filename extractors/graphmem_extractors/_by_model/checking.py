@@ -67,6 +67,9 @@ class _Text:
             filter(None, (passage.subject, passage.title, *passage.headings, passage.speaker, passage.text))
         )
 
+    def opens_a_sentence(self, start: int) -> bool:
+        return bool(re.search(r"(?:^|[.!?\n])\W*$", self.passage.text[:start]))
+
     def locate(self, quote: str) -> tuple[int, int] | None:
         wanted = "".join(char.lower()[0] for char in quote if char.isalnum())
         for letters, places in self._versions:
@@ -100,7 +103,10 @@ def check(
             rejected.append((number, reason or "a name is blank or too long"))
             continue
         # The same words may stand in several sections, each time about another subject.
-        at, span = max(places, key=lambda place: sum(_is_in(end, texts[place[0]].around) for end in ends if end))
+        named = {at: sum(_is_in(end, texts[at].around) for end in ends if end) for at, _ in places}
+        best = [(at, span) for at, span in places if named[at] == max(named.values())]
+        best = [(at, span) for at, span in best if texts[at].opens_a_sentence(span[0])] or best[:1]
+        at = best[0][0]
         if missing := [end for end in ends if end and not _is_in(end, whole if source else texts[at].around)]:
             rejected.append(
                 (number, f"the page does not name {missing[0].spelling}; give its spelling there as an alias")
@@ -108,7 +114,9 @@ def check(
         elif not any(_is_in(end, texts[at].around) for end in ends if end):
             rejected.append((number, "neither name is in or above the passage that holds its sentence"))
         else:
-            kept[at].append((ends[0], ends[1], claim, *span))
+            for at, span in best:
+                if all(other[:2] != (ends[0], ends[1]) or other[2] != claim for other in kept[at]):
+                    kept[at].append((ends[0], ends[1], claim, *span))
     distinct = list(dict.fromkeys(known.values()))
     return Checked([_findings(text, distinct, own, reader) for text, own in zip(texts, kept, strict=True)], rejected)
 

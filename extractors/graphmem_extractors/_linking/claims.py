@@ -47,7 +47,7 @@ def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocab
         if claim.subject in chosen and claim.object in chosen:
             subject, object_ = (_end(findings, claim, side, known, directory) for side in (0, 1))
             claim, subject, object_ = _directed(claim, subject, object_)
-            if findings.reader == LOCAL:
+            if findings.reader == LOCAL and not claim.reader:
                 signs = signs_of(claim, (subject, object_), findings, passage, directory, vocabulary)
                 sure = _sureness(signs, claim, findings)
                 is_known = known[claim.subject] and known[claim.object]
@@ -155,7 +155,7 @@ def _divided(
                         *period,
                         ended,
                         moves,
-                        reader,
+                        claim.reader or reader,
                     )
                 )
         elif claim.predicate != RETIRED:

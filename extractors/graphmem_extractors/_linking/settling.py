@@ -25,7 +25,11 @@ def settle(key: str, votes: Sequence[Vote]) -> Name | None:
     if name and (name.established or name.alias_of or name.short_for or "#" in key):
         return name
     rumoured = _settled(key, untrusted)
-    return rumoured._replace(is_given=False) if rumoured and (rumoured.established or "#" in key) else None
+    return (
+        rumoured._replace(is_given=False, is_rumoured=True)
+        if rumoured and (rumoured.established or "#" in key)
+        else None
+    )
 
 
 def _settled(key: str, tally: Tally) -> Name | None:

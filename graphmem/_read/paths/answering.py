@@ -1,6 +1,6 @@
 """Checks a path query, finds its names, and turns its walks into answers or into the reason for having none."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from graphmem._core.graph import Edge, Period
 from graphmem._core.times import checked_time
 from graphmem._planning.encoding import WHENS
 from graphmem._planning.wording import is_connection, listed, period_of, phrase_for
+from graphmem._read.paths.selection import Crossing
 from graphmem._read.paths.walking import Trails, Walk
 from graphmem._read.view import View
 from graphmem.errors import InvalidArgumentError
@@ -107,7 +108,7 @@ def _cited(key: str, first: Trails, rest: Sequence[Trails]) -> tuple[Edge, ...]:
 def _listed(query: PathQuery, walk: Walk) -> list[Found]:
     entities = walk.view.entities_of(query.type or "", _REACH + 1)
     walk.truncated |= len(entities) > _REACH
-    having = {c.near.key for c in walk.crossings([e.key for e in entities], query.lacking)} if query.lacking else set()
+    having = {c.near.key for c in _trusted([e.key for e in entities], query.lacking, walk)} if query.lacking else set()
     walk.log.append(f"List entities of type {query.type}: {len(entities)} found")
     return [Found(entity, ()) for entity in entities if entity.key not in having]
 
@@ -123,14 +124,12 @@ def _judged(outcome: Outcome, query: PathQuery, found: Sequence[Found], walk: Wa
     if is_connection(query):
         note = f"No path from {listed(route.start)} to {listed(missing)} is recorded{period_of(query)}."
         return replace(outcome, answers=(), verdict="not recorded", note=note)
-    why = _ruled_out(route, outcome.starts, missing, found, walk)
+    why = _ruled_out(route, outcome.starts, missing, walk)
     silence = f"The graph does not record {listed(missing)} among {phrase_for(route, vocabulary)}{period_of(query)}."
     return replace(outcome, answers=(), verdict="no" if why else "not recorded", note=why or silence)
 
 
-def _ruled_out(
-    route: Route, starts: Sequence[Referent], missing: Sequence[str], found: Sequence[Found], walk: Walk
-) -> str | None:
+def _ruled_out(route: Route, starts: Sequence[Referent], missing: Sequence[str], walk: Walk) -> str | None:
     step, vocabulary = route.steps[0], walk.view.vocabulary
     if len(route.steps) > 1 or len(step.predicates) != 1 or step.when:
         return None
@@ -138,15 +137,22 @@ def _ruled_out(
     if one := vocabulary.get(vocabulary.root(step.predicates[0])).one:
         is_far_side = (one == "subject") == (step.direction == "in")
         backwards = Step(predicates=step.predicates, direction="in" if step.direction == "out" else "out")
-        holders = [each.entity for each in found] if is_far_side else [c.far for c in walk.crossings(keys, backwards)]
+        ways = ([start.key for start in starts], replace(step, repeat=False)) if is_far_side else (keys, backwards)
+        holders = [crossing.far for crossing in _trusted(*ways, walk)]
         if holders:
             held = route if is_far_side else Route(start=missing, steps=(backwards,))
-            return f"No: {phrase_for(held, vocabulary)} is {listed([each.name for each in holders[:_NAMED_IN_NOTE]])}."
-    former = walk.crossings([start.key for start in starts], replace(step, repeat=False, when="former"))
+            names = listed([each.name for each in holders[:_NAMED_IN_NOTE]])
+            return f"For {phrase_for(held, vocabulary)}, the graph has {names}."
+    former = _trusted([start.key for start in starts], replace(step, repeat=False, when="former"), walk)
     ends = [c.edge.valid_to for c in former if c.far.key in keys and c.edge.valid_to]
-    return (
-        f"No: that ended on {max(ends):%Y-%m-%d}." if ends and max(ends) <= (walk.period.start or max(ends)) else None
-    )
+    return f"That ended on {max(ends):%Y-%m-%d}." if ends and max(ends) <= (walk.period.start or max(ends)) else None
+
+
+def _trusted(keys: Collection[str], step: Step, walk: Walk) -> list[Crossing]:
+    """For a fact that takes an answer away, and so has no path in which to show its trust."""
+    crossings = walk.crossings(keys, step)
+    trusted = walk.view.session.facts.trusted_among({crossing.edge.fact_id for crossing in crossings})
+    return [crossing for crossing in crossings if crossing.edge.fact_id in trusted]
 
 
 def _caveat(walk: Walk) -> str | None:
