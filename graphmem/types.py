@@ -491,7 +491,7 @@ class ReadClaim:
     predicate: str
     object: str
     sentence: str  # copied from the page
-    status: str | None = None  # holds (the default), ended or unreal
+    status: str | None = None  # holds (the default), ended, unreal, or arguable, which makes a lead
     since: str | None = None  # YYYY-MM-DD: when it began or ended, if the page says so
 
 

@@ -11,6 +11,7 @@ from graphmem._cli.output import counted, say, warn
 from graphmem._cli.store_commands import draw_fields
 from graphmem._documents.decoding import decode_text
 from graphmem._documents.parsed import UnreadableFileError
+from graphmem._rendering import no_work
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Lead, ReadingProgress, Submitted, Work
 
@@ -68,8 +69,9 @@ def wait_for_readers(call: Invocation) -> ReadingProgress:
 
 
 def take(call: Invocation) -> None:
-    """Print the next page to read, with instructions for a language model."""
-    call.show(call.client.reading.take(), _draw_work)
+    """Print the next page to read, with instructions for a language model. It is held for ten minutes."""
+    work = call.client.reading.take()
+    call.show(work, _draw_work if work else lambda _: say(no_work(call.client.reading.progress().waiting)))
 
 
 def submit(call: Invocation) -> None:
@@ -102,11 +104,9 @@ def leads(call: Invocation) -> None:
     call.show(found[0], lambda _: say("Approved." if given.approve else "Rejected."))
 
 
-def _draw_work(work: Work | None) -> None:
-    if work is None:
-        say("Nothing is waiting to be read.")
-    else:
-        say(f"{work.instructions}\n\nPass the JSON to `graphmem reading submit {work.id}`.\n\n{work.text}")
+def _draw_work(work: Work) -> None:
+    how = f"Pass the JSON to `graphmem reading submit {work.id}`, with the same store or server."
+    say(f"{work.instructions}\n\n{how}\n\n{work.text}")
 
 
 def _draw_submitted(result: Submitted) -> None:

@@ -50,9 +50,7 @@ def _filled_in(value: object) -> object:
     )
 
 
-def of_work(work: Work | None) -> str:
-    if work is None:
-        return "Nothing is waiting to be read."
+def of_work(work: Work) -> str:
     return (
         f"{work.instructions}\n\nPass its names and claims to `submit_reading`, with the id {work.id}.\n\n{work.text}"
     )

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from graphmem._client.client import Client
 from graphmem._mcp import replies
+from graphmem._rendering import no_work
 from graphmem.errors import InvalidArgumentError
 
 _AUTHOR = "mcp"  # so that people can find, review or forget all that a model wrote
@@ -79,7 +80,8 @@ class Tools:
 
     def take_reading(self) -> str:
         """Get the next stored page to read into the graph, with instructions. Answer with `submit_reading`."""
-        return replies.of_work(self._client.reading.take())
+        work = self._client.reading.take()
+        return replies.of_work(work) if work else no_work(self._client.reading.progress().waiting)
 
     def submit_reading(
         self,

@@ -38,6 +38,11 @@ def opening(tag: str, /, **attributes: object) -> str:
     return f"<{tag}" + "".join(f' {name}="{value}"' for name, value in quoted.items()) + ">"
 
 
+def no_work(waiting: int) -> str:
+    held = f"Passages that were taken and not handed back: {waiting}. They can be taken again within ten minutes."
+    return held if waiting else "Nothing is waiting to be read."
+
+
 def event_text(event: Any) -> str:
     data = json.dumps(event.metadata, ensure_ascii=False, separators=(",", ":")) if event.metadata else ""
     return " ".join(filter(None, [event.text, data]))

@@ -149,3 +149,8 @@ def test_a_name_from_untrusted_text_is_not_shown_with_trusted_work(client):
     client.remember("From the web.", claims=[claim], trust="untrusted")
     client.remember("The oven is hot.")
     assert "Zed" not in client.reading.take().text
+
+
+def test_an_arguable_claim_is_only_a_lead(client, page):
+    read(client, [CLAIM | {"status": "arguable"}])
+    assert triples(client) == set() and [lead.object for lead in client.reading.leads("oven")] == ["mill"]

@@ -14,8 +14,8 @@ from graphmem_extractors._prose.candidates import phrases_in
 from graphmem_extractors._records import Findings, FoundClaim, FoundName, Passage, Status
 from graphmem_extractors._vocabulary import Vocabulary
 
-_CONFIDENCE = 0.95  # the precision that was measured for a large model
-_STATUSES = ("holds", "ended", "unreal")
+_SURE, _ARGUABLE = 0.95, 0.4  # a fact, and a lead
+_STATUSES = ("holds", "ended", "unreal", "arguable")
 _LONGEST_NAME = 200
 
 
@@ -60,11 +60,22 @@ class _Text:
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
         self._versions = []
-        for text in (passage.text, "\n".join(map(blank_markup, passage.text.split("\n")))):
+        plain = "\n".join(map(blank_markup, passage.text.split("\n")))
+        for text in (passage.text, plain):
             places = [at for at, char in enumerate(text) if char.isalnum()]
             self._versions.append(("".join(text[at].lower()[0] for at in places), places))
         self.around = "\n".join(
-            filter(None, (passage.subject, passage.title, *passage.headings, passage.speaker, passage.text))
+            filter(
+                None,
+                (
+                    passage.subject,
+                    passage.title,
+                    *passage.headings,
+                    passage.speaker,
+                    passage.text,
+                    " ".join(plain.split()),
+                ),
+            )
         )
 
     def opens_a_sentence(self, start: int) -> bool:
@@ -167,8 +178,8 @@ def _findings(
             here.index(a),
             claim.predicate,
             here.index(b),
-            cast(Status, claim.status or "holds"),
-            _CONFIDENCE,
+            cast(Status, claim.status if claim.status in ("ended", "unreal") else "holds"),
+            _ARGUABLE if claim.status == "arguable" else _SURE,
             start,
             end,
             end,
