@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import labels
-from questions import NAME, Domain, Question, is_held_out, load
+from questions import NAME, Domain, Question, Step, is_held_out, load
 
 from graphmem._models.bases import word_embeddings
 from graphmem._models.planner import MODEL_FILE
@@ -49,7 +49,7 @@ def _is_right(query: PathQuery, question: Question, domain: Domain) -> bool:
             f"name-{name}",
             *(
                 (
-                    OUTAGE if domain.is_built_in and s.predicate == "needs" else (s.predicate,),
+                    _predicates(s) if domain.is_built_in else (s.predicate,),
                     s.direction == "<",
                     s.repeated and not query.targets,
                 )
@@ -65,6 +65,12 @@ def _is_right(query: PathQuery, question: Question, domain: Domain) -> bool:
         )
         for route in query.routes
     }
+
+
+def _predicates(step: Step) -> tuple[str, ...]:
+    if step.predicate != "needs":
+        return (step.predicate,)
+    return OUTAGE if step.direction == "<" or step.type == "host" else OUTAGE[:1]
 
 
 def main() -> None:

@@ -107,6 +107,7 @@ def main() -> None:
     parser.add_argument("--hold-out", action="store_true", help="leave out the organisations that measure it")
     parser.add_argument("--share", type=float, default=1.0, help="of the organisations, for a learning curve")
     parser.add_argument("--checkpoint", type=Path, help="where to keep the weights before they are quantised")
+    parser.add_argument("--start-from", type=Path, help="a checkpoint to go on from")
     args = parser.parse_args()
     torch.manual_seed(0)
     examples: list[Example] = []
@@ -120,6 +121,8 @@ def main() -> None:
     )
     tokenizer.no_padding()
     network, words = pretrained()
+    if args.start_from:
+        network.load_state_dict(torch.load(args.start_from))
     pieces_of = cache(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
     fit(network, list(batches(examples, args.epochs, pieces_of)), partial(batch_loss, words.bfloat16()), _rate)
     if args.checkpoint:

@@ -14,10 +14,12 @@ from graphmem._planning.timing import moment_for, named_period
 from graphmem._planning.words import Finder, Term, terms_in
 from graphmem.types import PathQuery, Route, Step
 from graphmem_extractors._records import Referent
-from graphmem_extractors._vocabulary import Vocabulary
+from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 
 # Chosen on domains that the scorer was not trained on: see docs/graph-quality.md.
-_FOR_THE_GRAPH, _CLEAR_PATH, _MARKED = 0.5, 0.5, 0.5
+_FOR_THE_GRAPH, _CLEAR_PATH, _MARKED, _UNKNOWN = 0.3, 0.5, 0.7, 0.5
+# People mostly ask what has an answer. So a path with no results wins only where it is five times as likely.
+_IF_EMPTY, _BEYOND_DOUBT = 0.2, 0.9
 _HEAD, _TAIL = 1000, 3000  # characters read from each end of a long text, which is where its question is
 _MOST_TERMS = 48
 _ASKS_OF_NOW = re.compile(r"(?i)\W*(?:\w+\W+){1,3}(?:is|are|does|do|s)\b")
@@ -34,6 +36,9 @@ class Question:
     unknown: tuple[str, ...] = ()  # in a question for the graph, the names that it does not know
 
 
+Probe = Callable[[Route], bool]  # whether it reaches anything, at any time
+
+
 class _UnclearError(Exception):
     pass
 
@@ -45,13 +50,14 @@ def understand(
     scorer: Callable[[], Scorer],
     vocabulary: Vocabulary,
     present: datetime,
+    probe: Probe = lambda _: True,
 ) -> Question:
     """Reads any text. Relative dates count from `present`, and a date in the text outranks it."""
     text = text if len(text) <= _HEAD + _TAIL else f"{text[:_HEAD]}\n{text[-_TAIL:]}"
     every = terms_in(text, finder, present)
     entities = tuple(dict.fromkeys(entity for term in every for entity in term.senses))
     read = Question(entities=entities, period=named_period(every, present) or Period.instant(present))
-    if not choices or not (terms := _asking(every)):
+    if not choices or not (terms := _asking(every)) or _asks_for_a_definition(terms):
         return read
     scores = scorer().score([term.token() for term in terms], choices, vocabulary)
     left_out = _runs(terms, scores.marked("left out", _MARKED), text)
@@ -60,10 +66,11 @@ def understand(
         return replace(read, not_understood=left_out, doubt=f"The graph has nothing for “{'”, “'.join(left_out)}”.")
     if 1 - scores.asks["none"] < _FOR_THE_GRAPH:
         return read
-    if unknown := _runs(terms, scores.marked("unknown name", _MARKED), text) or _longer_names(terms):
+    unknown = _runs(terms, scores.marked("unknown name", _UNKNOWN), text) or _longer_names(terms)
+    if unknown := unknown or (() if entities else _identifiers(terms)):
         return replace(read, unknown=unknown, doubt=f"It asks about “{unknown[0]}”, which is not in the graph.")
     try:
-        query = _query(text, terms, scores, vocabulary)
+        query = _query(text, terms, scores, vocabulary, probe)
     except _UnclearError as doubt:
         return replace(read, doubt=str(doubt))
     return replace(read, query=_dated(query, text, terms, present))
@@ -80,10 +87,19 @@ def _asking(terms: list[Term]) -> list[Term]:
     return terms[opens[0] : end] if opens else []
 
 
+def _asks_for_a_definition(terms: Sequence[Term]) -> bool:
+    words = [term.text.lower() for term in terms if not term.is_name and term.text.lower() not in ("the", "?")]
+    return len(words) == 2 and words[0] in ("what", "who") and words[1] in ("is", "are")
+
+
 def _runs(terms: Sequence[Term], marked: list[int], text: str) -> tuple[str, ...]:
     marked = [at for at in marked if terms[at].text[0].isalnum()]
     runs = ([terms[at] for _, at in run] for _, run in groupby(enumerate(marked), lambda pair: pair[1] - pair[0]))
     return tuple(text[run[0].start : run[-1].start + len(run[-1].text)] for run in runs)
+
+
+def _identifiers(terms: Sequence[Term]) -> tuple[str, ...]:
+    return tuple(term.text for term in terms if not term.date and re.search(r"\w[-_.]\w|[a-z][A-Z\d]", term.text))
 
 
 def _longer_names(terms: Sequence[Term]) -> tuple[str, ...]:
@@ -96,7 +112,7 @@ def _longer_names(terms: Sequence[Term]) -> tuple[str, ...]:
     )
 
 
-def _query(text: str, terms: Sequence[Term], scores: Scores, vocabulary: Vocabulary) -> PathQuery:
+def _query(text: str, terms: Sequence[Term], scores: Scores, vocabulary: Vocabulary, probe: Probe) -> PathQuery:
     asks = max((ask for ask in scores.asks if ask != "none"), key=lambda ask: scores.asks[ask])
     names = dict(enumerate((term for term in terms if term.is_name), 1))
     roles = {number: max(ROLES, key=lambda role: scores.role(number, role)) for number in names}
@@ -111,7 +127,7 @@ def _query(text: str, terms: Sequence[Term], scores: Scores, vocabulary: Vocabul
         return PathQuery(routes=(anyhow,), targets=(ends[1].senses[0].name,))
     if asks == "connect" or others["start"]:
         raise _UnclearError("It is not clear how its names go together.")
-    first = _route(start, [names[start], *others["also"]], scores, vocabulary)
+    first = _route(start, [names[start], *others["also"]], scores, vocabulary, probe)
     for role in ("before", "after"):
         for pivot in others[role][:1]:
             step = replace(first.steps[0], when=role, relative_to=pivot.senses[0].name)
@@ -119,8 +135,9 @@ def _query(text: str, terms: Sequence[Term], scores: Scores, vocabulary: Vocabul
     # "Does A depend on B?" is about any distance, unless it says otherwise.
     if others["is"] and [step.predicates for step in first.steps] == [("depends_on",)] and "direct" not in text.lower():
         first = replace(first, steps=(replace(first.steps[0], repeat=True),))
+    further = [_route(n, [names[n]], scores, vocabulary, probe) for n in names if n != start and roles[n] == "and"]
     return PathQuery(
-        routes=(first, *(_route(n, [names[n]], scores, vocabulary) for n in names if n != start and roles[n] == "and")),
+        routes=(first, *further),
         targets=tuple(term.senses[0].name for term in others["is"]),
         excluding=tuple(term.senses[0].name for term in others["except"]),
         counts=asks == "count",
@@ -132,30 +149,35 @@ def _listing(asks: str, scores: Scores, vocabulary: Vocabulary) -> PathQuery:
     kind, chance = scores.listed_type()
     if kind is None or chance < _CLEAR_PATH:
         raise _UnclearError("It is not clear which type of entity it asks for.")
-    lacking = _steps(0, kind, scores, vocabulary) if asks == "lacking" else []
-    if len(lacking) > 1:
+    lacking, chance = scores.best_paths(0, kind, vocabulary)[0] if asks == "lacking" else ([], 1.0)
+    if len(lacking) > 1 or chance < _CLEAR_PATH:
         raise _UnclearError("It is not clear which fact should be missing.")
     return PathQuery(type=kind, lacking=_step(lacking[0]) if lacking else None, counts=asks == "count")
 
 
-def _route(number: int, starts: Sequence[Term], scores: Scores, vocabulary: Vocabulary) -> Route:
-    steps = _steps(number, starts[0].token().type, scores, vocabulary)
+def _route(number: int, starts: Sequence[Term], scores: Scores, vocabulary: Vocabulary, probe: Probe) -> Route:
+    paths = scores.best_paths(number, starts[0].token().type, vocabulary)
+    routes, chances = [_from(starts, steps) for steps, _ in paths], [chance for _, chance in paths]
+    others = (1 - sum(chances)) * (1 + _IF_EMPTY) / 2
+    if chances[0] < _BEYOND_DOUBT:
+        chances = [chance * (1 if probe(route) else _IF_EMPTY) for route, chance in zip(routes, chances, strict=True)]
+    if max(chances) < _CLEAR_PATH * (sum(chances) + others):
+        raise _UnclearError("It could be read as more than one path through the graph.")
+    return routes[chances.index(max(chances))]
+
+
+def _from(starts: Sequence[Term], steps: Sequence[ScoredStep]) -> Route:
     near = steps[0].choice.object_types if steps[0].is_reversed else steps[0].choice.subject_types
     senses = [next((each for each in term.senses if meet([each.type], near)), term.senses[0]) for term in starts]
     kind = senses[0].type if any(len(term.senses) > 1 for term in starts) else None
     return Route(start=tuple(each.name for each in senses), start_type=kind, steps=tuple(map(_step, steps)))
 
 
-def _steps(number: int, start_type: str, scores: Scores, vocabulary: Vocabulary) -> list[ScoredStep]:
-    steps, chance = scores.best_path(number, start_type, vocabulary)
-    if chance < _CLEAR_PATH:
-        raise _UnclearError("It could be read as more than one path through the graph.")
-    return steps
-
-
 def _step(scored: ScoredStep) -> Step:
+    # What something needs is its dependencies, and its hosts only where they are asked for.
+    is_upstream = scored.choice.predicates == OUTAGE and not scored.is_reversed and scored.type != "host"
     return Step(
-        predicates=scored.choice.predicates,
+        predicates=OUTAGE[:1] if is_upstream else scored.choice.predicates,
         direction="in" if scored.is_reversed else "out",
         repeat=scored.repeats,
         type=scored.type,

@@ -18,6 +18,7 @@ from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 
 _SLOTS = MOST_STEPS + 1  # the last is for whichever step comes last
 _RIVALS = 24  # the best paths, among which those that mean the same pool their chances
+_FINALISTS = 3
 
 Array = NDArray[np.float32]
 
@@ -52,8 +53,8 @@ class Scores:
         shares = _shares(self.points[MOST_STEPS, len(self.choices) :, 4]) if self.types else np.zeros(1)
         return self.types[int(shares.argmax())] if self.types else None, float(shares.max())
 
-    def best_path(self, name: int, start_type: str, vocabulary: Vocabulary) -> tuple[list[ScoredStep], float]:
-        """From a name, or with 0 from every entity of a type; and its chance."""
+    def best_paths(self, name: int, start_type: str, vocabulary: Vocabulary) -> list[tuple[list[ScoredStep], float]]:
+        """From a name, or with 0 from every entity of a type; the likeliest first, each with its chance."""
         points = self.points[name * _SLOTS : (name + 1) * _SLOTS]
         steps = points[:, : len(self.choices), :2].reshape(_SLOTS, -1)
         first, following = misfits(self.choices, start_type)
@@ -68,9 +69,11 @@ class Scores:
             path = _path_at(index, steps.shape[1])
             meaning = tuple((_family(self.choices[step // 2], vocabulary), step % 2) for step in path)
             alike[meaning].append((float(shares[index]), path))
-        best = max(alike.values(), key=lambda paths: sum(share for share, _ in paths))
-        path = max(best)[1]
-        return [self._step(name, slot, path) for slot in range(len(path))], sum(share for share, _ in best)
+        pooled = sorted(((sum(share for share, _ in paths), max(paths)[1]) for paths in alike.values()), reverse=True)
+        return [
+            ([self._step(name, slot, path) for slot in range(len(path))], chance)
+            for chance, path in pooled[:_FINALISTS]
+        ]
 
     def _step(self, name: int, slot: int, path: list[int]) -> ScoredStep:
         own = self.points[name * _SLOTS + slot] + (slot == len(path) - 1) * self.points[name * _SLOTS + MOST_STEPS]

@@ -11,7 +11,7 @@ from graphmem._planning.deciding import Question, understand
 from graphmem._planning.wording import sentence_for
 from graphmem._read.evidence import evidence_for, with_evidence
 from graphmem._read.gaps import Gaps, gaps_in
-from graphmem._read.paths import Outcome, answer
+from graphmem._read.paths import Outcome, answer, reaches_anything
 from graphmem._read.ranked import Ranked
 from graphmem._read.results import hits_of, result_of
 from graphmem._read.search import search
@@ -66,7 +66,8 @@ def _check(text: str, limit: int, strategy: str) -> None:
 
 def _understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
     scorer, choices = partial(load_scorer, view.settings.models), view.choices() if for_graph else []
-    return understand(text, view.directory, choices, scorer, view.vocabulary, as_of or view.now)
+    probe = partial(reaches_anything, view=view)
+    return understand(text, view.directory, choices, scorer, view.vocabulary, as_of or view.now, probe)
 
 
 def _answered(
@@ -106,7 +107,10 @@ def _about_what_was_reached(
     for each in found:
         path = next((paths[key] for key in mentioned.get(each.record.number, ()) if key in paths), None)
         ranked.append(replace(each, path=path, mentions=tuple) if path else each)
-    return ranked, steps
+    sources = view.session.facts.sources({id_ for path in paths.values() for id_ in path})
+    on_the_way = {number for each in sources.values() for number, _ in each}
+    # A note that only leads there is in each hit's path already. A page may say more.
+    return [each for each in ranked if each.record.document or each.record.number not in on_the_way] or ranked, steps
 
 
 def _plan(strategy: str, question: Question, view: View) -> Plan:

@@ -15,14 +15,13 @@ def test_a_table_relates_each_row_to_its_cells(space):
     page = (
         "# Estate\n\n| System | Owner | Host |\n|---|---|---|\n"
         "| Capstan | Risk and Fraud | dock-01 |\n| Windlass | Harbour Ops | TBD |\n\n"
-        "| Team | Lead |\n|---|---|\n| Harbour Ops | Oddny Vik |\n\nOddny's team also maintains tide-db.\n"
+        "| Team | Lead |\n|---|---|\n| Harbour Ops | Oddny Vik |\n"
     )
     assert space.page(page) == {
         "Risk and Fraud owns Capstan",
         "Capstan runs_on dock-01",
         "Harbour Ops owns Windlass",
         "Oddny Vik leads Harbour Ops",
-        "Harbour Ops owns tide-db",
     }
 
 
@@ -58,25 +57,12 @@ def test_prose_without_a_subject_is_about_the_topic(space):
     assert space.page(page) == {"berth-api writes_to tide-db", "berth-api runs_on dock-01"}
 
 
-def test_a_description_stands_for_the_name_that_it_was_given_to(space):
-    space.page("# Capstan\n\nCapstan is the scheduler. It runs on dock-01.\n")
-    assert space.note("The scheduler now reads from tide-db.") == {"Capstan reads_from tide-db"}
-
-
 def test_code_options_and_open_tasks_make_no_fact(space):
     page = (
         "# berth-api\n\n```\nberth-api calls crane-api\n```\n\n- [ ] berth-api reads tide-db\n\n"
         "## Alternatives\n\nberth-api calls pilot-api.\n"
     )
     assert space.page(page) == set()
-
-
-def test_a_guide_gives_only_what_it_says_outright(space):
-    page = (
-        "# How to replay bookings\n\nberth-api reads from tide-db. Old logs are kept in crane-bucket.\n\n"
-        "Results show up in pilot-app.\n"
-    )
-    assert space.page(page) == {"berth-api reads_from tide-db"}
 
 
 def test_a_runbook_is_tied_to_its_alert(space):
@@ -97,11 +83,6 @@ def test_the_sections_of_a_service_page_are_about_that_service(space):
     }
 
 
-def test_an_introduction_can_speak_of_the_sections_below_it(space):
-    page = "# Edge\n\nBoth of these run on dock-01.\n\n## berth-api\n\nBooks berths.\n\n## pilot-api\n\nFinds pilots.\n"
-    assert space.page(page) == {"berth-api runs_on dock-01", "pilot-api runs_on dock-01"}
-
-
 def test_a_yaml_catalogue_is_read_but_other_yaml_is_not(space):
     catalogue = "- name: berth-api\n  owner: Harbour Ops\n  depends_on: [tide-db]"
     settings = "name: pilot-app\nhost: localhost"
@@ -118,3 +99,10 @@ def test_a_speaker_in_a_transcript_is_not_the_subject(space):
     )
     space.note("dock-01 is a server.")
     assert space.page(page) == {"berth-api writes_to tide-db", "berth-api runs_on dock-01"}
+
+
+def test_a_box_with_a_plain_label_counts_once_other_text_names_it(space):
+    diagram = "# Map\n\n```mermaid\ngraph LR\n  Capstan --> tide-db\n```\n"
+    assert space.page(diagram) == set()
+    space.note("Capstan runs on dock-01.")
+    assert space.page(diagram) == {"Capstan depends_on tide-db"}

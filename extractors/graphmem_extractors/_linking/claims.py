@@ -29,6 +29,7 @@ from graphmem_extractors._vocabulary import PHRASE_TYPE, UNKNOWN_TYPE, Vocabular
 
 _RETIRED_FROM = 0.8  # it ends every fact of an entity
 _EXACT = 0.95  # a field, a cell or an arrow, whose place shows that its ends are names
+_LIKELIER_THAN_NOT = 0.5
 _MENTION_FROM = 0.15
 _KNOWN_ORDINARY_FROM = 0.05  # below this, a known name's words are taken in their ordinary sense
 _MOVABLE = ("runs_on", "member_of", "works_for", "located_in")
@@ -50,8 +51,8 @@ def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocab
             if findings.reader == LOCAL and not claim.reader:
                 signs = signs_of(claim, (subject, object_), findings, passage, directory, vocabulary)
                 sure = _sureness(signs, claim, findings)
-                is_known = known[claim.subject] and known[claim.object]
-                claim = claim._replace(confidence=sure if is_known else min(sure, FACT_FROM - 0.01))
+                may_hold = known[claim.subject] and known[claim.object] and claim.confidence >= _LIKELIER_THAN_NOT
+                claim = claim._replace(confidence=sure if may_hold else min(sure, FACT_FROM - 0.01))
             if subject.key != object_.key or claim.predicate == RETIRED:
                 claims.append((claim, subject, object_))
     facts, leads = _divided(claims, passage, findings.reader, at, vocabulary)
@@ -98,6 +99,8 @@ def _end(
 
 def _directed(claim: FoundClaim, source: Referent, target: Referent) -> tuple[FoundClaim, Referent, Referent]:
     """An arrow shows a call, or the flow of data: one out of a topic or a store points at its reader."""
+    if claim.predicate == "runs_on" and target.type in ("datastore", "topic"):  # "moved from one database to another"
+        return claim._replace(predicate="depends_on"), source, target
     if claim.predicate not in (ARROW, FLOW):
         return claim, source, target
     reading = {"datastore": "reads_from", "topic": "consumes_from"}
@@ -127,6 +130,7 @@ def _divided(
     for claim in (claim for claim, *_ in claims if claim.confidence >= FACT_FROM):
         siblings[claim.start].append(claim)
     facts, leads = [], []
+    surest: dict[tuple[frozenset[str], int], tuple[str, str]] = {}
     said: dict[tuple[object, ...], FoundClaim] = {}
     for claim, subject, object_ in sorted(claims, key=lambda each: -each[0].confidence):
         if claim.status == "unreal" or (claim.status == "denied" and passage.headings) or claim.confidence < LEAD_FROM:
@@ -138,6 +142,10 @@ def _divided(
         if (first is not claim and not is_other_kind) or (
             contrary and contrary.start == claim.start and reader == LOCAL
         ):
+            continue
+        # Of several relations that one sentence gives a pair, such as one each way, only the surest is taken.
+        rival = surest.setdefault((frozenset((subject.key, object_.key)), claim.start), (subject.key, root))
+        if reader == LOCAL and rival != (subject.key, root):
             continue
         sentence = passage.text[claim.start : min(claim.end, claim.start + _LONGEST_QUOTE)].strip()
         if claim.confidence >= (_RETIRED_FROM if claim.predicate == RETIRED else FACT_FROM):

@@ -22,10 +22,11 @@ class Signs(NamedTuple):
     other_words: float  # the log of how many the sentence has besides: a short one says little else
     is_implied: float  # a name is outside the sentence
     is_note: float  # a note is mostly written to state something, and a page to explain
+    is_usual: float  # both types are the usual ones for the predicate
     is_misfit: float  # a type is wrong for the predicate
 
 
-_WEIGHTS, _BIAS = Signs(0.3, 0.4, 0.1, 0, 0, 0, 1.5, -2.0), -3.5
+_WEIGHTS, _BIAS = Signs(0.37, 0.1, 0.19, 0.15, -0.34, 0.14, 0.06, 0.39, -1.51), -1.6
 
 
 def confidence(signs: Signs) -> float:
@@ -42,7 +43,7 @@ def signs_of(
     vocabulary: Vocabulary,
 ) -> Signs:
     names = findings.names[claim.subject], findings.names[claim.object]
-    sentence = passage.text[claim.start : claim.end]
+    sentence, known = passage.text[claim.start : claim.end], vocabulary.get(claim.predicate)
     return Signs(
         relation=_log_odds(claim.confidence),
         weaker_name=min(directory.standing(name.spelling, end) for name, end in zip(names, ends, strict=True)),
@@ -51,6 +52,7 @@ def signs_of(
         other_words=math.log(max(1, len(sentence.split()) - sum(len(name.spelling.split()) for name in names))),
         is_implied=not all(name.spelling in sentence for name in names),
         is_note=not passage.headings and not passage.title,
+        is_usual=known.subject_types[:1] + known.object_types[:1] == (ends[0].type, ends[1].type),
         is_misfit=not _fits(ends[0], claim.predicate, ends[1], vocabulary),
     )
 

@@ -5,7 +5,7 @@ import re
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._linking.voting import GENERIC_TAIL, SPLIT_TYPES
 from graphmem_extractors._records import FULL_STANDING, Name, Names, Referent
-from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
+from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE, Vocabulary
 
 _LONGEST_CHAIN = 16  # aliases of aliases; also what ends a cycle
 _HONORIFIC = re.compile(r"(?i)^(?:dr|mrs?|ms|prof)\.? (?=\w)")
@@ -81,7 +81,8 @@ class Directory:
 
 def _may_be_one(own: Referent | None, other: Referent, spelling: str) -> bool:
     if own is not None:
-        return own.type == other.type
+        is_system = spelling.lower().endswith(" service") and {own.type, other.type} <= SYSTEM_TYPES
+        return own.type == other.type or is_system
     is_store = spelling.lower().endswith("database")
     return other.type not in SPLIT_TYPES and (other.type in ("datastore", UNKNOWN_TYPE) or not is_store)
 

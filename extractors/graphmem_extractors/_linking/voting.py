@@ -29,6 +29,7 @@ SPLIT_TYPES = ("team", "place")
 GENERIC_TAIL = re.compile(r"(?i)(?<=\w) (?:service|server|component|cluster|instance|app|application|database)s?$")
 
 _VOTES_FROM, _SURE_CLAIM = 0.2, 0.7
+_IN_A_CLAIM = 2  # times the odds of being a name
 _BUILT_IN = Vocabulary()
 
 
@@ -73,7 +74,7 @@ def apart(names: Sequence[FoundName], scores: Sequence[float], least: float) -> 
 
 def _name_votes(name: FoundName, *, acts: bool, is_read: bool) -> Iterator[Vote]:
     key, tenths = name_key(name.spelling), round(10 * name.score)
-    yield Vote(key, Facet.ODDS, "", round(10 * name.score / max(1 - name.score, 0.001)))
+    yield Vote(key, Facet.ODDS, "", round(10 * (_IN_A_CLAIM if acts else 1) * name.score / max(1 - name.score, 0.001)))
     yield from _spelt(name.spelling, name.type if name.score >= 0.5 else "", acts=acts and name.score >= 0.5)
     if name.type not in ("", UNKNOWN_TYPE):
         yield Vote(key, Facet.TYPE, name.type, 10 * tenths if is_read else tenths)

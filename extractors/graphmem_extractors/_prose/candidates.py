@@ -17,7 +17,7 @@ from graphmem_extractors._vocabulary import PHRASE_TYPE
 _LEAST = 0.01  # so low, because the namespace may know the name though the sentence hardly shows it
 _MOST = 40  # in a window; every pair of them is scored
 _IDENTIFIER = re.compile(r"[^\W\d]\w*(?:[-_.]\w+)+|\w*[a-z][A-Z]\w*|[A-Z]\w+|[a-z]+\d\w*")
-_NO_NAME = re.compile(r"v?[\d.]+x?|.|.*['’]s?|.*[/(),:;|=].*")  # a version, a possessive, or more than one thing
+_NO_NAME = re.compile(r"v?[\d.]+x?|[^A-Z]|.*['’]s?|.*[/(),:;|=].*")  # a version, a possessive, or more than one thing
 _CAPITALISED = r"[^\W\d_a-z][\w&-]*(?:['’][A-Z]\w+)?"
 _PHRASE = re.compile(rf"(?<![\w-]){_CAPITALISED}(?: (?:(?:of|the|of the|de|von|van|for) )?{_CAPITALISED}){{0,5}}")
 _MOST_PHRASES = 200

@@ -26,6 +26,8 @@ _KEPT = 0.2  # a pair that scores less is not even a lead
 _SAME = 0.9  # a wrong merge spoils every fact of both names
 _OLD_NAME_FIRST = re.compile(r"(?i)renam|\bnow\b|becomes|became|new name")
 _NEW_NAME_FIRST = re.compile(r"(?i)formerly|previously|\ba\.?k\.?a|known|called|\balias")
+_OPEN_TASK = re.compile(r"\s*[-*+] \[ \]")
+_OPTIONS = re.compile(r"(?i)(?:considered |rejected |other )?(?:alternatives|options)(?: considered)?$")
 
 Scores = NDArray[np.float32]
 
@@ -46,9 +48,12 @@ class LocalReader:
                 continue
             pause()
             candidates, scores = self._scored(window, vocabulary)
-            found = [
-                *_claims(window, candidates, scores, vocabulary),
-                *configured.claims(window, candidates, vocabulary),
+            found = list(configured.claims(window, candidates, vocabulary))
+            said = {frozenset((each.subject, each.object)) for each in found}
+            found += [
+                each
+                for each in _claims(window, candidates, scores, vocabulary)
+                if {each.subject, each.object} not in said and not _is_undecided(each, passage)
             ]
             claims += [
                 each._replace(subject=each.subject + len(names), object=each.object + len(names)) for each in found
@@ -71,6 +76,12 @@ class LocalReader:
             "sentence": np.array([each.sentence for each in candidates]),
         }
         return candidates, self._pairs.run(None, {"states": states, **places})[0].clip(-30, 30)
+
+
+def _is_undecided(claim: FoundClaim, passage: Passage) -> bool:
+    """An open task, or anything in a section of options."""
+    line = passage.text[passage.text.rfind("\n", 0, claim.start) + 1 : claim.end]
+    return bool(_OPEN_TASK.match(line) or any(map(_OPTIONS.match, passage.headings[1:])))
 
 
 def _is_unreadable(window: Window) -> bool:
@@ -132,8 +143,8 @@ def _aliases(window: Window, candidates: list[Candidate], scores: Scores) -> Ite
         elif _NEW_NAME_FIRST.search(between):
             yield b.spelling, a.spelling
         elif re.fullmatch(r"(?:\(|, or|or)(?: the)?[ \"“]*", between) and _stands_alone(window, b):
-            short, long = sorted((a.spelling, b.spelling), key=len)
-            yield short, long
+            is_spelt_out = a.spelling.isalnum() and len(b.spelling) > len(a.spelling)
+            yield (a.spelling, b.spelling) if is_spelt_out else (b.spelling, a.spelling)
 
 
 def _stands_alone(window: Window, name: Candidate) -> bool:

@@ -41,7 +41,7 @@ def _sequence(lines: list[Span]) -> Iterator[Entry]:
     for line in lines:
         if (message := _MESSAGE.match(line.text)) and not actors & {message[1], message[2]}:
             caller, callee = (labels.get(node, node) for node in message.groups())
-            yield Entry(line.start, line.end, caller, ARROW, [callee], is_certain=True)
+            yield Entry(line.start, line.end, caller, ARROW, [callee], is_drawn=True)
 
 
 def _flowchart(lines: list[Span]) -> Iterator[Entry]:
@@ -61,7 +61,7 @@ def _flowchart(lines: list[Span]) -> Iterator[Entry]:
         for (sources, targets), label in zip(pairwise(ends), labels, strict=True):
             for source, target in product(sources, targets):
                 if source and target and (role := _role(label, plain)):
-                    yield Entry(line.start, line.end, source, role, [target], is_certain=True)
+                    yield Entry(line.start, line.end, source, role, [target], is_drawn=True)
 
 
 def _name(node: str, label: str) -> str:

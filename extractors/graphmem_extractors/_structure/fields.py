@@ -1,14 +1,16 @@
 """Labelled values: `Owner: Billing`, front matter, YAML catalogues and the cells of a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from graphmem_extractors._layout.blocks import Span
+from graphmem_extractors._layout.blocks import Block, Span
 from graphmem_extractors._layout.sentences import LABEL, cells_of
 from graphmem_extractors._structure.roles import ALIAS, Entry, holder_type, role_of, values_of
 
 _MANIFEST_NAME = re.compile(r"[\s-]{0,12}(?:name|service|system|component):\s")
+_LEAD_IN = re.compile(r"(?:It|`?(\w+(?:[-_.]\w+)+)`?) (?:is )?([a-z ]{3,20}):")
+_LISTED_UNDER_A_HEADING = ("by_calls", "by_depends_on", "by_consumes_from", "by_publishes_to")
 _NOT_IN_FORCE = re.compile(r"(?i)retired|decommissioned|planned|proposed")
 
 
@@ -28,6 +30,20 @@ def read_fields(lines: list[Span]) -> Iterator[Entry]:
                 holder = "".join(values_of(value)[:1])
             elif (role := role_of(label[1])) and (values := _values(value, role)):
                 yield Entry(line.start, line.end, holder, role, values)
+
+
+def read_lists(blocks: Sequence[Block]) -> Iterator[Entry]:
+    """A list after "fare-rules depends on:", or under a heading such as "Callers"."""
+    holder, role = "", None
+    for block in blocks:
+        line = block.lines[-1 if block.kind == "paragraph" else 0] if block.lines else Span("", 0)
+        if block.kind == "item" and role and not block.depth:
+            yield Entry(line.start, line.end, holder, role, values_of(line.text.partition(":")[0])[:1])
+        elif block.kind == "heading":  # "Dependencies" is left to the model, as it is often a list of libraries
+            holder, role = "", found if (found := role_of(line.text)) in _LISTED_UNDER_A_HEADING else None
+        elif block.kind != "item":
+            said = _LEAD_IN.fullmatch(line.text.strip())
+            holder, role = (said[1] or "", role_of(said[2])) if said else ("", None)
 
 
 def read_front_matter(lines: list[Span]) -> Iterator[Entry]:

@@ -8,12 +8,13 @@ from graphmem_extractors._kinds import suggested_type
 from graphmem_extractors._layout.blocks import Block
 from graphmem_extractors._records import Findings, FoundClaim, FoundName, Passage
 from graphmem_extractors._structure.diagrams import read_diagram
-from graphmem_extractors._structure.fields import read_fields, read_front_matter, read_manifest, read_table
+from graphmem_extractors._structure.fields import read_fields, read_front_matter, read_lists, read_manifest, read_table
 from graphmem_extractors._structure.roles import ALERT, ALIAS, Entry, values_of
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
 
 _CONFIDENCE = 1.0  # how far it counts then rests on its names alone
 _LOOKS_LIKE_A_NAME = 0.1  # under a label that asks for a name, the model need only not rule it out
+_DRAWN = 0.3  # a box is as often a person, a step or a piece of data, so it counts once other text names it
 _ALERT_NAME = re.compile(r"(?:[A-Z]+[a-z0-9]+){3,}")
 _RUNBOOK_SECTIONS = ("diagnosis", "mitigation", "remediation", "triage")
 _READERS = {
@@ -35,7 +36,8 @@ def with_structure(found: Findings, passage: Passage, blocks: Sequence[Block], v
         seen = tagged.get(name_key(spelling), FoundName(spelling, "", 0.0))
         is_name = entry.is_certain or seen.score >= _LOOKS_LIKE_A_NAME or re.fullmatch(r"\w+[-_.][\w.-]+", spelling)
         fitting = (kind for kind in (seen.type, suggested_type(spelling)) if kind and (not kinds or kind in kinds))
-        names.append(FoundName(spelling, next(fitting, "".join(kinds[:1])), 1.0 if is_name else seen.score))
+        score = 1.0 if is_name or (entry.is_drawn and suggested_type(spelling)) else seen.score
+        names.append(FoundName(spelling, next(fitting, "".join(kinds[:1])), max(score, _DRAWN * entry.is_drawn)))
         return len(names) - 1
 
     for entry in _entries(passage, blocks):
@@ -65,6 +67,7 @@ def with_structure(found: Findings, passage: Passage, blocks: Sequence[Block], v
 def _entries(passage: Passage, blocks: Sequence[Block]) -> Iterator[Entry]:
     for block in blocks:
         yield from _READERS[block.kind](block.lines) if block.kind in _READERS else ()
+    yield from read_lists(blocks)
     # A page that is headed by an alert's name and tells how to diagnose it is that alert's runbook.
     first, *rest = passage.headings or ("",)
     if rest and _ALERT_NAME.fullmatch(first[:80]) and rest[-1].lower() in _RUNBOOK_SECTIONS:

@@ -60,6 +60,7 @@ class Entry(NamedTuple):
     values: list[str]
     holder_type: str = ""
     is_certain: bool = False  # its place shows that these are names, whatever they look like
+    is_drawn: bool = False  # its names are boxes in a diagram
 
 
 def role_of(label: str) -> str | None:

@@ -19,6 +19,7 @@ from graphmem_extractors._records import Referent
 
 # A walk may pass far more entities than it answers with, as from a thousand services to their ten owners.
 _REACH = 5 * limits.ANSWERS
+_PROBED = 50
 _MOST_ROUTES = 8
 _NAMED_IN_NOTE = 5
 
@@ -64,6 +65,14 @@ def answer(query: PathQuery, view: View, present: datetime) -> Outcome:
         starts=tuple(start for each in starts for start in each),
     )
     return _judged(outcome, query, found, walk) if query.targets else outcome
+
+
+def reaches_anything(route: Route, view: View) -> bool:
+    """At any time, so that it favours no period."""
+    starts = [_sense(name, route.start_type, view) for name in route.start]
+    steps = [replace(step, when=None) for step in route.steps]
+    reached = Walk(view, view.now, Period(), _PROBED).follow(starts, steps, ())
+    return bool(reached.keys() - {start.key for start in starts})
 
 
 def _check(query: PathQuery) -> None:
