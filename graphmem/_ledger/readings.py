@@ -1,5 +1,6 @@
 """The reading queue: how far each memory has been read, and which has been handed out to whom."""
 
+import re
 from collections.abc import Collection
 from datetime import datetime
 
@@ -11,6 +12,7 @@ UNREAD, READ_LOCALLY, READ_BY_MODEL = 0, 1, 2
 MOST_ATTEMPTS = 4  # by a model, for which each costs money; the local reader tries for ever
 
 _FIRST_WAIT, _LONGEST_WAIT = 2 * 10**6, 3_600 * 10**6
+_WORD = re.compile(r"\w+")
 _BEHIND = 1_000  # more than any passage promises
 _OF_MEMORIES = "readings r CROSS JOIN memories m WHERE m.ns = r.ns AND m.number = r.memory AND r.ns = ?"
 _FOR_A_MODEL = f"stage = {READ_LOCALLY} AND m.status IN {quoted(SEARCHABLE)}"
@@ -125,6 +127,10 @@ class Readings(Table):
         for number, text in texts:
             letters = "".join(filter(str.isalnum, text.casefold()))
             found |= {number} if any(key.partition("#")[0].replace(".", "") in letters for key in keys) else set()
+        if by_model:  # the local reader passes over a name that is an ordinary word
+            statement = f"SELECT memory, m.text FROM {_OF_MEMORIES} AND {_FOR_A_MODEL} LIMIT 200"
+            waiting = self._sql.rows(statement, self._ns)
+            found |= {number for number, text in waiting if not set(_WORD.findall(text.casefold())).isdisjoint(keys)}
         return sorted(found, reverse=True)[:limit]
 
 

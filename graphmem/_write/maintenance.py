@@ -18,6 +18,7 @@ from graphmem._write.revision import Revision
 from graphmem._write.writer import Writer
 from graphmem.errors import NotFoundError
 from graphmem.types import Change, Maintenance, Observation
+from graphmem_extractors._vocabulary import PHRASE_TYPE
 
 _PAGE = 1_000
 _SUMMARY_SENTENCES = 4
@@ -88,12 +89,13 @@ def _candidates(session: Session, now: datetime, centre: Vectors | None) -> Iter
         windows, stated = session.analyses.windows(numbers), session.facts.stated_by(numbers)
         edges = {e.fact_id: e for e in session.facts.edges({id_ for ids in stated.values() for id_ in ids})}
         entities = session.entities.mentioned_in(numbers)
+        named = session.entities.by_keys({key for keys in entities.values() for key in keys})
         for record in records:
             facts = tuple(edges[id_] for id_ in stated.get(record.number, ()))
             yield Candidate(
                 record=record,
                 vector=centred(np.frombuffer(windows[record.number][0].vector, "<f4"), centre).tobytes(),
-                entities=frozenset(entities.get(record.number, ())),
+                entities=frozenset(key for key in entities.get(record.number, ()) if named[key].type != PHRASE_TYPE),
                 facts=facts,
                 holds_a_fact=any(edge.valid_to is None or edge.valid_to > now for edge in facts),
                 is_summarised=record.memory.id in summarised,

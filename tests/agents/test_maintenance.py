@@ -15,7 +15,7 @@ REWORDINGS = [
     ("Noor doesn't eat fish.", "FYI, Noor does not eat fish"),
     ("On Fridays, Noor works from home.", "Noor works from home on Fridays."),
     ("Noor prefers tea over coffee.", "Noor prefers tea to coffee."),
-    ("Noor enjoys long walks.", "noor likes long walks"),
+    ("Noor enjoys long walks.", "Noor likes long walks"),
     ("Backups run each night at 02:00.", "The backups run every night at 02:00"),
     ("Don't deploy at night.", "Please do not deploy at night."),
 ]

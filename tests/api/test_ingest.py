@@ -107,8 +107,9 @@ def test_other_files_are_passed_over_and_unreadable_ones_skipped(client, write):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_are_read_however_they_were_saved(client, write, encoding):
-    client.ingest(write("a.txt", "Ask José at the café.\r\nIt’s £5.".encode(encoding)))
-    assert [memory.text for memory in client.memories()] == ["Ask José at the café.\nIt’s £5."]
+    text = "The keys are at the front desk, so ask José at the café.\r\nIt’s open all day, and a spare one costs £5."
+    client.ingest(write("a.txt", text.encode(encoding)))
+    assert [memory.text for memory in client.memories()] == [text.replace("\r", "")]
 
 
 def test_text_is_dated_by_its_file_and_progress_is_reported(client, write):

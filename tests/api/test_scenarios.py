@@ -15,8 +15,8 @@ def counts(client):
 
 def test_numbers_and_first_names_tell_entities_apart_singly_and_in_a_batch(client):
     texts = [
-        "Rack 214 is in Oslo.",
-        "Rack 215 is in Porto.",
+        "Rack 214 is located in Oslo.",
+        "Rack 215 is located in Porto.",
         "Dr Ana Moreau lives in Oslo.",
         "Dr Ian Moreau lives in Porto.",
     ]

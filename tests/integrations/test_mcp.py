@@ -68,7 +68,7 @@ async def test_a_model_remembers_recalls_and_forgets_in_an_embedded_store(tmp_pa
         assert "Alex prefers tea." in await said(session, "get", id=id_)
         found = ElementTree.fromstring(await said(session, "recall", query="What depends on geo-cache?"))
         assert [answer.get("entity") for answer in found.iter("answer")] == ["fare-rules"]
-        assert "active" in await said(session, "feedback", id=id_, helped=True)
+        assert "helped 1" in await said(session, "feedback", id=id_, helped=True)
         await said(session, "forget", id=id_)
         assert "MEMORY_NOT_FOUND" in await said(session, "get", id=id_, fails=True)
     with graphmem.open(tmp_path / "new", config={"models": {"embedder": "hashing"}}) as memory:
@@ -85,6 +85,8 @@ async def test_in_front_of_a_server_it_only_reads_unless_writes_are_allowed(quic
                 "recall": True,
                 "context": True,
                 "get": True,
+                "schema": True,
+                "query": True,
             }
             assert "closes at six" in await said(session, "recall", query="When does the office close?")
             await said(session, "forget", id=id_, fails=True)

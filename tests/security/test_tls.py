@@ -76,8 +76,8 @@ def test_once_there_are_tokens_a_certificate_is_not_enough(serve, holding):
 
 
 def test_the_command_line_takes_tls_and_its_token_from_the_settings(serve, cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("GRAPHMEM_CONFIG", str(tmp_path / "graphmem.toml"))
     site = serve(server=MUTUAL)
+    monkeypatch.setenv("GRAPHMEM_CONFIG", str(tmp_path / "graphmem.toml"))
     head = f'address = "{site.address}"\ntoken = "{site.token("shell", "read:*")}"\n[tls]\nca = "ca.pem"\n'
     (tmp_path / "graphmem.toml").write_text(f'{head}cert = "noor.pem"\nkey = "noor.key"\n')
     assert cli("status", "--json").json["memories"] == 0

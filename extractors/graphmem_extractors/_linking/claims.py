@@ -60,7 +60,11 @@ def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocab
         if claim.confidence >= FACT_FROM:
             mentions |= {n: end for n, end in zip((claim.subject, claim.object), ends, strict=True) if n in mentions}
     used = {key for fact in facts for key in (fact.subject, fact.object)}
-    mentioned = [_mention(findings.names[n].spelling, entity, directory) for n, entity in sorted(mentions.items())]
+    spelt = [(findings.names[n].spelling, entity) for n, entity in sorted(mentions.items())]
+    # To speak is not to be mentioned.
+    mentioned = [
+        _mention(name, each, directory) for name, each in spelt if name != passage.speaker or name in passage.text
+    ]
     mentioned += [Mention(end, end.name) for _, *ends in claims for end in ends if end.key in used]
     return Linked(tuple(dict.fromkeys([*mentioned, *_phrases(findings, known)])), facts, leads)
 
@@ -168,6 +172,12 @@ def _divided(
                 )
         elif claim.predicate != RETIRED:
             leads.append(Lead(subject, claim.predicate, object_, sentence, claim.start, claim.confidence, ended))
+    narrowed = {
+        (fact.subject, root, fact.object, fact.ended)
+        for fact in facts
+        if reader == LOCAL and (root := vocabulary.root(fact.predicate)) != fact.predicate and not fact.ended
+    }
+    facts = [fact for fact in facts if (*fact[:3], fact.ended) not in narrowed]
     return tuple(sorted(dict.fromkeys(facts), key=lambda fact: fact.offset)), tuple(leads)
 
 

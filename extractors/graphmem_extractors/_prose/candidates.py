@@ -18,6 +18,7 @@ _LEAST = 0.01  # so low, because the namespace may know the name though the sent
 _MOST = 40  # in a window; every pair of them is scored
 _IDENTIFIER = re.compile(r"[^\W\d]\w*(?:[-_.]\w+)+|\w*[a-z][A-Z]\w*|[A-Z]\w+|[a-z]+\d\w*")
 _NO_NAME = re.compile(r"v?[\d.]+x?|[^A-Z]|.*['’]s?|.*[/(),:;|=].*")  # a version, a possessive, or more than one thing
+_TITLE = re.compile(r"^(?:Dr|Mrs?|Ms|Prof)\.? (?=\w+ \w)")
 _CAPITALISED = r"[^\W\d_a-z][\w&-]*(?:['’][A-Z]\w+)?"
 _PHRASE = re.compile(rf"(?<![\w-]){_CAPITALISED}(?: (?:(?:of|the|of the|de|von|van|for) )?{_CAPITALISED}){{0,5}}")
 _MOST_PHRASES = 200
@@ -42,7 +43,7 @@ class Candidate(NamedTuple):
         base = number * MOST_PIECES
         is_speaker = window.sentences[self.sentence].role is Role.SPEAKER
         kind, score = ("person", 1.0) if is_speaker else (self.type, round(self.score, 3))
-        return FoundName(self.spelling, kind, score, base + self.first, base + self.last)
+        return FoundName(_TITLE.sub("", self.spelling), kind, score, base + self.first, base + self.last)
 
 
 def candidates_in(window: Window, spans: NDArray[np.float32]) -> list[Candidate]:

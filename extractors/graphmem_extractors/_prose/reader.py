@@ -13,6 +13,7 @@ from graphmem_extractors._keys import name_key
 from graphmem_extractors._layout.blocks import split_blocks
 from graphmem_extractors._layout.sentences import Role, sentences_of
 from graphmem_extractors._prose import configured
+from graphmem_extractors._prose.bare import made_sure
 from graphmem_extractors._prose.candidates import Candidate, candidates_in, phrases_in
 from graphmem_extractors._prose.outputs import NARROWER, RELATIONS, RETIRED, SAME_AS, STATUSES
 from graphmem_extractors._prose.windows import Window, encode, windows_of
@@ -55,6 +56,7 @@ class LocalReader:
                 for each in _claims(window, candidates, scores, vocabulary)
                 if {each.subject, each.object} not in said and not _is_undecided(each, passage)
             ]
+            found, candidates = made_sure(found, candidates, window, vocabulary)
             claims += [
                 each._replace(subject=each.subject + len(names), object=each.object + len(names)) for each in found
             ]
