@@ -35,11 +35,11 @@ def filled(client: Client, predicates: int) -> list[str]:
 
 def median_ms(client: Client, questions: list[str]) -> float:
     seconds = []
-    for question in questions:
+    for question in questions * 2:  # the first pass builds the graph, and is not counted
         started = time.perf_counter()
         client.plan(question)
         seconds.append(time.perf_counter() - started)
-    return 1_000 * statistics.median(seconds)
+    return 1_000 * statistics.median(seconds[len(questions) :])
 
 
 if __name__ == "__main__":

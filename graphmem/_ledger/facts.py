@@ -130,6 +130,12 @@ class Facts(Table):
             )
         return facts
 
+    def has_any(self, key: str, side: str, predicates: Collection[str]) -> bool:
+        statement = (
+            f"SELECT 1 FROM facts WHERE ns = ? AND {side} = ? AND predicate IN ({marks(len(predicates))}) LIMIT 1"
+        )
+        return bool(self._sql.value(statement, self._ns, key, *predicates))
+
     def trusted_among(self, ids: Collection[str]) -> set[str]:
         statement = (
             "SELECT v.fact FROM evidence v CROSS JOIN memories m WHERE m.ns = v.ns AND m.number = v.memory "

@@ -10,8 +10,8 @@ from graphmem_extractors._vocabulary import OUTAGE, SYSTEM_TYPES, UNKNOWN_TYPE, 
 Shapes = Mapping[tuple[str, str, str], int]  # how many facts have each (subject type, predicate, object type)
 
 MOST_STEPS = 3
-_MOST_CHOICES = 18  # each costs the scorer about a third of a millisecond
-_MOST_TYPES = 10
+# Choices and types. Each costs the scorer about a third of a millisecond, and choosing among many takes time too.
+_MOST, _LARGE, _MOST_IF_LARGE = (18, 10), 100, (12, 5)
 _HOP_COST = 0.12  # in likeness to the question: a predicate further from its names must resemble it more
 
 
@@ -52,17 +52,18 @@ def on_offer(
     choices: list[Choice], types: Collection[str], vocabulary: Vocabulary, likeness: Callable[[str], float]
 ) -> tuple[list[Choice], list[str]]:
     """`types` are those of the question's names. A configured wording stands in where it is more like the question."""
-    offered = [_best_worded(choice, vocabulary, likeness) for choice in choices]
-    if len(offered) > _MOST_CHOICES:
+    offered = [
+        _best_worded(c, vocabulary, likeness) if c.predicates[0] in vocabulary.predicates else c for c in choices
+    ]
+    most_choices, most_types = _MOST if len(choices) < _LARGE else _MOST_IF_LARGE
+    if len(offered) > most_choices:
         hops = _hops_away(offered, types)
-        offered.sort(
-            key=lambda choice: _HOP_COST * hops.get(choice.predicates, 2 * MOST_STEPS) - likeness(choice.wording)
-        )
-        del offered[_MOST_CHOICES:]
+        offered.sort(key=lambda c: _HOP_COST * hops.get(c.predicates, 2 * MOST_STEPS) - likeness(c.wording))
+        del offered[most_choices:]
     kinds = sorted({kind for choice in offered for kind in _ends(choice)} - {UNKNOWN_TYPE})
-    if len(kinds) > _MOST_TYPES:
+    if len(kinds) > most_types:
         kinds.sort(key=lambda kind: -likeness(spelt_out(kind)))
-    return offered, kinds[:_MOST_TYPES]
+    return offered, kinds[:most_types]
 
 
 def _best_worded(choice: Choice, vocabulary: Vocabulary, likeness: Callable[[str], float]) -> Choice:
@@ -73,12 +74,13 @@ def _best_worded(choice: Choice, vocabulary: Vocabulary, likeness: Callable[[str
 
 def _hops_away(choices: list[Choice], types: Collection[str]) -> dict[tuple[str, ...], int]:
     hops: dict[tuple[str, ...], int] = {}
+    reached = {*types, UNKNOWN_TYPE}
     for hop in range(MOST_STEPS):
-        near = [
-            choice for choice in choices if choice.predicates not in hops and (not types or meet(types, _ends(choice)))
-        ]
+        is_anywhere = not types or UNKNOWN_TYPE in types
+        near = [c for c in choices if c.predicates not in hops and (is_anywhere or not reached.isdisjoint(_ends(c)))]
         hops |= dict.fromkeys((choice.predicates for choice in near), hop)
         types = {*types, *(kind for choice in near for kind in _ends(choice))}
+        reached |= types
     return hops
 
 

@@ -19,7 +19,7 @@ from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 # Chosen on domains that the scorer was not trained on: see docs/graph-quality.md.
 _FOR_THE_GRAPH, _CLEAR_PATH, _MARKED, _UNKNOWN = 0.3, 0.5, 0.7, 0.5
 # People mostly ask what has an answer. So a path with no results wins only where it is five times as likely.
-_IF_EMPTY, _BEYOND_DOUBT = 0.2, 0.9
+_IF_EMPTY, _BEYOND_DOUBT = 0.2, 0.85
 _HEAD, _TAIL = 1000, 3000  # characters read from each end of a long text, which is where its question is
 _MOST_TERMS = 48
 _ASKS_OF_NOW = re.compile(r"(?i)\W*(?:\w+\W+){1,3}(?:is|are|does|do|s)\b")
@@ -159,8 +159,11 @@ def _route(number: int, starts: Sequence[Term], scores: Scores, vocabulary: Voca
     paths = scores.best_paths(number, starts[0].token().type, vocabulary)
     routes, chances = [_from(starts, steps) for steps, _ in paths], [chance for _, chance in paths]
     others = (1 - sum(chances)) * (1 + _IF_EMPTY) / 2
-    if chances[0] < _BEYOND_DOUBT:
-        chances = [chance * (1 if probe(route) else _IF_EMPTY) for route, chance in zip(routes, chances, strict=True)]
+    for at, route in enumerate(routes if chances[0] < _BEYOND_DOUBT else ()):
+        if not probe(route):
+            chances[at] *= _IF_EMPTY
+        if max(chances[: at + 1]) >= _CLEAR_PATH * (sum(chances) + others):
+            break  # the rest can only lose
     if max(chances) < _CLEAR_PATH * (sum(chances) + others):
         raise _UnclearError("It could be read as more than one path through the graph.")
     return routes[chances.index(max(chances))]

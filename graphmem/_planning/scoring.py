@@ -106,13 +106,18 @@ class Scorer:
     def __init__(self, model: Path, embeddings: WordEmbeddings, threads: int) -> None:
         self._session, self._embeddings = open_session(model, threads), embeddings
         self._unit_vectors = lru_cache(2**12)(self._unit_vectors_of)
+        self._stacked = lru_cache(2**5)(self._stacked_of)
 
     def score(self, tokens: Sequence[Token], choices: list[Choice], vocabulary: Vocabulary) -> Scores:
         words = [token.text for token in tokens if token.part is Part.WORD and token.text.lower() not in STOP_WORDS]
         asked = np.concatenate([self._unit_vectors(word) for word in words or ["?"]])
 
+        wordings = tuple(choice.wording for choice in choices)
+        vectors, starts, sizes = self._stacked(wordings)
+        known = dict(zip(wordings, (np.add.reduceat((vectors @ asked.T).max(1), starts) / sizes).tolist(), strict=True))
+
         def likeness(text: str) -> float:
-            return float((self._unit_vectors(text) @ asked.T).max(1).mean())
+            return float(known.get(text) or (self._unit_vectors(text) @ asked.T).max(1).mean())
 
         offered, types = on_offer(choices, {token.type for token in tokens} - {""}, vocabulary, likeness)
         rows, firsts, names = encode(tokens, offered, types, self._embeddings.pieces_of)
@@ -121,6 +126,12 @@ class Scorer:
         asks, marks, roles, *rest, _ = self._session.run(None, {**inputs, "names": np.array(names)})
         chances = dict(zip(ASKS, _shares(asks).tolist(), strict=True))
         return Scores(offered, types, chances, _shares(marks[firsts]), _shares(roles), *rest)
+
+    def _stacked_of(self, texts: tuple[str, ...]) -> tuple[Array, NDArray[np.int64], NDArray[np.int64]]:
+        """The vectors of all texts as one matrix, where each text's begin, and how many it has."""
+        each = [self._unit_vectors(text) for text in texts]
+        sizes = np.array([len(vectors) for vectors in each])
+        return np.concatenate(each), sizes.cumsum() - sizes, sizes
 
     def _unit_vectors_of(self, text: str) -> Array:
         content = " ".join(word for word in text.split() if word not in STOP_WORDS) or text

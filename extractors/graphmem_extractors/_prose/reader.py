@@ -45,7 +45,7 @@ class LocalReader:
         names, claims = phrases_in(passage, sentences), []
         aliases: list[tuple[str, str]] = []
         for number, window in enumerate(windows_of(passage, sentences), 1):
-            if _is_unreadable(window):
+            if _is_unreadable(window) or _is_a_bare_subheading(window, passage):
                 continue
             pause()
             candidates, scores = self._scored(window, vocabulary)
@@ -84,6 +84,11 @@ def _is_undecided(claim: FoundClaim, passage: Passage) -> bool:
     """An open task, or anything in a section of options."""
     line = passage.text[passage.text.rfind("\n", 0, claim.start) + 1 : claim.end]
     return bool(_OPEN_TASK.match(line) or any(map(_OPTIONS.match, passage.headings[1:])))
+
+
+def _is_a_bare_subheading(window: Window, passage: Passage) -> bool:
+    """With nothing under it but code, or another heading."""
+    return len(passage.headings) > 1 and all(each.role is Role.HEADING for each in window.sentences[window.context :])
 
 
 def _is_unreadable(window: Window) -> bool:

@@ -10,7 +10,7 @@ from graphmem._core.graph import Edge, Period
 from graphmem._core.times import checked_time
 from graphmem._planning.encoding import WHENS
 from graphmem._planning.wording import is_connection, listed, period_of, phrase_for
-from graphmem._read.paths.selection import Crossing
+from graphmem._read.paths.selection import Crossing, predicates_to_fetch
 from graphmem._read.paths.walking import Trails, Walk
 from graphmem._read.view import View
 from graphmem.errors import InvalidArgumentError
@@ -71,6 +71,10 @@ def reaches_anything(route: Route, view: View) -> bool:
     """At any time, so that it favours no period."""
     starts = [_sense(name, route.start_type, view) for name in route.start]
     steps = [replace(step, when=None) for step in route.steps]
+    side, first = "subject" if steps[0].direction == "out" else "object", predicates_to_fetch(steps[0], view.vocabulary)
+    begins = any(view.session.facts.has_any(start.key, side, first or ()) for start in starts)
+    if not begins or len(steps) == 1:  # the ledger answers this in a fraction of the graph's time
+        return begins
     reached = Walk(view, view.now, Period(), _PROBED).follow(starts, steps, ())
     return bool(reached.keys() - {start.key for start in starts})
 
