@@ -70,8 +70,10 @@ def wait_for_readers(call: Invocation) -> ReadingProgress:
 
 def take(call: Invocation) -> None:
     """Print the next page to read, with instructions for a language model. It is held for ten minutes."""
-    work = call.client.reading.take()
-    call.show(work, _draw_work if work else lambda _: say(no_work(call.client.reading.progress().waiting)))
+    if work := call.client.reading.take():
+        call.show(work, _draw_work)
+    else:
+        call.show(None, lambda _: say(no_work(call.client.reading.progress().waiting)))
 
 
 def submit(call: Invocation) -> None:

@@ -13,9 +13,11 @@ from graphmem._core.settings import EndpointSettings
 from graphmem._models.tokens import count_tokens
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import ReadClaim, ReadName
+from graphmem_extractors._by_model.instructions import ANSWER_SCHEMA
 from graphmem_extractors._records import LOCAL, STATED
 
 _MAX_REPLY_BYTES = 2**21
+_FORMAT = {"type": "json_schema", "json_schema": {"name": "reading", "schema": ANSWER_SCHEMA}}
 _OWN_FAULT = (400, 413, 422)  # statuses that this page caused, and the next may not
 
 
@@ -48,7 +50,7 @@ class Endpoint:
         if settings.key_variable and not key:
             raise InvalidArgumentError(f"Set {settings.key_variable} to the endpoint's key.", "BAD_SETTING")
         self.name = "endpoint" if settings.model in (None, "", LOCAL, STATED) else str(settings.model)
-        self._settings = settings
+        self._settings, self._takes_a_schema = settings, True
         self._url = url._replace(
             path=url.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         ).geturl()
@@ -60,7 +62,10 @@ class Endpoint:
     def read(self, instructions: str, page: str) -> tuple[Reply, int]:
         """With the tokens that it cost."""
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": page}]
-        body = {"messages": messages} | ({"model": self._settings.model} if self._settings.model else {})
+        body: dict[str, Any] = {"messages": messages} | (
+            {"model": self._settings.model} if self._settings.model else {}
+        )
+        body |= {"response_format": _FORMAT} if self._takes_a_schema else {}
         tokens = count_tokens(instructions + page)
         try:
             request = urllib.request.Request(self._url, json.dumps(body).encode(), self._headers)
@@ -70,6 +75,9 @@ class Endpoint:
             tokens = int((answer.get("usage") or {}).get("total_tokens") or tokens + count_tokens(content))
             return _parsed(content), tokens
         except urllib.error.HTTPError as error:
+            if error.code in _OWN_FAULT and self._takes_a_schema:
+                self._takes_a_schema = False
+                return self.read(instructions, page)
             wait = error.headers.get("Retry-After", "")
             raise EndpointError(
                 f"the endpoint answered with status {error.code}",

@@ -20,11 +20,11 @@ class Gaps:
     note: str | None = None
     passages: Sequence[Ranked] = ()
 
-    def joined_to(self, ranked: Sequence[Ranked], limit: int) -> list[Ranked]:
-        """They get the places that are free, and up to half of the others."""
+    def joined_to(self, ranked: Sequence[Ranked], limit: int, *, is_searched: bool) -> list[Ranked]:
+        """They get the places that are free, and up to half of the others: or one, where search has filled those."""
         shown = {each.record.number for each in ranked[:limit]}
         missing = [each for each in self.passages if each.record.number not in shown]
-        missing = missing[: max(limit // 2, limit - len(shown))]
+        missing = missing[: max(min(limit // 2, 1) if is_searched else limit // 2, limit - len(shown))]
         kept = [each for each in ranked if all(each.record != other.record for other in missing)][
             : limit - len(missing)
         ]

@@ -87,7 +87,7 @@ def _answered(
     elif strategy != "graph" and not view.is_empty:
         found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
         ranked, steps = with_evidence(found, ranked), steps + searched
-    ranked = gaps.joined_to(demote_superseded(ranked, question, view), limit)
+    ranked = gaps.joined_to(demote_superseded(ranked, question, view), limit, is_searched=strategy != "graph")
     plan = replace(_plan(strategy, question, view), steps=tuple(steps))
     return result_of(plan, outcome, gaps, hits_of(ranked, text, view, explain=explain), view)
 

@@ -104,7 +104,10 @@ class ReadingByModel:
         self.problem, self._pause = None, 1.0
         try:
             with writer.revising(namespace) as revision:
-                queue.submit(revision, work.id, names, claims, self.name)
+                result = queue.submit(revision, work.id, names, claims, self.name)
+            if claims and len(result.rejected) == len(claims):
+                unfounded = EndpointError("the text bears out none of the model's claims", is_outage=False)
+                self._note_failure(namespace, work, unfounded)
         except NotFoundError:
             pass  # its text was changed or forgotten meanwhile
 

@@ -73,7 +73,8 @@ def submit(
         passages, names, claims, reader=reader, source=_source_of(first), vocabulary=revision.vocabulary
     )
     stored = session.analyses.extractions(own)
-    for record, found in zip(own.values(), findings, strict=False):
+    # A reading of which nothing is borne out is no better than the one that it would replace.
+    for record, found in zip(own.values(), findings, strict=False) if len(rejected) < max(1, len(claims)) else ():
         revision.set_extraction(
             record.number, extraction_of(record, found, stored[record.number].stated, explicit=False)
         )

@@ -22,7 +22,8 @@ class Handler(BaseHTTPRequestHandler):
         endpoint.may_answer.wait()
         reading = json.dumps({"names": [{"name": "oven", "type": "service"}], "claims": endpoint.claims})
         content = endpoint.content or f"<think>{{hm}}</think> Here you are:\n```json\n{reading}\n```"
-        self.send_response(endpoint.status)
+        is_refused = endpoint.refuses_schemas and "response_format" in endpoint.requests[-1][2]
+        self.send_response(400 if is_refused else endpoint.status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         self.wfile.write(json.dumps({"choices": [{"message": {"content": content}}]}).encode())
@@ -40,7 +41,7 @@ def endpoint(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.claims, server.status, server.content = [], [CLAIM], 200, None
-        server.may_answer = threading.Event()
+        server.may_answer, server.refuses_schemas = threading.Event(), False
         server.may_answer.set()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -146,3 +147,9 @@ def test_a_missing_key_is_refused(settings, tmp_path, monkeypatch):
     monkeypatch.delenv("ENDPOINT_KEY", raising=False)
     with pytest.raises(graphmem.InvalidArgumentError, match="ENDPOINT_KEY"):
         graphmem.open(tmp_path, config={"extraction": {"endpoint": settings}})
+
+
+def test_an_endpoint_that_refuses_a_schema_is_asked_without_one(store, endpoint):
+    endpoint.refuses_schemas = True
+    store.remember(TEXT)
+    assert store.reading.wait().read == 1 and triples(store) == [("oven", "depends_on", "mill")]

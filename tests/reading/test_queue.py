@@ -154,3 +154,8 @@ def test_a_name_from_untrusted_text_is_not_shown_with_trusted_work(client):
 def test_an_arguable_claim_is_only_a_lead(client, page):
     read(client, [CLAIM | {"status": "arguable"}])
     assert triples(client) == set() and [lead.object for lead in client.reading.leads("oven")] == ["mill"]
+
+
+def test_a_reading_of_which_nothing_is_borne_out_replaces_nothing(client):
+    client.remember("ticket-web calls fare-rules.")
+    assert read(client).accepted == 0 and triples(client) == {("ticket-web", "calls", "fare-rules")}

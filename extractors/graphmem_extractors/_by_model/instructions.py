@@ -51,3 +51,22 @@ def types_of(vocabulary: Vocabulary) -> list[str]:
 
 def _meaning(predicate: Predicate) -> str:
     return predicate.meaning or f"A {predicate.wording} B"
+
+
+def _objects(**fields: object) -> dict[str, object]:
+    return {"type": "array", "items": {"type": "object", "properties": fields, "required": list(fields)}}
+
+
+_STRING = {"type": "string"}
+# An endpoint that can hold its model to this form gets far more out of a small one.
+ANSWER_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "names": _objects(name=_STRING, type=_STRING, aliases={"type": "array", "items": _STRING}),
+        "claims": _objects(
+            **dict.fromkeys(("subject", "predicate", "object", "sentence", "status"), _STRING),
+            since={"type": ["string", "null"]},
+        ),
+    },
+    "required": ["names", "claims"],
+}

@@ -74,5 +74,6 @@ def phrases_in(passage: Passage, sentences: Iterable[Sentence]) -> list[FoundNam
         words = [word for word in sentence.words if word.style is not Style.LINK]
         if words and sentence.role is not Role.HEADING:
             text = " ".join(word.text for word in words)
+            text = text[0].lower() + text[1:] if passage.speaker else text  # "Thanks Ana" is no phrase
             phrases += [found[0] for found in _PHRASE.finditer(text) if found.start() or " " in found[0]]
     return [FoundName(phrase, PHRASE_TYPE, 0.0) for phrase in dict.fromkeys(phrases) if len(phrase) > 2][:_MOST_PHRASES]

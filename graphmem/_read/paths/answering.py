@@ -150,8 +150,8 @@ def _ruled_out(route: Route, starts: Sequence[Referent], missing: Sequence[str],
     if one := vocabulary.get(vocabulary.root(step.predicates[0])).one:
         is_far_side = (one == "subject") == (step.direction == "in")
         backwards = Step(predicates=step.predicates, direction="in" if step.direction == "out" else "out")
-        ways = ([start.key for start in starts], replace(step, repeat=False)) if is_far_side else (keys, backwards)
-        holders = [crossing.far for crossing in _trusted(*ways, walk)]
+        near, way = ({each.key for each in starts}, replace(step, repeat=False)) if is_far_side else (keys, backwards)
+        holders = [crossing.far for crossing in _trusted(near, way, walk)]
         if holders:
             held = route if is_far_side else Route(start=missing, steps=(backwards,))
             names = listed([each.name for each in holders[:_NAMED_IN_NOTE]])
