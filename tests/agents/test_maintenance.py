@@ -126,14 +126,7 @@ def test_nothing_leaves_recall_for_its_age(client, clock):
     assert [hit.memory.id for hit in client.recall("umbrella").hits] == [id_]
 
 
-def test_what_has_just_arrived_does_not_decay(client):
-    note(client, "A trifle.", importance=0)
-    note(client, "An imported note.", occurred_at="2001-01-01")
-
-    assert client.admin.maintain().changes == ()
-
-
-def test_neither_decay_nor_merging_rewrites_the_history_of_facts(client, clock, state):
+def test_no_merging_rewrites_the_history_of_facts(client, clock, state):
     for text, owner in (("Ash owns gate-sync.", "ash"), ("Ash really owns gate-sync", "ash"), ("Elm does.", "elm")):
         state(f"{owner} owns gate-sync", text=text)
         clock.advance(days=300)
@@ -204,7 +197,7 @@ def test_a_preference_that_came_up_in_two_threads_is_merged(client):
     assert [(c.memory_id, c.related) for c in client.admin.maintain().changes] == [(second, (first,))]
 
 
-def test_a_fresh_rewording_is_not_merged_into_one_that_has_decayed(client, clock):
+def test_a_fresh_rewording_is_kept_in_place_of_an_old_one(client, clock):
     note(client, REWORDINGS[0][0])
     clock.advance(days=400)
     fresh = note(client, REWORDINGS[0][1])

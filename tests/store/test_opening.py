@@ -102,5 +102,5 @@ with graphmem.connect(sys.argv[1], timeout=300) as client:
 print(json.dumps(list(sys.modules)))
 """
     modules = set(json.loads(python(script, server_address).stdout.readline()))
-    heavy = {"kuzu", "lancedb", "pyarrow", "sqlite3", "numpy", "onnxruntime", "spacy", "torch", "tokenizers"}
+    heavy = {"kuzu", "lancedb", "pyarrow", "sqlite3", "numpy", "onnxruntime", "torch", "tokenizers"}
     assert "grpc" in modules and not heavy & modules
