@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from graphmem._core.graph import Period
 from graphmem._planning.choices import Choice, meet
 from graphmem._planning.encoding import ROLES
+from graphmem._planning.narrowing import unaccounted
 from graphmem._planning.scoring import ScoredStep, Scorer, Scores
 from graphmem._planning.timing import moment_for, named_period
 from graphmem._planning.words import Finder, Term, terms_in
@@ -17,7 +18,7 @@ from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 
 # Chosen on domains that the scorer was not trained on: see docs/graph-quality.md.
-_FOR_THE_GRAPH, _CLEAR_PATH, _MARKED, _UNKNOWN = 0.3, 0.5, 0.7, 0.5
+_FOR_THE_GRAPH, _CLEAR_PATH, _MARKED = 0.3, 0.5, 0.5
 # People mostly ask what has an answer. So a path with no results wins only where it is five times as likely.
 _IF_EMPTY, _BEYOND_DOUBT = 0.2, 0.85
 _HEAD, _TAIL = 1000, 3000  # characters read from each end of a long text, which is where its question is
@@ -60,13 +61,15 @@ def understand(
     if not choices or not (terms := _asking(every)) or _asks_for_a_definition(terms):
         return read
     scores = scorer().score([term.token() for term in terms], choices, vocabulary)
-    left_out = _runs(terms, scores.marked("left out", _MARKED), text)
+    is_for_the_graph = 1 - scores.asks["none"] >= _FOR_THE_GRAPH
+    marked = {*scores.marked("left out", _MARKED), *(unaccounted(terms, scores.choices) if is_for_the_graph else ())}
+    left_out = _runs(terms, sorted(marked), text)
     left_out += tuple(term.text for term in terms if not term.date and _AMBIGUOUS_DATE.fullmatch(term.text))
     if left_out:
         return replace(read, not_understood=left_out, doubt=f"The graph has nothing for “{'”, “'.join(left_out)}”.")
-    if 1 - scores.asks["none"] < _FOR_THE_GRAPH:
+    if not is_for_the_graph:
         return read
-    unknown = _runs(terms, scores.marked("unknown name", _UNKNOWN), text) or _longer_names(terms)
+    unknown = _runs(terms, scores.marked("unknown name", _MARKED), text) or _longer_names(terms)
     if unknown := unknown or (() if entities else _identifiers(terms)):
         return replace(read, unknown=unknown, doubt=f"It asks about “{unknown[0]}”, which is not in the graph.")
     try:

@@ -39,3 +39,9 @@ def test_any_text_is_read_and_answered_only_with_known_entities(cinema, text):
 
 def test_a_known_first_name_does_not_answer_for_a_stranger(cinema):
     assert not cinema.ask("Which team is Kofi Mendes on?")
+
+
+@pytest.mark.parametrize("word", ["public", "production", "Rust", "new", "staging"])
+def test_a_word_that_narrows_the_question_is_never_dropped(cinema, word):
+    found = cinema.recall(f"Which {word} services run on rack-1?")
+    assert (found.answers, found.plan.not_understood) == ((), (word,))
