@@ -33,7 +33,7 @@ def test_similar_names_stay_apart(space):
         "fare-rules runs_on rack-214",
         "seat-map runs_on rack-215",
     }
-    assert space.note("Ana Moreau works for NTRA. Ian Moreau works for NTRA.") == {
+    assert space.note("Ana Moreau works at NTRA. Ian Moreau works at NTRA.") == {
         "Ana Moreau works_for NTRA",
         "Ian Moreau works_for NTRA",
     }

@@ -148,7 +148,8 @@ def _divided(
         ):
             continue
         # Of several relations that one sentence gives a pair, such as one each way, only the surest is taken.
-        rival = surest.setdefault((frozenset((subject.key, object_.key)), claim.start), (subject.key, root))
+        pair = frozenset(end.key.partition("#")[0] for end in (subject, object_))
+        rival = surest.setdefault((pair, claim.start), (subject.key, root))
         if reader == LOCAL and rival != (subject.key, root):
             continue
         sentence = passage.text[claim.start : min(claim.end, claim.start + _LONGEST_QUOTE)].strip()
