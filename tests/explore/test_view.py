@@ -205,7 +205,7 @@ def test_stored_markup_stays_text(shop, visit):
     client = shop.with_namespace("markup")
     client.remember(MARKUP, source="<b>notes</b>", claims=[claim(MARKUP_NAME, "__proto__")])
     (fact,) = client.facts()
-    page = visit(view(client, highlight=f"What is {MARKUP}?").html)
+    page = visit(view(client, around=fact.subject, highlight=f"What is {MARKUP}?").html)
     click(page, fact.subject, fact.object)
     assert page.text_content("blockquote") == fact.evidence[0].sentence
     assert "</script>" in page.text_content("blockquote")
@@ -219,20 +219,22 @@ def test_stored_markup_stays_text(shop, visit):
 
 def test_a_large_graph_is_explored_by_expanding_and_searching(large, visit):
     page = visit(view(large, around="hub-api", hops=1).html)
-    assert page.inner_text("#count") == "13 of 2,000 entities"
+    assert page.inner_text("#count") == "13 of 502 entities"
     before = page.evaluate("network.getPositions()")
     assert page.reload().ok
     assert page.evaluate("network.getPositions()") == before
 
     assert "Team Oak owns hub-api" in click(page, "hub-api")
     page.get_by_text("Expand: 12 of 489 hidden").click()
-    assert page.inner_text("#count") == "25 of 2,000 entities"
+    assert page.inner_text("#count") == "25 of 502 entities"
     assert before.items() <= page.evaluate("network.getPositions()").items()
 
     page.click("#tidy")
-    assert page.inner_text("#count") == "25 of 2,000 entities"
+    assert page.inner_text("#count") == "25 of 502 entities"
     assert not before.items() <= page.evaluate("network.getPositions()").items()
 
+    page = visit(view(large).html)
+    before = page.evaluate("network.getPositions()")
     page.fill("#search", "fernh")
     page.press("#search", "Enter")
     assert page.inner_text("#details h2") == "svc-1997"
