@@ -12,7 +12,7 @@ _OF_ANY_SYSTEM = "system app application job worker component database server ma
 # Words that the path itself expresses.
 _OF_THE_PATH = re.compile(
     r"(?:in)?direct|immediate|transitive|(?:up|down)stream|other|same|current|previous|former|original|first|next|own"
-    r"|dependen|dependan|affect|impact|underlying|responsible|outside|external|third-party|different|various|known"
+    r"|dependen|dependan|affect|impact|underlying|responsible|outside|external|different|various|known"
 )
 _LONGEST = 2
 
