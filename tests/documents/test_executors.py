@@ -85,6 +85,7 @@ def test_two_workers_store_the_same_also_when_one_is_killed(tmp_path, dask, sche
             workers[0].kill()
 
     assert contents(tmp_path / "killed", cluster=address, progress=kill_midway) == local
+    workers[0].wait(timeout=30)  # a killed process takes a moment to go
     assert workers[0].poll() is not None
 
 
