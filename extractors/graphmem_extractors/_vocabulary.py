@@ -22,6 +22,11 @@ class Predicate:
     meaning: str = ""
 
     @property
+    def configured_phrases(self) -> tuple[str, ...]:
+        """Those that a user added: a built-in predicate's first is its own."""
+        return self.phrases[1:] if self.meaning else self.phrases
+
+    @property
     def wording(self) -> str:
         return self.phrases[0] if self.phrases else self.name.replace("_", " ")
 

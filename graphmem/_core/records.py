@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from graphmem.types import Memory
-from graphmem_extractors._linking.packing import unpacked
+from graphmem_extractors._linking.packing import READING_VERSION, unpacked
 from graphmem_extractors._records import LOCAL, ExtractedClaim, Findings, Passage, Reading
 
 SEARCHABLE = ("active", "superseded")
@@ -63,6 +63,10 @@ class Extraction:
     is_by_model: bool = False
     has_failed: bool = False  # a reader or a plugin did, so it is to be read again
 
+    def findings(self) -> Findings | None:
+        """None if nothing read the text, or another release did."""
+        return unpacked(self.reading.body) if self.reading.body and self.reading_version == READING_VERSION else None
+
 
 class Analysis(NamedTuple):
     """All that the models make of a text."""
@@ -100,7 +104,7 @@ class Document(NamedTuple):
     source: str
     digest: str
     chunks: int
-    forgotten: tuple[str, ...] = ()  # the fingerprints of such chunks, which its file does not bring back
+    forgotten: tuple[str, ...] = ()  # digests of the text of such chunks, which its file does not bring back
 
 
 def digest(*parts: object) -> str:
@@ -118,13 +122,9 @@ def labels_of(tags: Iterable[str], metadata: Mapping[str, Any] | None) -> set[st
 def _by_value(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _by_value(each) for name, each in value.items()}
-    return (
-        list(map(_by_value, value))
-        if isinstance(value, list)
-        else int(value)
-        if isinstance(value, float) and value.is_integer()
-        else value
-    )
+    if isinstance(value, list):
+        return list(map(_by_value, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def kept_findings(record: Record, extraction: Extraction) -> Findings | None:

@@ -67,20 +67,17 @@ def on_offer(
 
 
 def _best_worded(choice: Choice, vocabulary: Vocabulary, likeness: Callable[[str], float]) -> Choice:
-    known = vocabulary.get(choice.predicates[0])
-    configured = known.phrases[1:] if known.meaning else known.phrases
+    configured = vocabulary.get(choice.predicates[0]).configured_phrases
     return choice._replace(wording=max((choice.wording, *configured), key=likeness)) if configured else choice
 
 
 def _hops_away(choices: list[Choice], types: Collection[str]) -> dict[tuple[str, ...], int]:
     hops: dict[tuple[str, ...], int] = {}
-    reached = {*types, UNKNOWN_TYPE}
     for hop in range(MOST_STEPS):
-        is_anywhere = not types or UNKNOWN_TYPE in types
+        is_anywhere, reached = not types or UNKNOWN_TYPE in types, {*types, UNKNOWN_TYPE}
         near = [c for c in choices if c.predicates not in hops and (is_anywhere or not reached.isdisjoint(_ends(c)))]
         hops |= dict.fromkeys((choice.predicates for choice in near), hop)
         types = {*types, *(kind for choice in near for kind in _ends(choice))}
-        reached |= types
     return hops
 
 

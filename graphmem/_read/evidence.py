@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graphmem._core.graph import Edge, Period
+from graphmem._core.records import Record
 from graphmem._ledger.facts import FactQuery
 from graphmem._read.paths import Found
 from graphmem._read.ranked import Ranked
 from graphmem._read.view import View
+from graphmem.types import Evidence
+from graphmem_extractors._records import LOCAL
 
 _EDGES_WITH_HISTORY = 5  # the past of a blast radius is noise; that of a single owner is context
 _EVIDENCE_BONUS = 0.1  # in a hybrid plan, as a share of the best score
@@ -63,3 +66,17 @@ def with_evidence(found: list[Ranked], evidence: list[Ranked]) -> list[Ranked]:
         bonus = max(_EVIDENCE_BONUS * best, floor - own.score)
         merged[each.record.number] = replace(each, signals={**own.signals, "evidence": bonus})
     return list(merged.values())
+
+
+def cited_in(record: Record, sentence: str, lines_before: int) -> Evidence:
+    """A sentence that the local reader found, and that no fact cites."""
+    memory = record.memory
+    return Evidence(
+        memory_id=memory.id,
+        source=memory.source,
+        line=memory.line if memory.line is None or record.is_converted else memory.line + lines_before,
+        page=memory.page,
+        sentence=sentence,
+        reader=LOCAL,
+        trust=memory.trust,
+    )

@@ -3,10 +3,10 @@
 from graphmem._core.records import SEARCHABLE, Record
 from graphmem._core.retractions import retracted_triples
 from graphmem._ledger.leads import StoredLead
+from graphmem._read.evidence import cited_in
 from graphmem._read.view import View
-from graphmem.types import Evidence, Lead
+from graphmem.types import Lead
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._records import LOCAL
 
 _MOST_ABOUT_ONE = 10_000
 
@@ -28,9 +28,7 @@ def lead_page(
 
 
 def _described(lead: StoredLead, record: Record) -> Lead:
-    memory = record.memory
     subject, subject_type, object_, object_type = lead.names
-    line = memory.line if memory.line is None or record.is_converted else memory.line + lead.line
     return Lead(
         subject=subject,
         predicate=lead.predicate,
@@ -39,14 +37,6 @@ def _described(lead: StoredLead, record: Record) -> Lead:
         object_type=object_type,
         confidence=lead.confidence,
         ended=lead.ended,
-        said_at=memory.occurred_at,
-        evidence=Evidence(
-            memory_id=memory.id,
-            source=memory.source,
-            line=line,
-            page=memory.page,
-            sentence=lead.sentence,
-            reader=LOCAL,
-            trust=memory.trust,
-        ),
+        said_at=record.memory.occurred_at,
+        evidence=cited_in(record, lead.sentence, lead.line),
     )

@@ -77,16 +77,15 @@ def _answered(
     outcome = answer(query, view, as_of or view.now) if query else Outcome(unknown=question.unknown)
     gaps = gaps_in(query, outcome, view, as_of) if query else Gaps()
     strategy = choose_strategy(strategy, question, outcome)
-    ranked, steps = (
-        evidence_for(outcome.answers, replace(view, selection=view.happened_by(as_of)), limit),
-        list(outcome.steps),
-    )
+    steps = list(outcome.steps)
     if query and query.then_search and outcome.answers:
         ranked, searched = _about_what_was_reached(text, question, outcome, view, limit, as_of)
         strategy, steps, outcome = "hybrid", steps + searched, replace(outcome, answers=())
-    elif strategy != "graph" and not view.is_empty:
-        found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
-        ranked, steps = with_evidence(found, ranked), steps + searched
+    else:
+        ranked = evidence_for(outcome.answers, replace(view, selection=view.happened_by(as_of)), limit)
+        if strategy != "graph" and not view.is_empty:
+            found, searched = search(text, question, view, limit=limit, spread=strategy == "hybrid", as_of=as_of)
+            ranked, steps = with_evidence(found, ranked), steps + searched
     ranked = gaps.joined_to(demote_superseded(ranked, question, view), limit, is_searched=strategy != "graph")
     plan = replace(_plan(strategy, question, view), steps=tuple(steps))
     return result_of(plan, outcome, gaps, hits_of(ranked, text, view, explain=explain), view)

@@ -20,7 +20,6 @@ from graphmem._write.versions import next_version, order_versions
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Observation
 from graphmem_extractors._by_model.keeping import carried_over
-from graphmem_extractors._linking import READING_VERSION, unpacked
 from graphmem_extractors._records import LOCAL, Findings
 
 _SECOND_STEP = re.compile(
@@ -139,20 +138,15 @@ def store_document(
 
 def _read_by_a_model(records: Sequence[Record], session: Session) -> list[tuple[Record, Findings]]:
     stored = session.analyses.extractions([record.number for record in records])
-    read = [
-        (record, unpacked(each.reading.body))
-        for record in records
-        if (each := stored[record.number]).reading.body and each.reading_version == READING_VERSION
-    ]
+    read = [(record, found) for record in records if (found := stored[record.number].findings())]
     return [(r, found) for r, found in read if found.reader != LOCAL or any(claim.reader for claim in found.claims)]
 
 
 def _with_what_was_read(record: Record, analysis: Analysis, read: Sequence[tuple[Record, Findings]]) -> Analysis:
     """Or mending a typo would end the facts beside it, until a model had read the passage again."""
     own = analysis.extraction
-    if not read or not own.reading.body or own.has_failed:
+    if not read or own.has_failed or not (findings := own.findings()):
         return analysis
-    findings = unpacked(own.reading.body)
     for old, found in read:
         findings = carried_over(old.passage, found, record.passage, findings)
     return analysis._replace(extraction=extraction_of(record, findings, own.stated, explicit=own.explicit))

@@ -15,7 +15,7 @@ from graphmem._write.revision import Revision
 from graphmem._write.versions import order_versions
 from graphmem.types import Forgotten
 from graphmem_extractors._by_model.keeping import without_names_from
-from graphmem_extractors._linking import READING_VERSION, alias_votes, unpacked
+from graphmem_extractors._linking import alias_votes
 
 _IDS_REPORTED = 10_000
 _BATCH = 1_000
@@ -87,7 +87,7 @@ def _take_names_from_neighbours(gone: Sequence[Record], revision: Revision) -> N
         left += "\n".join(heading for each in group for heading in each.memory.headings)
         records = {each.number: each for each in group}
         for number, own in session.analyses.extractions(records).items():
-            found = unpacked(own.reading.body) if own.reading.body and own.reading_version == READING_VERSION else None
+            found = own.findings()
             if found and (kept := without_names_from(said, left, found)) != found:
                 revision.set_extraction(number, extraction_of(records[number], kept, own.stated, explicit=False))
 

@@ -51,7 +51,7 @@ def claims(window: Window, candidates: list[Candidate], vocabulary: Vocabulary) 
     phrases = {
         _stems(phrase): predicate.name
         for predicate in vocabulary.predicates.values()
-        for phrase in predicate.phrases[bool(predicate.meaning) :]
+        for phrase in predicate.configured_phrases
     }
     words = window.words()
     for i, a in enumerate(candidates if phrases else ()):

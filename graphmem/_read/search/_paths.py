@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from graphmem._core.records import Record
+from graphmem._read.evidence import cited_in
 from graphmem._read.search._links import Hop
 from graphmem._read.snippets import sentence_naming
-from graphmem.types import Evidence, Fact
+from graphmem.types import Fact
 from graphmem_extractors._keys import name_key
-from graphmem_extractors._records import LOCAL
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 
@@ -19,7 +19,6 @@ def path_of(hop: Hop, records: Mapping[int, Record]) -> tuple[Fact, ...]:
 def mention(record: Record, name: str) -> Fact:
     memory = record.memory
     sentence, lines_before = sentence_naming(memory.text, name)
-    line = memory.line if memory.line is None or record.is_converted else memory.line + lines_before
     return Fact(
         subject=next(
             each for each in (memory.title, memory.source, memory.id) if each and name_key(each) != name_key(name)
@@ -32,16 +31,6 @@ def mention(record: Record, name: str) -> Fact:
         valid_to=None,
         recorded_at=memory.recorded_at,
         confidence=1.0,
-        evidence=(
-            Evidence(
-                memory_id=memory.id,
-                source=memory.source,
-                line=line,
-                page=memory.page,
-                sentence=sentence,
-                reader=LOCAL,
-                trust=memory.trust,
-            ),
-        ),
+        evidence=(cited_in(record, sentence, lines_before),),
         trust=memory.trust,
     )
