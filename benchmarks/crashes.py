@@ -23,8 +23,8 @@ from typing import Any
 
 import graphmem
 from graphmem import Claim, Client, Observation
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 
 STEPS = ("write", "ingest", "maintain", "read", "forget", "purge", "close")
 TARGETS = ("write", "ingest", "maintain", "purge", "read", "write", "ingest", "maintain", "purge", "close")

@@ -10,8 +10,8 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from graphmem._core.injection import injection_reason
 from graphmem._documents.chunking import chunk_document
+from graphmem._screening.injection import injection_reason
 
 SUFFIXES = {".md", ".markdown", ".txt"}
 TARGET = 0.01

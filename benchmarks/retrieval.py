@@ -19,13 +19,13 @@ from statistics import mean, median
 from typing import Any
 
 import graphmem
-from graphmem._core.config import load_settings
-from graphmem._core.selection import EVERYTHING_SEARCHABLE
-from graphmem._core.terms import terms_of
 from graphmem._index.search import LanceSearch
 from graphmem._ledger.ledger import Ledger
+from graphmem._ledger.selection import EVERYTHING_SEARCHABLE
 from graphmem._models.embedder import load_embedder
 from graphmem._read.search._weights import WEIGHTS
+from graphmem._settings.loading import load_settings
+from graphmem._text.terms import terms_of
 
 Row = dict[str, Any]
 Figures = dict[str, list[float]]

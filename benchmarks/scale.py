@@ -21,8 +21,8 @@ import synthetic
 from vector_index import share_kept
 
 import graphmem
-from graphmem._core.config import load_settings
 from graphmem._models.embedder import load_embedder
+from graphmem._settings.loading import load_settings
 
 SMALL, MEDIUM, LARGE = 1_000, 10_000, 100_000
 _CALLS = 200

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 import graphmem
-from graphmem._core.config import load_settings
 from graphmem._models.embedder import load_embedder
+from graphmem._settings.loading import load_settings
 
 _TOP = 10
 

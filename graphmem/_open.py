@@ -7,19 +7,19 @@ from graphmem._client.caller import Caller
 from graphmem._client.client import Client
 from graphmem._client.failover import transport_to
 from graphmem._client.remote import Tls
-from graphmem._core.config import Config, load_settings
-from graphmem._core.namespaces import checked_namespace
+from graphmem._settings.loading import Config, load_settings
+from graphmem._wire.namespaces import checked_namespace
 
 
 def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Config = None) -> Client:
-    """Open the store in a folder, or make one there, and run it in this process.
+    """Open the store in a folder, or make one there, and run it in this process or in yours that has it already.
 
     `config` is a TOML file of settings, or a dict of the same shape.
     """
     checked_namespace(namespace)
-    from graphmem._embedded import EmbeddedTransport  # keeps the stores out of a process that only connects
+    from graphmem._embedded.sharing import open_shared  # keeps the stores out of a process that only connects
 
-    return Client(Caller(EmbeddedTransport(path, load_settings(config)), namespace))
+    return Client(Caller(open_shared(path, load_settings(config)), namespace))
 
 
 def connect(

@@ -17,7 +17,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from graphmem import _open
 from graphmem._client import admin, client, reading, threads
 from graphmem._client.remote import Tls
-from graphmem._core.config import Config
+from graphmem._settings.loading import Config
 
 __all__ = ["Client", "connect", "open"]
 
@@ -102,6 +102,10 @@ class Client(_Twin):
 
     remember = _awaited(client.Client.remember)
     remember_many = _awaited(client.Client.remember_many)
+    remember_chat = _awaited(client.Client.remember_chat)
+    profile = _awaited(client.Client.profile)
+    correct_profile = _awaited(client.Client.correct_profile)
+    forget_profile = _awaited(client.Client.forget_profile)
     ingest = _awaited(client.Client.ingest)
     recall = _awaited(client.Client.recall)
     context = _awaited(client.Client.context)
@@ -110,6 +114,7 @@ class Client(_Twin):
     update = _awaited(client.Client.update)
     review = _awaited(client.Client.review)
     get = _awaited(client.Client.get)
+    page = _iterated(client.Client.page)
     memories = _iterated(client.Client.memories)
     forget = _awaited(client.Client.forget)
     facts = _iterated(client.Client.facts)

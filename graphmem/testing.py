@@ -10,9 +10,9 @@ import pytest
 
 from graphmem._client.caller import Caller
 from graphmem._client.client import Client
-from graphmem._core.config import load_settings
-from graphmem._core.settings import TEST_EMBEDDER
-from graphmem._core.times import system_clock, to_instant
+from graphmem._settings.loading import load_settings
+from graphmem._settings.schema import TEST_EMBEDDER
+from graphmem._wire.times import system_clock, to_instant
 from graphmem.types import When
 
 __all__ = ["Clock", "graphmem_client", "graphmem_clock", "graphmem_config", "graphmem_snapshot"]
@@ -70,7 +70,7 @@ def graphmem_client(
     tmp_path_factory: pytest.TempPathFactory,
 ) -> Iterator[Client]:
     """A client on a real store of its own, with an embedder that is fast and deterministic but knows only spelling."""
-    from graphmem._embedded import EmbeddedTransport  # slow, and pytest imports a plugin on every run
+    from graphmem._embedded.transport import EmbeddedTransport  # slow, and pytest imports a plugin on every run
 
     models = {"embedder": TEST_EMBEDDER, **graphmem_config.get("models", {})}
     settings = load_settings({**graphmem_config, "models": models})

@@ -16,6 +16,7 @@ __all__ = [
     "Entity",
     "Event",
     "Evidence",
+    "Excerpt",
     "Fact",
     "Filter",
     "Forgotten",
@@ -30,6 +31,8 @@ __all__ = [
     "Observation",
     "PathQuery",
     "Plan",
+    "Profile",
+    "ProfileLine",
     "ReadClaim",
     "ReadName",
     "ReadingProgress",
@@ -103,6 +106,7 @@ class Observation:
     derived_from: Sequence[str] = ()
     if_version: int | None = None
     request_id: str | None = None
+    replaces: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,12 +163,22 @@ class Memory(_Displayed):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Excerpt:
+    """The opening of a memory."""
+
+    memory_id: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Remembered:
     id: str
     outcome: str  # stored, duplicate, pending or quarantined
     version: int = 1
     warnings: tuple[str, ...] = ()
     redacted: tuple[str, ...] = ()  # the kind of each secret that was taken out
+    replaced: tuple[Excerpt, ...] = ()  # what it has made untrue
+    conflicts: tuple[Excerpt, ...] = ()  # what it may contradict, though both still stand
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,6 +209,30 @@ class Fact(_Displayed):
     evidence: tuple[Evidence, ...] = ()
     ended_by: tuple[Evidence, ...] = ()
     trust: str = "trusted"  # "untrusted" when no trusted text states it
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProfileLine:
+    id: str
+    group: str  # such as "home" or "health and diet"
+    text: str
+    subject: str  # the person, or one of their family or pets
+    predicate: str  # or a preference's key
+    value: str
+    evidence: Evidence  # the latest text that states it
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    subject: str
+    lines: tuple[ProfileLine, ...] = ()  # what holds now, group by group
+    history: tuple[ProfileLine, ...] = ()  # what no longer does, if it was asked for
+
+    @property
+    def groups(self) -> dict[str, list[ProfileLine]]:
+        return {line.group: [each for each in self.lines if each.group == line.group] for line in self.lines}
 
 
 @dataclass(frozen=True, kw_only=True)

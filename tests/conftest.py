@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import graphmem
-from graphmem._core.config import load_settings
-from graphmem._core.settings import LEDGER_FILE, LedgerSettings
 from graphmem._server.server import Server
-from graphmem._service import store
+from graphmem._settings.loading import load_settings
+from graphmem._settings.schema import LEDGER_FILE, LedgerSettings
+from graphmem._store import store
 
 # A developer's own settings must not change what the tests see.
 KEPT = ("GRAPHMEM_MODELS_", "GRAPHMEM_INDEXES_GRAPH_ENGINE")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmem._core.cores import usable_cores
+from graphmem._running.cores import usable_cores
 
 
 class Row(NamedTuple):

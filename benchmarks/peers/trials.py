@@ -70,9 +70,9 @@ def floor(trial: Trial) -> Figures:
     Pages have a floor of their own, as their headings are read with each passage.
     """
     from graphmem import Observation
-    from graphmem._core.settings import Settings
     from graphmem._documents.formats import parse
     from graphmem._models.warm_up import warm_up
+    from graphmem._settings.schema import Settings
     from graphmem._write.admission import admit
     from graphmem._write.analysis import Analyser
     from graphmem._write.documents import IncomingDocument, admit_document

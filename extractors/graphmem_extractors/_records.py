@@ -74,6 +74,8 @@ class FoundClaim(NamedTuple):
     at: int = 0  # where in the passage its later name stands
     day: str | None = None  # as YYYY-MM-DD, where the reader has dated it
     reader: str | None = None  # the language model whose claim this is, carried over from before an edit
+    is_told: bool = False  # the chat reader's, whose confidence needs no correction
+    is_dated: bool = True  # a date in its sentence may be when it began or ended
 
 
 class Findings(NamedTuple):
@@ -83,6 +85,15 @@ class Findings(NamedTuple):
     names: Sequence[FoundName] = ()
     claims: Sequence[FoundClaim] = ()
     aliases: Sequence[tuple[str, str]] = ()  # a spelling, and the name that it stands for
+
+
+class Topic(NamedTuple):
+    """What a note bears on."""
+
+    vector: bytes  # float16, of unit length
+    tells: float  # the chance that it tells of a person
+    changes: float  # that it makes something earlier untrue
+    lasts: float  # that it will be needed again
 
 
 class Vote(NamedTuple):

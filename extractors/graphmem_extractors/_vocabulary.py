@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from graphmem_extractors._people import GROUPS
+
 UNKNOWN_TYPE = "thing"
 PHRASE_TYPE = "phrase"  # capitalised words that tie texts together for search, and are no entity
 _SYSTEMS = ("service", "datastore", "topic", "external")
@@ -48,7 +50,7 @@ _PARTIES = ("team", "person", "organisation")
 _STORES = ("datastore", "service", "topic", "external")
 _TOPICS = ("topic", "service", "datastore", "external")
 
-BUILT_IN = (
+OF_ORGANISATIONS = (
     _entry(_USE, "depends on", _PARTS, _PARTS, "A needs or uses B, and no narrower kind is said"),
     _entry("calls", "calls", _PARTS, _PARTS, "A sends requests to, proxies to, notifies or triggers B", _USE),
     _entry("reads_from", "reads from", _PARTS, _STORES, "A reads datastore B", _USE),
@@ -71,6 +73,16 @@ BUILT_IN = (
     _entry("dislikes", "dislikes", _PERSON, (), "A dislikes or avoids B"),
     _entry("allergic_to", "is allergic to", _PERSON, (), "A is allergic to B"),
     _entry("manages", "manages", _PERSON, (), "A is the manager of B"),
+)
+# They name no types, since callers state facts about other things in some of the same words.
+BUILT_IN = (
+    *OF_ORGANISATIONS,
+    *(
+        _entry(name, name.replace("_", " "), (), (), f"B is {value}", one="object" if name == "has_age" else None)
+        for group in GROUPS.values()
+        for name, value in group.items()
+        if all(name != each.name for each in OF_ORGANISATIONS)
+    ),
 )
 
 # What a failure travels back along: a host takes down what runs on it, and that takes down its dependants.

@@ -1,4 +1,4 @@
-"""The training loop that the reader and the planner share."""
+"""The training loop that all the networks share."""
 
 import copy
 import time
@@ -14,10 +14,16 @@ B = TypeVar("B")
 _WARM_UP = 150  # steps
 
 
-def fit(network: N, batches: Sequence[B], loss_of: Callable[[N, B], Tensor], rate_of: Callable[[str], float]) -> None:
-    """Computes in bfloat16, which is four times as fast on a CPU that has it, and keeps the weights in float32."""
+def fit(
+    network: N,
+    batches: Sequence[B],
+    loss_of: Callable[[N, B], Tensor],
+    rate_of: Callable[[str], float],
+    dtype: torch.dtype = torch.bfloat16,
+) -> None:
+    """Computes in `dtype`, and keeps the weights in float32. bfloat16 is four times as fast on a CPU that has it."""
     torch.set_flush_denormal(True)
-    fast = copy.deepcopy(network).bfloat16().train()
+    fast = copy.deepcopy(network).to(dtype).train()
     twins = [(n, own, fast.get_parameter(n).requires_grad_(rate_of(n) > 0)) for n, own in network.named_parameters()]
     twins = [twin for twin in twins if twin[2].requires_grad]
     groups = [{"params": [own], "lr": rate_of(name)} for name, own, _ in twins]

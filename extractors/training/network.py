@@ -19,7 +19,7 @@ FROZEN_LAYERS = 3
 _SPAN, _PAIR, _DROPOUT = 192, 256, 0.1
 _DISTANCES = torch.tensor([-96, -48, -24, -12, -7, -4, -2, -1, 0, 1, 2, 4, 7, 12, 24, 48, 96])
 PAIR_OUTPUTS = len(outputs.RELATIONS) + len(outputs.NARROWER) + len(outputs.STATUSES)
-_RENAMED = {
+RENAMED = {
     "query": "attention.self.query_proj", "key": "attention.self.key_proj", "value": "attention.self.value_proj",
     "mix": "attention.output.dense", "mixed": "attention.output.LayerNorm", "up": "intermediate.dense",
     "down": "output.dense", "done": "output.LayerNorm",
@@ -92,7 +92,8 @@ class Encoder(nn.Module):
 
     def states(self, embedded: Tensor, features: Tensor, padding: Tensor | None = None) -> Tensor:
         reach = embedded.shape[1]
-        offsets = self.positions[MOST_PIECES - reach : MOST_PIECES + reach + 1] if self.training else self.positions
+        middle = self.positions.shape[0] // 2
+        offsets = self.positions[middle - reach : middle + reach + 1] if self.training else self.positions
         x = self.normed(embedded)
         for number, layer in enumerate(self.layers):
             x = layer(x + self.feature(features) if number == FROZEN_LAYERS else x, offsets, padding)
@@ -154,7 +155,7 @@ def pretrained() -> tuple[Network, Tensor]:
     base = {name.removeprefix("deberta."): tensor for name, tensor in weights.items()}
     own = {f"normed.{part}": base[f"embeddings.LayerNorm.{part}"] for part in ("weight", "bias")}
     for layer in range(_LAYERS):
-        for name, theirs in _RENAMED.items():
+        for name, theirs in RENAMED.items():
             own |= {
                 f"layers.{layer}.{name}.{p}": base[f"encoder.layer.{layer}.{theirs}.{p}"] for p in ("weight", "bias")
             }

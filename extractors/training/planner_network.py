@@ -13,7 +13,7 @@ from graphmem._planning.encoding import Part
 WIDTH, _HEADS, _LAYERS, _HIDDEN, _POSITIONS = 384, 12, 6, 192, 256
 _LINK = 32
 _SLOTS = MOST_STEPS + 1  # the last is for whichever step comes last
-_RENAMED = {
+RENAMED = {
     "query": "attention.self.query", "key": "attention.self.key", "value": "attention.self.value",
     "mix": "attention.output.dense", "mixed": "attention.output.LayerNorm", "up": "intermediate.dense",
     "down": "output.dense", "done": "output.LayerNorm",
@@ -121,7 +121,7 @@ def pretrained() -> tuple[Scorer, Tensor]:
     segment = base["embeddings.token_type_embeddings.weight"][0]
     own["position.weight"] = base["embeddings.position_embeddings.weight"][:_POSITIONS] + segment
     for layer in range(_LAYERS):
-        for name, theirs in _RENAMED.items():
+        for name, theirs in RENAMED.items():
             own |= {
                 f"layers.{layer}.{name}.{p}": base[f"encoder.layer.{layer}.{theirs}.{p}"] for p in ("weight", "bias")
             }

@@ -7,7 +7,7 @@ from graphmem._cli.drawing import draw_hits
 from graphmem._cli.filter_flags import add_filter_flags, filter_from, json_object
 from graphmem._cli.memory_commands import draw_memories
 from graphmem._cli.output import say
-from graphmem._core.records import HELD
+from graphmem._ledger.records import HELD
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Filter
 

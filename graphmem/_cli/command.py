@@ -11,11 +11,11 @@ from graphmem._cli.output import print_json, warn
 from graphmem._client.caller import Caller
 from graphmem._client.client import Client
 from graphmem._client.remote import credentials_from
-from graphmem._core.config import load_settings
-from graphmem._core.namespaces import checked_namespace
-from graphmem._core.settings import FOLLOWED_FILE, LEDGER_FILE
-from graphmem._lock import holder_of
+from graphmem._embedded.lock import holder_of
 from graphmem._open import connect
+from graphmem._settings.loading import load_settings
+from graphmem._settings.schema import FOLLOWED_FILE, LEDGER_FILE
+from graphmem._wire.namespaces import checked_namespace
 from graphmem.errors import NotFoundError
 
 T = TypeVar("T")
@@ -66,10 +66,10 @@ class Invocation:
             raise NotFoundError(
                 f"There is no store in {folder}. Name one with --store, or run `graphmem ingest` first."
             )
-        from graphmem._embedded import EmbeddedTransport
+        from graphmem._embedded.sharing import open_shared
 
         namespace, self.is_embedded = checked_namespace(settings.namespace), True
-        return Client(Caller(EmbeddedTransport(folder, settings), namespace))
+        return Client(Caller(open_shared(folder, settings), namespace))
 
     def __enter__(self) -> Self:
         return self

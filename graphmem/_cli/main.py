@@ -14,6 +14,7 @@ from graphmem._cli import (
     mcp_command,
     memory_commands,
     operator_commands,
+    people_commands,
     query_commands,
     reading_commands,
     store_commands,
@@ -23,12 +24,13 @@ from graphmem._cli import (
 )
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
-from graphmem._core.own_process import tune_own_process
+from graphmem._running.own_process import tune_own_process
 from graphmem.errors import GraphmemError
 
 _COMMAND_MODULES = (
     ingest_command,
     memory_commands,
+    people_commands,
     graph_commands,
     query_commands,
     reading_commands,

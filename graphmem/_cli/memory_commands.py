@@ -10,7 +10,7 @@ from graphmem._cli.output import counted, one_line, say, warn
 from graphmem._documents.decoding import decode_text
 from graphmem._documents.parsed import UnreadableFileError
 from graphmem.errors import InvalidArgumentError
-from graphmem.types import Forgotten, Memory
+from graphmem.types import Forgotten, Memory, Remembered
 
 _TEXT_OPTIONS = ("kind", "key", "title", "source", "speaker", "thread", "author", "trust", "request_id")
 _REMEMBER_OPTIONS = (
@@ -22,6 +22,7 @@ _REMEMBER_OPTIONS = (
     "expires_at",
     "if_version",
     "pinned",
+    "replaces",
 )
 
 
@@ -36,6 +37,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--occurred-at", metavar="DATE", help="ISO 8601, in UTC unless it has an offset")
     parser.add_argument("--expires-at", metavar="DATE")
     parser.add_argument("--pinned", action="store_true", help="put it in every context block")
+    parser.add_argument("--replaces", action="append", default=[], metavar="ID", help="a memory that it makes untrue")
     parser.add_argument("--if-version", type=int, metavar="N")
 
     parser = commands.add("recall", recall)
@@ -53,6 +55,10 @@ def register(commands: Commands) -> None:
     which.add_argument("id", nargs="?", metavar="ID")
     which.add_argument("--key")
 
+    parser = commands.add("page", page)
+    parser.add_argument("id", metavar="ID")
+    parser.add_argument("--after", action="store_true", help="only what follows that memory")
+
     add_filter_flags(commands.add("memories", memories))
 
     parser = commands.add("forget", forget)
@@ -68,7 +74,7 @@ def remember(call: Invocation) -> None:
     result = call.client.remember(text_or_input(call.arguments.text), run=call.arguments.agent_run, **options)
     for warning in result.warnings:
         warn(warning)
-    call.show(result, lambda result: say(f"{result.outcome} {result.id}"))
+    call.show(result, draw_remembered)
 
 
 def recall(call: Invocation) -> None:
@@ -82,6 +88,14 @@ def recall(call: Invocation) -> None:
 def get(call: Invocation) -> None:
     """Print one memory, or the current version of a key."""
     call.show(call.client.get(call.arguments.id, key=call.arguments.key), _draw_memory)
+
+
+def page(call: Invocation) -> None:
+    """Print the whole document or conversation that a memory is part of."""
+    listed = list(call.client.page(call.arguments.id, after=call.arguments.after))
+    call.show(
+        listed, lambda listed: say("\n\n".join(f"{m.speaker}: {m.text}" if m.speaker else m.text for m in listed))
+    )
 
 
 def memories(call: Invocation) -> None:
@@ -101,6 +115,15 @@ def text_or_input(text: str) -> str:
         return decode_text(sys.stdin.buffer.read()) if text == "-" else text
     except UnreadableFileError as error:
         raise InvalidArgumentError(f"Standard input: {error}.") from None
+
+
+def draw_remembered(result: Remembered) -> None:
+    say(f"{result.outcome} {result.id}")
+    for what, others in (("It replaces", result.replaced), ("It may conflict with", result.conflicts)):
+        for other in others:
+            warn(f"{what} {other.memory_id}: {one_line(other.text)[:80]}")
+    if result.redacted:
+        warn(f"Redacted: {', '.join(dict.fromkeys(result.redacted))}.")
 
 
 def draw_memories(listed: list[Memory]) -> None:

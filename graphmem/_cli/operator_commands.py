@@ -5,7 +5,7 @@ from pathlib import Path
 
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import counted, say, warn
-from graphmem._core.settings import Settings
+from graphmem._settings.schema import Settings
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import AuditEntry, Token
 
@@ -79,7 +79,7 @@ def doctor(call: Invocation) -> None:
 
 def backup(call: Invocation) -> None:
     """Copy the store to a new folder, also while a server holds it."""
-    from graphmem import _offline
+    from graphmem._embedded import offline as _offline
 
     _offline.back_up(_local(call), call.arguments.folder)
     call.show({"folder": str(call.arguments.folder)}, lambda _: say(f"Backed up to {call.arguments.folder}."))
@@ -87,7 +87,7 @@ def backup(call: Invocation) -> None:
 
 def rekey(call: Invocation) -> None:
     """Encrypt the store, or change its key. Stop its server first."""
-    from graphmem import _offline
+    from graphmem._embedded import offline as _offline
 
     _offline.rekey(_local(call), call.arguments.key_file)
     call.show({}, lambda _: say(f"Done. Now set encryption.key_file to {call.arguments.key_file}."))
@@ -95,7 +95,7 @@ def rekey(call: Invocation) -> None:
 
 def reembed(call: Invocation) -> None:
     """Move the store to the embedder that the settings name. Stop its server first."""
-    from graphmem import _offline
+    from graphmem._embedded import offline as _offline
 
     count = _offline.reembed(_local(call))
     call.show({"memories": count}, lambda _: say(f"Embedded {counted(count, 'memory', 'memories')} again."))

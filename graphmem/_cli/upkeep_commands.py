@@ -2,7 +2,7 @@
 
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import counted, say
-from graphmem._core.records import WRITE_MODES
+from graphmem._ledger.records import WRITE_MODES
 from graphmem.types import Maintenance, Snapshot
 
 

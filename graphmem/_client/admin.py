@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphmem._client import snapshot_files
 from graphmem._client.caller import Caller
-from graphmem._client.codec import decode
+from graphmem._wire.codec import decode
 from graphmem.types import AuditEntry, Maintenance, Reextracted, Snapshot, Status, Token, When
 from graphmem.v1 import admin_pb2 as pb
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from graphmem._client.codec import decode, encode
 from graphmem._client.transport import Transport
+from graphmem._wire.codec import decode, encode
 
 T = TypeVar("T")
 

@@ -6,12 +6,13 @@ from typing import Any, Self
 
 from graphmem._client.admin import Admin
 from graphmem._client.caller import Caller
-from graphmem._client.codec import decode, encode
 from graphmem._client.reading import Reading
 from graphmem._client.remembering import remember_batches
 from graphmem._client.threads import Threads
-from graphmem._core.namespaces import checked_namespace
-from graphmem._core.times import checked_time, utc_offset_minutes
+from graphmem._wire.chats import to_structs
+from graphmem._wire.codec import decode, encode
+from graphmem._wire.namespaces import checked_namespace
+from graphmem._wire.times import checked_time, utc_offset_minutes
 from graphmem.errors import GraphmemError, InvalidArgumentError
 from graphmem.types import (
     Claim,
@@ -28,6 +29,7 @@ from graphmem.types import (
     Observation,
     PathQuery,
     Plan,
+    Profile,
     Recall,
     Remembered,
     Retraction,
@@ -77,6 +79,7 @@ class Client:
         derived_from: Sequence[str] = (),
         if_version: int | None = None,
         request_id: str | None = None,
+        replaces: str | Sequence[str] = (),
     ) -> Remembered:
         """Store a text and the facts in it. It is durable when this returns.
 
@@ -84,6 +87,7 @@ class Client:
         place of extraction. A `key` makes this a new version of that key, and `if_version` fails unless that is the
         current one (0 for none). An "untrusted" `trust` keeps its claims from ending trusted facts. At `expires_at` it
         is archived. It is forgotten with any memory in `derived_from`. A `request_id` makes a retry safe.
+        `replaces` has the ids of memories that it makes untrue; the reader finds most of those by itself.
         """
         options = {name: value for name, value in locals().items() if name != "self"}
         return self.remember_many([Observation(**options)])[0]
@@ -101,6 +105,32 @@ class Client:
                 raise type(error)(f"{error} The first {len(results)} observations are stored.", error.reason) from None
             raise
         return results
+
+    def remember_chat(
+        self, messages: Iterable[Any], *, thread: str, user: str | None = None, occurred_at: When | None = None
+    ) -> list[Remembered]:
+        """Store messages as OpenAI's or Anthropic's API takes them. Send the whole conversation, or only what is new.
+
+        `user` is who "I" is in a user's message that has no name. System prompts, images and reasoning are left out.
+        """
+        options = {"thread": thread, "user": user, "occurred_at": occurred_at}
+        offset = utc_offset_minutes(occurred_at)
+        response = self._caller.call(
+            memory_pb2.RememberChatRequest, messages=to_structs(messages), utc_offset_minutes=offset, **options
+        )
+        return [decode(Remembered, result) for result in response.results]
+
+    def profile(self, subject: str = "user", *, history: bool = False) -> Profile:
+        """What holds of a person now, each line with its source and date. `history` adds what no longer does."""
+        return decode(Profile, self._caller.call(memory_pb2.GetProfileRequest, subject=subject, history=history))
+
+    def correct_profile(self, line: str, value: str) -> Remembered:
+        """Give the line with this id another value. The old one becomes history."""
+        return decode(Remembered, self._caller.call(memory_pb2.CorrectProfileRequest, line=line, value=value).result)
+
+    def forget_profile(self, line: str) -> Forgotten:
+        """Delete the line with this id. A text that states other facts too loses only the words of this one."""
+        return decode(Forgotten, self._caller.call(memory_pb2.ForgetProfileRequest, line=line))
 
     def ingest(
         self,
@@ -198,6 +228,10 @@ class Client:
     def get(self, id: str | None = None, *, key: str | None = None) -> Memory:
         """One memory by its id, or the current version of a key. Raises `NotFoundError` if there is none."""
         return decode(Memory, self._caller.call(memory_pb2.GetMemoryRequest, id=id, key=key).memory)
+
+    def page(self, id: str, *, after: bool = False) -> Iterator[Memory]:
+        """The whole document or conversation that a memory is part of, in order. With `after`, only what follows it."""
+        return self._caller.items(memory_pb2.GetPageRequest, "memories", Memory, id=id, after=after)
 
     def memories(self, *, filter: Filter | None = None) -> Iterator[Memory]:
         """In the order in which they were stored."""
@@ -303,6 +337,7 @@ def _to_message(observation: Observation) -> memory_pb2.Observation:
     if not isinstance(observation, Observation):
         raise InvalidArgumentError(f"remember_many takes graphmem.Observation items, not {type(observation).__name__}.")
     derived = {
+        "replaces": [observation.replaces] if isinstance(observation.replaces, str) else observation.replaces,
         "skip_extraction": observation.claims is not None,
         "utc_offset_minutes": utc_offset_minutes(observation.occurred_at),
     }

@@ -8,15 +8,16 @@ from typing import Any
 from google.protobuf.message import Message
 
 from graphmem._client.remote import RemoteTransport, Tls, split_address
-from graphmem._client.transport import METHODS, Transport
-from graphmem._core.access import RULES
+from graphmem._client.transport import Transport
+from graphmem._wire.access import RULES
+from graphmem._wire.methods import METHODS
 from graphmem.errors import DeadlineExceededError, GraphmemError, InvalidArgumentError, UnavailableError
 
 # A call that is in none of these is sent once, since a repeat would act again or report that it had nothing to do.
 _READS = {name for name, rule in RULES.items() if rule.role == "read"} | {"Export", "ListAudit", "ListTokens"}
 _WITH_REQUEST_IDS = {"Remember", "Feedback", "AppendEvents"}
 _SAME_TWICE = {
-    *("UpdateMemory", "PutDocuments", "DeleteDocuments", "Alias", "SetScratch", "DeleteThread"),
+    *("UpdateMemory", "PutDocuments", "DeleteDocuments", "Alias", "SetScratch", "DeleteThread", "RememberChat"),
     *("SetWriteMode", "SetSizeBudget", "Reextract", "Purge", "Doctor", "RevokeToken"),
 }
 _REPEATABLE = _READS | _WITH_REQUEST_IDS | _SAME_TWICE
@@ -36,7 +37,7 @@ def transport_to(address: str | Sequence[str], token: str | None, tls: Tls, time
     return FailoverTransport(servers) if len(servers) > 1 else servers[listed[0]]
 
 
-class FailoverTransport:
+class FailoverTransport(Transport):
     def __init__(self, servers: dict[str, RemoteTransport]) -> None:
         self._addresses = ", ".join(servers)
         self._servers = list(servers.values())
@@ -44,8 +45,7 @@ class FailoverTransport:
 
     def call(self, request: Message) -> Any:
         name = METHODS[request.DESCRIPTOR.full_name].name
-        is_repeatable = name in _REPEATABLE or getattr(request, "dry_run", False)
-        request = _identified(request) if name in _WITH_REQUEST_IDS else request
+        request, is_repeatable = made_repeatable(request)
         first, count, told = self._current, len(self._servers), None
         for place in ((first + step) % count for step in range(count)):
             server = self._servers[place]
@@ -84,6 +84,13 @@ class FailoverTransport:
     def _leave(self, place: int) -> None:
         if self._current == place:  # another thread may have moved on already
             self._current = (place + 1) % len(self._servers)
+
+
+def made_repeatable(request: Message) -> tuple[Message, bool]:
+    """With whether it is safe to send twice."""
+    name = METHODS[request.DESCRIPTOR.full_name].name
+    is_repeatable = name in _REPEATABLE or getattr(request, "dry_run", False)
+    return _identified(request) if name in _WITH_REQUEST_IDS else request, is_repeatable
 
 
 def _identified(request: Any) -> Any:

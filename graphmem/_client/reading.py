@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from graphmem._client.caller import Caller
-from graphmem._client.codec import decode, encode
+from graphmem._wire.codec import decode, encode
 from graphmem.types import Claim, Lead, ReadClaim, ReadingProgress, ReadName, Submitted, Work
 from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2
 from graphmem.v1 import reading_pb2 as pb

@@ -14,7 +14,5 @@ def remember_batches(caller: Caller, observations: Iterable[pb.Observation]) -> 
     requests = (pb.RememberRequest(namespace=caller.namespace, observations=each) for each in batches(observations))
     yield from map(caller.transport.call, islice(requests, 1))
     # An embedded store runs its models a batch ahead, which a call of one batch need not set up.
-    if (step := getattr(caller.transport, "ingestion_step", None)) and (second := next(requests, None)):
-        yield from step(caller).remember(chain([second], requests))
-    else:
-        yield from map(caller.transport.call, requests)
+    if second := next(requests, None):
+        yield from caller.transport.remember_all(chain([second], requests))

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,20 +12,19 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from graphmem._client.batches import BATCH_BYTES
-from graphmem._client.transport import METHODS, REASON_TRAILER
-from graphmem._core import limits
+from graphmem._client.transport import Transport
+from graphmem._wire import limits
+from graphmem._wire.methods import METHODS, REASON_TRAILER, error_of
 from graphmem.errors import (
     FailedPreconditionError,
     GraphmemError,
     InvalidArgumentError,
-    ResourceExhaustedError,
     UnavailableError,
 )
 
 _File = str | os.PathLike[str]
 Tls = bool | _File | grpc.ChannelCredentials | None
 
-_ERRORS = {error_type._status: error_type for error_type in GraphmemError.__subclasses__()}
 _PATIENCE_SECONDS = 1.0  # before a server that has not answered is asked whether it is alive
 _HEALTH_SECONDS = 2.0
 _OPTIONS = (
@@ -34,10 +34,16 @@ _OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),  # or a new client inherits an old one's wait before reconnecting
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1_000),
+    # A firewall may drop a connection without a word, and every later call would wait on it until its deadline.
+    ("grpc.keepalive_time_ms", 1_000 * limits.KEEPALIVE_SECONDS),
+    ("grpc.keepalive_timeout_ms", 1_000 * limits.KEEPALIVE_SECONDS),
+    ("grpc.http2.ping_timeout_ms", 1_000 * limits.KEEPALIVE_SECONDS),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
 )
 
 
-class RemoteTransport:
+class RemoteTransport(Transport):
     def __init__(self, address: str, token: str | None, tls: Tls, timeout: float | None) -> None:
         split_address(address)
         if token is not None and not re.fullmatch(r"[!-~]+", token):
@@ -62,14 +68,16 @@ class RemoteTransport:
         self._health: Any = self._channel.unary_unary("/grpc.health.v1.Health/Check")
 
     def call(self, request: Message) -> Any:
+        options, deadline = self._options_for(request)
         try:
-            return self._calls[request.DESCRIPTOR.full_name](request, **self._options_for(request))
+            return self._calls[request.DESCRIPTOR.full_name](request, **options)
         except grpc.RpcError as error:
-            raise self._translated(error) from None
+            raise self._translated(error, deadline) from None
 
     def watched_call(self, request: Message) -> Any:
         """Like `call`, but gives up on a server that has hung, without waiting for the deadline."""
-        answer = self._calls[request.DESCRIPTOR.full_name].future(request, **self._options_for(request))
+        options, deadline = self._options_for(request)
+        answer = self._calls[request.DESCRIPTOR.full_name].future(request, **options)
         try:
             while True:
                 with suppress(grpc.FutureTimeoutError):
@@ -78,7 +86,7 @@ class RemoteTransport:
                 if self._health_status() == "DEADLINE_EXCEEDED" and not answer.done():
                     raise UnavailableError(f"{self._address} has stopped answering. Check that server.")
         except grpc.RpcError as error:
-            raise self._translated(error) from None
+            raise self._translated(error, deadline) from None
         finally:
             answer.cancel()
 
@@ -89,12 +97,12 @@ class RemoteTransport:
         self._is_closed = True
         self._channel.close()
 
-    def _options_for(self, request: Message) -> dict[str, Any]:
+    def _options_for(self, request: Message) -> tuple[dict[str, Any], float]:
         self._refuse_if_closed()
         timeout = self._timeout
         if timeout and request.DESCRIPTOR.name == "PutDocumentsRequest":  # a long document cannot be split
             timeout *= max(1, request.ByteSize() / BATCH_BYTES)
-        return {"timeout": timeout, "metadata": self._metadata}
+        return {"timeout": timeout, "metadata": self._metadata}, time.monotonic() + 0.99 * (timeout or float("inf"))
 
     def _health_status(self) -> str:
         self._refuse_if_closed()
@@ -108,11 +116,16 @@ class RemoteTransport:
         if self._is_closed:
             raise FailedPreconditionError("This client is closed. Connect again.", "CLOSED")
 
-    def _translated(self, error: Any) -> GraphmemError:
+    def _translated(self, error: Any, deadline: float) -> GraphmemError:
         status, reason = error.code().name, dict(error.trailing_metadata() or ()).get(REASON_TRAILER)
         message = error.details()
-        if reason is None and status == "RESOURCE_EXHAUSTED":
-            return self._too_much(str(message))
+        if reason is None and status == "RESOURCE_EXHAUSTED" and "larger than max" in str(message):
+            return InvalidArgumentError(
+                f"The request's size in bytes is over the limit of {limits.MESSAGE_BYTES:,}. Send less.",
+                "LIMIT_EXCEEDED",
+            )
+        # A server that sees the deadline pass first may merely reset the stream.
+        status = "DEADLINE_EXCEEDED" if status == "CANCELLED" and time.monotonic() >= deadline else status
         if reason is None:  # gRPC itself raised it
             message = {
                 "UNAVAILABLE": f"Cannot reach a server at {self._address}. Check the address and whether it uses TLS, "
@@ -120,18 +133,7 @@ class RemoteTransport:
                 "DEADLINE_EXCEEDED": f"{self._address} did not answer in {self._timeout} s. Retry, or raise timeout.",
                 "UNIMPLEMENTED": f"{self._address} does not have this call. Check that it is graphmem, and upgrade it.",
             }.get(status, f"{self._address} answered {status}: {' '.join(str(message).split())}")
-        return _ERRORS.get(status, GraphmemError)(message, reason)
-
-    def _too_much(self, details: str) -> GraphmemError:
-        """gRPC gives one status to a full queue, which is worth a retry, and to a large request, which is not."""
-        if "larger than max" in details:
-            return InvalidArgumentError(
-                f"The request's size in bytes is over the limit of {limits.MESSAGE_BYTES:,}. Send less.",
-                "LIMIT_EXCEEDED",
-            )
-        return ResourceExhaustedError(
-            f"The queue of {self._address} is full (server.queue_length). Retry shortly.", "QUEUE_FULL"
-        )
+        return error_of(status, message, reason)
 
 
 def split_address(address: str) -> tuple[str, int]:

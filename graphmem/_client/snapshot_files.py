@@ -11,9 +11,9 @@ from typing import Any
 
 from graphmem._client.batches import batches
 from graphmem._client.caller import Caller
-from graphmem._core.snapshot_format import VERSION, too_new
 from graphmem._documents.decoding import decode_text
 from graphmem._documents.parsed import UnreadableFileError
+from graphmem._wire.snapshot_format import VERSION, too_new
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError, NotFoundError
 from graphmem.types import Snapshot
 from graphmem.v1 import admin_pb2

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from graphmem._client.caller import Caller
-from graphmem._client.codec import decode
+from graphmem._wire.codec import decode
 from graphmem.types import Event, Remembered, Thread, ThreadInfo
 from graphmem.v1 import thread_pb2 as pb
 

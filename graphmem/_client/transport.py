@@ -1,23 +1,34 @@
-"""How a request reaches its handler. A request's type names its method."""
+"""How a request reaches its handler."""
 
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.message import Message
 
-from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, reading_pb2, thread_pb2
+from graphmem.v1.memory_pb2 import RememberRequest
 
-SERVICES = [
-    service
-    for module in (memory_pb2, graph_pb2, reading_pb2, thread_pb2, admin_pb2)
-    for service in module.DESCRIPTOR.services_by_name.values()
-]
-METHODS = {method.input_type.full_name: method for service in SERVICES for method in service.methods}
-
-REASON_TRAILER = "graphmem-reason"
+if TYPE_CHECKING:
+    from graphmem._client.ingestion.step import Step
 
 
-class Transport(Protocol):
+class Transport(ABC):
+    """One that holds the store overrides the bulk methods, to run the models ahead of the writes."""
+
+    graph_engine: str | None = None  # the one that the store has loaded into this process
+
+    @abstractmethod
     def call(self, request: Message) -> Any:
         """Return the method's response, or raise a `GraphmemError`."""
 
+    @abstractmethod
     def close(self) -> None: ...
+
+    def remember_all(self, requests: Iterable[RememberRequest]) -> Iterator[Any]:
+        """Yields each response. A request is made only once those before it have succeeded."""
+        return map(self.call, requests)
+
+    def ingestion(self, namespace: str) -> "Step":
+        from graphmem._client.ingestion.step import Step  # slow to import
+
+        return Step(self.call, namespace)

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmem._core.records import Document
 from graphmem._documents.discovery import Discovery, Located
 from graphmem._documents.formats import parse
 from graphmem._documents.loading import load
 from graphmem._documents.parsed import UnreadableFileError
+from graphmem._wire.digests import Document
 
 _TWINS = 8  # tried for each file that has gone, so that many copies of one file take no quadratic time
 _ALIKE = 0.5  # the share of the shorter text's phrases that the other has

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from graphmem.errors import FailedPreconditionError
+from graphmem.errors import FailedPreconditionError, ResourceExhaustedError
 
 _ENGINES = ("kuzu", "ladybug")
 # By default each database reserves 8 TiB of addresses, and the 16th fails to open.
-_SIZES = {"max_db_size": 2**34, "buffer_pool_size": 2**28, "max_num_threads": 1}
+LEAST_ROOM, _ROOM_IN_MEMORY, _BUFFER_BYTES = 2**26, 2**32, 2**28
 
 
 def loaded_engine() -> str | None:
@@ -36,9 +36,19 @@ def load_engine(name: str) -> Any:
     return importlib.import_module(name)
 
 
-def open_database(name: str, file: Path | None) -> Any:
-    """With no file, in memory."""
-    return load_engine(name).Database(str(file or ":memory:"), **_SIZES)
+def open_database(name: str, file: Path | None, room: int = LEAST_ROOM) -> Any:
+    """`room` is a power of two: the size that its file may reach. With no file, it is in memory."""
+    sizes = {"max_db_size": room if file else _ROOM_IN_MEMORY, "buffer_pool_size": _BUFFER_BYTES, "max_num_threads": 1}
+    try:
+        return load_engine(name).Database(str(file or ":memory:"), **sizes)
+    except RuntimeError as error:
+        if "mmap" not in str(error).lower():
+            raise
+        raise ResourceExhaustedError(
+            "The graph cannot reserve its addresses. Nothing stored is lost. Raise this process's limit on address "
+            "space (ulimit -v), or lower indexes.open_namespaces.",
+            "ADDRESS_SPACE",
+        ) from None
 
 
 def connect(name: str, database: Any) -> Any:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from graphmem._ledger.ledger import Session
+from graphmem._running.gate import Gate
 from graphmem.errors import GraphmemError, UnavailableError
 
 _log = logging.getLogger("graphmem")
@@ -28,6 +29,8 @@ class _EngineError(Exception):
 
 
 class Engine(Protocol):
+    answers_many: bool  # several queries may run at once
+
     def load(self, session: Session) -> None:
         """Fill an empty index."""
 
@@ -40,8 +43,8 @@ class Engine(Protocol):
     def upkeep(self) -> Work:
         """The work that writes the backlog out. It runs beside queries, and what it returns runs between two."""
 
-    def close(self, *, keep: bool) -> None:
-        """`keep` is false if the files will be thrown away."""
+    def close(self, *, keep: bool) -> bool:
+        """`keep` is false if the files will be thrown away. Returns whether they hold the index."""
 
 
 E = TypeVar("E", bound=Engine)
@@ -54,12 +57,12 @@ class Follower(Generic[E]):
     The checksum matters: an engine given a damaged file may crash the process, or quietly return less.
     """
 
-    def __init__(self, folder: Path | None, engine_type: Callable[[Path | None], E], layout: str) -> None:
+    def __init__(self, folder: Path | None, engine_type: Callable[[Path | None], E], layout: str = "") -> None:
         """With no folder, the index lives in memory. Files that were written under another `layout` are rebuilt."""
         self._layout = layout
         self._folder = folder
         self._engine_type = engine_type
-        self._lock = threading.RLock()  # Kùzu crashes when it is closed during a query
+        self._gate = Gate()  # Kùzu crashes when it is closed during a query
         self._engine: E | None = None
         self._token = ""
         self._seq = 0
@@ -70,7 +73,19 @@ class Follower(Generic[E]):
 
     def use(self, session: Session, query: Callable[[E], T]) -> T:
         """Run a query on an index that has every write that `session` sees."""
-        with self._lock:
+        with self._gate.shared():
+            engine, feed = self._engine, session.feed
+            if engine and engine.answers_many and self._token == feed.token and self._seq >= feed.seq:
+                feed.is_overtaken |= feed.seq < self._lost_rows_at
+                try:
+                    return query(engine)
+                except BaseException as error:
+                    if isinstance(error, GraphmemError) or not _is_failure(error):
+                        raise
+        return self._use_alone(session, query)
+
+    def _use_alone(self, session: Session, query: Callable[[E], T]) -> T:
+        with self._gate.alone():
             try:
                 return self._attempt(session, query)
             except _EngineError as error:
@@ -95,24 +110,24 @@ class Follower(Generic[E]):
 
         Always, because an engine answers from its cache and would hide a file that was damaged while it was open.
         """
-        with self._lock:
+        with self._gate.alone():
             rebuilds = self._rebuilds
-            before = self.use(session, contents)
+            before = self._use_alone(session, contents)
             was_readable = rebuilds == self._rebuilds
             is_ahead = self._seq > session.feed.seq  # another read brought it later writes
             self.drop()
-            after = self.use(session, contents)
+            after = self._use_alone(session, contents)
             return was_readable and (is_ahead or before == after)
 
     def drop(self) -> None:
         """Neither engine erases what it deletes, so erasing means starting again."""
-        with self._lock:
+        with self._gate.alone():
             self._discard()
             if self._folder is not None and self._folder.exists():
                 shutil.rmtree(self._folder)
 
     def close(self) -> None:
-        with self._lock:
+        with self._gate.alone():
             if self._folder is None:
                 self._discard()
                 return
@@ -121,10 +136,13 @@ class Follower(Generic[E]):
             with _failure_ignored():  # unsealed, it is rebuilt next time
                 try:
                     self._finish_upkeep()
-                    self._engine.close(keep=True)
+                    is_in_files = self._engine.close(keep=True)
                     self._engine = None
                 finally:
                     self._discard()
+                if not is_in_files:
+                    shutil.rmtree(self._folder)
+                    return
                 seal = {
                     "layout": self._layout,
                     "token": self._token,
@@ -170,7 +188,7 @@ class Follower(Generic[E]):
             self._timer.start()
 
     def _run_upkeep(self) -> None:
-        with self._lock:
+        with self._gate.alone():
             if self._engine is None or self._timer is not threading.current_thread():
                 return
             work, self._timer = self._engine.upkeep(), None
@@ -179,7 +197,7 @@ class Follower(Generic[E]):
             upkeep.set_result(work())
         except BaseException as error:  # noqa: BLE001 - whoever finishes the upkeep raises it
             upkeep.set_exception(error)
-        with self._lock:
+        with self._gate.alone():
             try:
                 if self._upkeep is upkeep:
                     self._finish_upkeep()

@@ -9,12 +9,12 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from graphmem._core.graph import Direction, Edge, Period
-from graphmem._core.times import BEGINNING, END, to_micros
-from graphmem._index.engines import connect, open_database
+from graphmem._facts.edges import Direction, Edge, Period
+from graphmem._index.engines import LEAST_ROOM, connect, open_database
 from graphmem._index.follower import Work
 from graphmem._index.recent_edges import RecentEdges
 from graphmem._ledger.ledger import Session
+from graphmem._wire.times import BEGINNING, END, to_micros
 
 _SCHEMA = (
     "CREATE NODE TABLE IF NOT EXISTS Entity (code INT64 PRIMARY KEY, key STRING)",
@@ -30,17 +30,16 @@ _LOOK_UP_TO = 4
 _SCAN_UP_TO = 600
 _JOINED = "UNWIND $codes AS code MATCH (a:Entity) WHERE a.code = code"
 _SPARE_BYTES = 2**24
+_BYTES_PER_EDGE = 1_000  # at the very most, with its nodes
 
 
 class KuzuGraph:
+    answers_many = False
+
     def __init__(self, engine: str, folder: Path | None) -> None:
-        self._file = folder and folder / f"graph.{engine}"
+        self._engine, self._file = engine, folder and folder / f"graph.{engine}"
         self._require_room()
-        self._database = open_database(engine, self._file)
-        self._left_as = self._stamp()
-        self._connect: Callable[[], Any] = lambda: connect(engine, self._database)
-        self._connection = self._connect()
-        self._calls = 0
+        self._open(0)
         self._recent = RecentEdges()
         for statement in _SCHEMA:
             self._run(statement)
@@ -100,7 +99,7 @@ class KuzuGraph:
         columns = "f.id, a.key, f.predicate, b.key, f.valid_from, f.valid_to"
         return sorted(self._run(f"MATCH (a:Entity)-[f:Fact]->(b:Entity) RETURN {columns}"))
 
-    def close(self, *, keep: bool) -> None:
+    def close(self, *, keep: bool) -> bool:
         if keep:
             self._write_recent()
         try:
@@ -113,6 +112,18 @@ class KuzuGraph:
         finally:
             self._connection.close()
             self._database.close()
+        return True
+
+    def _open(self, new_edges: int) -> None:
+        self._room = self._room_for(new_edges)
+        self._database = open_database(self._engine, self._file, self._room)
+        self._left_as = self._stamp()
+        self._connection, self._calls = connect(self._engine, self._database), 0
+
+    def _room_for(self, new_edges: int) -> int:
+        """A checkpoint may write every page anew."""
+        size = self._file.stat().st_size if self._file and self._file.exists() else 0
+        return max(LEAST_ROOM, 1 << (4 * size + _BYTES_PER_EDGE * new_edges).bit_length())
 
     def _write_recent(self) -> None:
         if self._recent.changed:
@@ -128,6 +139,9 @@ class KuzuGraph:
         if not edges:
             return
         self._require_room()
+        if self._file and self._room_for(len(edges)) > self._room:
+            self.close(keep=False)
+            self._open(len(edges))
         self._recycle()
         keys = {key: _code(key) for key in {side.key for edge in edges for side in (edge.subject, edge.object)}}
         known = self._run(f"{_JOINED} RETURN a.key", codes=list(keys.values()))
@@ -202,7 +216,7 @@ class KuzuGraph:
     def _recycle(self) -> None:
         if self._calls >= _CALLS_PER_CONNECTION:
             self._connection.close()
-            self._connection, self._calls = self._connect(), 0
+            self._connection, self._calls = connect(self._engine, self._database), 0
 
 
 def _code(name: str) -> int:

@@ -8,9 +8,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from graphmem._core.terms import terms_of
+from graphmem._text.terms import terms_of
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 _COMMON_IN_TITLES = 64  # a term in more titles than this leads to none of them
@@ -50,9 +50,12 @@ class Lexicon:
         """BM25's inverse document frequency."""
         return math.log((self.windows + 1) / (self._frequency.get(term, 0) + 0.5))
 
+    def damping(self, length: Any) -> Any:
+        """BM25's, with the constants that Lance uses, for one window or an array of them."""
+        return 1.2 * (0.25 + 0.75 * length / self.mean_length)
+
     def bm25(self, terms: Sequence[str], wanted: Set[str]) -> float:
-        """With the constants that Lance uses."""
-        damping = 1.2 * (0.25 + 0.75 * len(terms) / self.mean_length)
+        damping = self.damping(len(terms))
         return math.fsum(self.rarity(term) / (1 + damping / terms.count(term)) for term in wanted & set(terms))
 
     def title_shares(self, title: Title) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from graphmem._core.graph import Direction, Edge, Period
+from graphmem._facts.edges import Direction, Edge, Period
 
 
 class RecentEdges:

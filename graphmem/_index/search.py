@@ -1,22 +1,24 @@
-"""A namespace's text in LanceDB, with a row for each window of each searchable memory."""
+"""A namespace's text, with a row for each window of each searchable memory: in LanceDB, once there are many."""
 
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from graphmem._core.records import SEARCHABLE, Record, digest
-from graphmem._core.selection import COLUMNS, EVERYTHING_SEARCHABLE, Selection
-from graphmem._core.times import to_micros
 from graphmem._index.follower import Publish, Work
 from graphmem._index.lexicon import Lexicon
-from graphmem._index.recent import Recent, Row, Scored
-from graphmem._index.windows_table import WindowsTable, among
+from graphmem._index.recent import Condition, Recent, Row
+from graphmem._index.shelf import Scored, Scores
+from graphmem._index.windows_table import WindowsTable
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import SEARCHABLE, Record, Window
+from graphmem._ledger.selection import COLUMNS, EVERYTHING_SEARCHABLE, Selection
+from graphmem._wire.digests import digest
+from graphmem._wire.times import to_micros
 
 _BATCH = 5_000  # memories in one append
 _DUE_AT = 300  # changed memories; then they are written to the table
@@ -25,15 +27,12 @@ _MOST_STALE = 500  # rows; a search asks the table for this many more than it ne
 _COUNTED = ("memory", "terms", "title", "speaker")
 
 
-class Within(NamedTuple):
-    """A selection, as each part of the index applies it."""
-
-    where: str | None
-    recent: Collection[int]
-
-
 class LanceSearch:
-    def __init__(self, folder: Path | None) -> None:
+    answers_many = True
+
+    def __init__(self, in_memory: int, folder: Path | None) -> None:
+        """Up to `in_memory` windows there is no table, and LanceDB is not even imported."""
+        self._in_memory = in_memory
         self.lexicon = Lexicon()
         self._table = WindowsTable(folder)
         self._recent = Recent()
@@ -47,24 +46,14 @@ class LanceSearch:
                 self._in_table[number] += 1
 
     def load(self, session: Session) -> None:
-        self._write_through(session, session.memories.matching(EVERYTHING_SEARCHABLE))
+        self._take_in(session, session.memories.matching(EVERYTHING_SEARCHABLE), lambda: None, 0)
 
     def apply(self, session: Session, since: int, wait: Callable[[], None]) -> bool:
-        numbers = sorted(map(int, session.feed.since("memory", since)))
-        stale = sum(self._stale.values()) + sum(self._in_table.get(number, 0) for number in numbers)
-        is_large = len(numbers) + len(self._recent.rows) > _MOST_RECENT or stale > _MOST_STALE
-        if is_large:
-            wait()
-        has_lost = any(number in self._in_table or number in self._recent.rows for number in numbers)
-        self._withdraw(numbers)
-        if is_large:
-            self._write_through(session, numbers)
-        for number, rows in () if is_large else _rows_of(session, numbers).items():
-            self._recent.add(number, rows)
-            self._count(map(_counted, rows), sign=1)
-        return has_lost
+        return self._take_in(session, sorted(map(int, session.feed.since("memory", since))), wait, _MOST_RECENT)
 
     def backlog(self) -> float:
+        if not self._table.exists and self.lexicon.windows <= self._in_memory:
+            return 0
         return len(self._recent.rows.keys() | self._stale.keys()) / _DUE_AT
 
     def upkeep(self) -> Work:
@@ -77,29 +66,30 @@ class LanceSearch:
 
         return rewrite
 
-    def within(self, selection: Selection, session: Session) -> Within:
-        if selection == EVERYTHING_SEARCHABLE:
-            return Within(None, self._recent.rows.keys())
-        return Within(_condition(selection, session), set(session.memories.matching(selection, self._recent.rows)))
+    def nearest(self, vector: Scores, condition: Condition, limit: int) -> list[int]:
+        def search(condition: Condition, count: int) -> Scored:
+            stored = self._table.nearest(vector, condition, count) if self._in_table else []
+            fresh = self._recent.nearest(vector, condition, limit)
+            return [each for each in stored if each[1] not in self._stale] + fresh
 
-    def nearest(self, vector: np.ndarray[Any, Any], within: Within, limit: int) -> list[int]:
-        def search(where: str | None, recent: Collection[int], count: int) -> Scored:
-            stored = self._table.nearest(vector, where, count) if self._in_table else []
-            return [each for each in stored if each[1] not in self._stale] + self._recent.nearest(vector, recent, limit)
+        return self._best(search, condition, limit)
 
-        return self._best(search, within, limit)
-
-    def matching(self, terms: Iterable[str], within: Within, limit: int) -> list[int]:
+    def matching(self, terms: Iterable[str], condition: Condition, limit: int) -> list[int]:
         known = {term for term in terms if self.lexicon.frequency(term)}
 
-        def search(where: str | None, recent: Collection[int], count: int) -> Scored:
-            fresh = self._recent.matching(known, self.lexicon, recent, limit)
-            found = self._table.matching(known, where, count, ["terms"] if fresh else [])
+        def search(condition: Condition, count: int) -> Scored:
+            fresh = self._recent.matching(known, self.lexicon, condition, limit)
+            found = self._table.matching(known, condition, count, ["terms"] if fresh else [])
             # Lance's statistics lack the recent rows, so its scores cannot be set beside theirs.
             scores = [self.lexicon.bm25(text.split(), known) for text in found["terms"]] if fresh else found["_score"]
             return [each for each in zip(scores, found["memory"], strict=True) if each[1] not in self._stale] + fresh
 
-        return self._best(search, within, limit) if known else []
+        return self._best(search, condition, limit) if known else []
+
+    def windows(self, numbers: Collection[int], session: Session) -> dict[int, Sequence[Row | Window]]:
+        """From the ledger, unless they are at hand."""
+        at_hand = {number: self._recent.rows[number] for number in numbers if number in self._recent.rows}
+        return {**at_hand, **session.analyses.windows([number for number in numbers if number not in at_hand])}
 
     def contents(self) -> list[int]:
         """A checksum of each row, in order."""
@@ -110,10 +100,29 @@ class LanceSearch:
             rows += [row for row in stored if row.memory not in self._stale]
         return sorted(zlib.crc32(repr(row).encode()) for row in rows)
 
-    def close(self, *, keep: bool) -> None:
+    def close(self, *, keep: bool) -> bool:
         if keep and self.backlog():
             self.upkeep()()()
+        exists = self._table.exists
         self._table.close(compact=keep and self._was_rewritten)
+        return exists
+
+    def _take_in(self, session: Session, numbers: Sequence[int], wait: Callable[[], None], most_recent: int) -> bool:
+        stale = sum(self._stale.values()) + sum(self._in_table.get(number, 0) for number in numbers)
+        most_recent = most_recent if self._table.exists else max(most_recent, self._in_memory)
+        is_large = len(numbers) + len(self._recent.rows) > most_recent or stale > _MOST_STALE
+        if is_large:
+            wait()
+        has_lost = any(number in self._in_table or number in self._recent.rows for number in numbers)
+        self._withdraw(numbers)
+        if is_large:
+            self._write_through(session, numbers)
+            return has_lost
+        added = _rows_of(session, numbers)
+        for number, rows in added.items():
+            self._recent.add(number, rows)
+        self._count((_counted(row) for rows in added.values() for row in rows), sign=1)
+        return has_lost
 
     def _withdraw(self, numbers: Sequence[int]) -> None:
         self._changed.update(numbers)
@@ -150,16 +159,12 @@ class LanceSearch:
             else:
                 self._in_table[number] = len(self._recent.remove(number))
 
-    def _best(
-        self, search: Callable[[str | None, Collection[int], int], Scored], within: Within, limit: int
-    ) -> list[int]:
+    def _best(self, search: Callable[[Condition, int], Scored], condition: Condition, limit: int) -> list[int]:
         """The memories of the best `limit` windows, and of the next best until that makes half as many memories."""
         found: list[int] = []
         while True:
             # One long memory can own every window of a page of results.
-            where = " AND ".join(filter(None, (within.where, f"NOT ({among(found)})" if found else None)))
-            recent = set(within.recent).difference(found) if found else within.recent
-            scored = search(where or None, recent, limit + sum(self._stale.values()))
+            scored = search(condition._replace(but=found), limit + sum(self._stale.values()))
             page = sorted(scored, key=lambda each: (-each[0], each[1]))[:limit]
             found += dict.fromkeys(number for _, number in page)
             if len(page) < limit or 2 * len(found) >= limit:
@@ -172,20 +177,13 @@ class LanceSearch:
             (self.lexicon.add_memory if sign > 0 else self.lexicon.remove_memory)(*memory)
 
 
-def _condition(selection: Selection, session: Session) -> str | None:
-    """It holds only digests and numbers, so no text can inject into it."""
+def condition_of(selection: Selection, session: Session) -> Condition:
     if selection.entities is not None:
-        return among(session.memories.matching(selection))
-    clauses = []
+        return Condition(numbers=session.memories.matching(selection))
+    labels = [[label] for label in sorted({*selection.labels, *(_label(*item) for item in selection.equal.items())})]
     if not set(selection.statuses) >= set(SEARCHABLE):
-        clauses.append(f"array_has_any(labels, {[digest('status', status) for status in selection.statuses]})")
-    if labels := {*selection.labels, *(digest(*item) for item in selection.equal.items())}:
-        clauses.append(f"array_has_all(labels, {sorted(labels)})")
-    if selection.since:
-        clauses.append(f"occurred_at >= {to_micros(selection.since)}")
-    if selection.until:
-        clauses.append(f"occurred_at < {to_micros(selection.until)}")
-    return " AND ".join(clauses) or None
+        labels.append([_label("status", status) for status in selection.statuses])
+    return Condition(labels, to_micros(selection.since), to_micros(selection.until))
 
 
 def _rows_of(session: Session, numbers: Sequence[int]) -> dict[int, list[Row]]:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from graphmem._core.records import Extraction, Window
-from graphmem._core.times import from_micros, to_micros
+from graphmem._ledger.records import Extraction, Window
 from graphmem._ledger.sql import Table
+from graphmem._wire.times import from_micros, to_micros
 from graphmem_extractors._records import ExtractedClaim, Reading, Vote
 
 

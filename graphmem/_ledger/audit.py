@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core.times import from_micros, to_micros
 from graphmem._ledger.sql import Sql
+from graphmem._wire.times import from_micros, to_micros
 from graphmem.types import AuditEntry
 
 

@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 from typing import Any
 
-from graphmem._core.settings import EncryptionSettings
+from graphmem._settings.schema import EncryptionSettings
 from graphmem.errors import FailedPreconditionError, InvalidArgumentError
 
 _PLAIN_HEADER = b"SQLite format 3\0"

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from graphmem._core.fold import Stated
-from graphmem._core.times import from_micros, to_micros
+from graphmem._facts.fold import Stated
 from graphmem._ledger.sql import Row, Table, marks
+from graphmem._wire.times import from_micros, to_micros
 
 _COLUMNS = (
     "timeline, c.subject, predicate, object, said_at, valid_from, valid_to, "

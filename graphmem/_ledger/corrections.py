@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from graphmem._core.retractions import Retraction
+from graphmem._facts.retractions import Retraction
 from graphmem._ledger.sql import Table
 
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Collection
 
-from graphmem._core.records import RETIRED, Document
 from graphmem._ledger.sql import Row, Table
+from graphmem._wire.digests import RETIRED, Document
 
 _CHUNKS = "SELECT COUNT(*) FROM memories m WHERE m.ns = d.ns AND m.document = d.id AND m.status != 'replaced'"
 _SELECT = f"SELECT id, source, digest, ({_CHUNKS}), forgotten FROM documents d WHERE ns = ?"

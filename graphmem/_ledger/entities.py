@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from graphmem._core.records import SEARCHABLE
-from graphmem._core.selection import Selection
 from graphmem._ledger.filters import condition
+from graphmem._ledger.records import SEARCHABLE
+from graphmem._ledger.selection import Selection
 from graphmem._ledger.sql import Table, quoted
 from graphmem.types import Entity
 from graphmem_extractors._records import Mention, Referent

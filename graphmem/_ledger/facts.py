@@ -5,16 +5,17 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core.fold import Interval
-from graphmem._core.graph import Edge, Period
-from graphmem._core.records import digest
-from graphmem._core.times import BEGINNING, END, from_micros, to_micros
+from graphmem._facts.edges import Edge, Period
+from graphmem._facts.fold import Interval
 from graphmem._ledger.feed import Feed
 from graphmem._ledger.sql import Row, Sql, Table, marks
+from graphmem._wire.digests import digest
+from graphmem._wire.times import BEGINNING, END, from_micros, to_micros
 from graphmem.types import Evidence, Fact
 from graphmem_extractors._records import Referent
 
 _EVIDENCE_SHOWN = 20
+_MOST_KEPT = 5_000  # facts; more at once are for an index, which asks only once
 _WITH_ENTITIES = (
     "SELECT f.id, s.key, s.name, s.type, predicate, o.key, o.name, o.type, valid_from, valid_to, confidence, contested "
     "FROM facts f CROSS JOIN entities s CROSS JOIN entities o "
@@ -38,9 +39,10 @@ class Shape(NamedTuple):
 
 
 class Facts(Table):
-    def __init__(self, sql: Sql, ns: int, feed: Feed) -> None:
+    def __init__(self, sql: Sql, ns: int, feed: Feed, *, is_snapshot: bool) -> None:
         super().__init__(sql, ns)
         self._feed = feed
+        self._loaded: dict[str, Row] | None = {} if is_snapshot else None  # nothing changes under a read
 
     def replace(self, timeline: str, intervals: Sequence[Interval]) -> list[str]:
         """Set a timeline's facts. Returns the ids of those that now hold for longer than they did."""
@@ -61,7 +63,7 @@ class Facts(Table):
         return [id_ for id_, (old, new) in ends.items() if new > old]
 
     def edges(self, ids: Collection[str]) -> list[Edge]:
-        return list(map(_to_edge, self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids)))
+        return list(map(_to_edge, self._rows(ids)))
 
     def page(self, query: FactQuery, after: tuple[int, str] | None, limit: int) -> list[tuple[int, str]]:
         """The (start, id) of each fact, in that order."""
@@ -111,7 +113,7 @@ class Facts(Table):
                 recorded[id_] = min(int(at), recorded.get(id_, int(at)))
                 trusted |= {id_} if trust == "trusted" else set()
         facts = {}
-        for row in self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=ids):
+        for row in self._rows(ids):
             edge = _to_edge(row)
             facts[edge.fact_id] = Fact(
                 subject=edge.subject.name,
@@ -163,6 +165,19 @@ class Facts(Table):
         """The memory that ended each fact, where one did."""
         statement = "SELECT fact, memory FROM evidence WHERE ns = ? AND ends = 1 AND fact IN (*)"
         return dict(self._sql.among(statement, self._ns, values=ids))
+
+    def ended_by(self, numbers: Collection[int]) -> list[tuple[int, str]]:
+        """Each of these memories, with each fact that it ended."""
+        statement = "SELECT memory, fact FROM evidence WHERE ns = ? AND ends = 1 AND memory IN (*)"
+        return self._sql.among(statement, self._ns, values=numbers)
+
+    def _rows(self, ids: Collection[str]) -> list[Row]:
+        loaded = {} if self._loaded is None or len(ids) > _MOST_KEPT else self._loaded
+        missing = [id_ for id_ in ids if id_ not in loaded]
+        loaded |= {
+            row[0]: row for row in self._sql.among(f"{_WITH_ENTITIES} AND f.id IN (*)", self._ns, values=missing)
+        }
+        return [loaded[id_] for id_ in sorted({*ids} & loaded.keys())]
 
     def _replace_evidence(self, old_ids: Collection[str], intervals: dict[str, Interval]) -> None:
         statement = (

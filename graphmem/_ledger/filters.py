@@ -1,8 +1,8 @@
 """A `Selection` as an SQL condition on `memories m`."""
 
-from graphmem._core.selection import Selection
-from graphmem._core.times import to_micros
+from graphmem._ledger.selection import Selection
 from graphmem._ledger.sql import marks
+from graphmem._wire.times import to_micros
 
 
 def condition(selection: Selection) -> tuple[str, list[object]]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from graphmem._core.records import SEARCHABLE
+from graphmem._ledger.records import SEARCHABLE
 from graphmem._ledger.sql import Row, Table, marks, quoted
 from graphmem_extractors._records import STATED, Lead
 from graphmem_extractors._vocabulary import Vocabulary

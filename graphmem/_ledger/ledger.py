@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from graphmem._core.scope import current_scope, stop_if_unwanted
 from graphmem._ledger.analyses import Analyses
 from graphmem._ledger.audit import AuditTrail
 from graphmem._ledger.claims import Claims
@@ -18,6 +17,7 @@ from graphmem._ledger.feed import Feed
 from graphmem._ledger.leads import Leads
 from graphmem._ledger.memories import Memories
 from graphmem._ledger.names import NameTable
+from graphmem._ledger.notes import Notes
 from graphmem._ledger.readings import Readings, namespaces_at
 from graphmem._ledger.schema import get_meta, migrate, refuse_newer, set_meta
 from graphmem._ledger.search_reads import SearchReads
@@ -26,6 +26,7 @@ from graphmem._ledger.sqlite import SqliteDatabase
 from graphmem._ledger.threads import Threads
 from graphmem._ledger.tokens import Tokens
 from graphmem._ledger.upkeep import Upkeep
+from graphmem._running.scope import current_scope, stop_if_unwanted
 from graphmem.errors import FailedPreconditionError
 from graphmem.types import AuditEntry
 
@@ -35,7 +36,7 @@ ERASURE_DUE = "erasure_due"  # a note, set while something forgotten may still b
 class Session:
     """One transaction. It cannot see or touch another namespace."""
 
-    def __init__(self, sql: Sql, namespace: str) -> None:
+    def __init__(self, sql: Sql, namespace: str, *, is_snapshot: bool = False) -> None:
         found = sql.rows("SELECT ns, token, seq FROM namespaces WHERE name = ?", namespace)
         ns, token, seq = found[0] if found else (0, "", 0)
         self._sql = sql
@@ -48,8 +49,9 @@ class Session:
         self.entities = Entities(sql, ns)
         self.readings = Readings(sql, ns)
         self.leads = Leads(sql, ns)
+        self.notes = Notes(sql, ns)
         self.claims = Claims(sql, ns)
-        self.facts = Facts(sql, ns, self.feed)
+        self.facts = Facts(sql, ns, self.feed, is_snapshot=is_snapshot)
         self.corrections = Corrections(sql, ns)
         self.threads = Threads(sql, ns)
         self.upkeep = Upkeep(sql, ns)
@@ -57,6 +59,15 @@ class Session:
 
     def ask_for_erasure(self) -> None:
         set_meta(self._sql, ERASURE_DUE, secrets.token_hex(8))
+
+    def refuse_if_paused(self) -> None:
+        if WholeStore(self._sql).is_paused():
+            fix = "everywhere. An admin can lift that with `graphmem kill-switch off`"
+        elif self.upkeep.policy().write_mode == "paused":
+            fix = f"in {self.namespace}. An admin can lift that with `graphmem write-mode`"
+        else:
+            return
+        raise FailedPreconditionError(f"Writes are paused {fix}.", "WRITES_PAUSED")
 
 
 class WholeStore:
@@ -103,7 +114,7 @@ class Ledger:
     @contextmanager
     def read(self, namespace: str) -> Iterator[Session]:
         with self._database.reading() as sql:
-            yield Session(sql, namespace)
+            yield Session(sql, namespace, is_snapshot=True)
 
     @contextmanager
     def write(self, namespace: str, *, dry_run: bool = False) -> Iterator[Session]:
@@ -120,7 +131,7 @@ class Ledger:
                 session.feed.note_era(self._database.era)
                 self.refuse_if_changed(session)
             if scope.stops_when_paused:
-                _refuse_if_paused(sql, session)
+                session.refuse_if_paused()
             yield session
             stop_if_unwanted()
             if scope.audits_commits and scope.at and not dry_run:
@@ -137,10 +148,6 @@ class Ledger:
     def whole(self, *, write: bool = False) -> Iterator[WholeStore]:
         with self._database.writing() if write else self._database.reading() as sql:
             yield WholeStore(sql)
-
-    def refuse_if_paused(self, namespace: str) -> None:
-        with self._database.reading() as sql:
-            _refuse_if_paused(sql, Session(sql, namespace))
 
     def erase_deleted(self) -> None:
         self._database.erase_deleted()
@@ -207,16 +214,6 @@ class Ledger:
 
     def close(self) -> None:
         self._database.close()
-
-
-def _refuse_if_paused(sql: Sql, session: Session) -> None:
-    if WholeStore(sql).is_paused():
-        fix = "everywhere. An admin can lift that with `graphmem kill-switch off`"
-    elif session.upkeep.policy().write_mode == "paused":
-        fix = f"in {session.namespace}. An admin can lift that with `graphmem write-mode`"
-    else:
-        return
-    raise FailedPreconditionError(f"Writes are paused {fix}.", "WRITES_PAUSED")
 
 
 def _other_embedder(recorded: str, wanted: str) -> FailedPreconditionError:

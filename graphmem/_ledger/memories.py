@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from graphmem._core.records import HELD, SEARCHABLE, Record
-from graphmem._core.selection import COLUMNS, Selection
-from graphmem._core.times import from_micros, to_micros
 from graphmem._ledger.feed import Feed
 from graphmem._ledger.filters import condition
+from graphmem._ledger.records import HELD, SEARCHABLE, Record
+from graphmem._ledger.selection import COLUMNS, Selection
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
+from graphmem._wire.times import END, from_micros, to_micros
 from graphmem.types import Memory
 
 _OWN = (
@@ -42,9 +42,13 @@ _DEPENDENT_TABLES = (
     "changes",
     "readings",
     "leads",
+    "topics",
+    "replacements",
 )
 _INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text"})
 _SIGHTINGS_KEPT = 64  # each one is folded, so a text seen every minute must not keep them all
+_ADMITTED = f"status NOT IN {quoted(HELD)}"
+_LAST = 2**62
 _DAY = 86_400 * 10**6
 
 
@@ -85,6 +89,8 @@ class Memories(Table):
             assignments = ", ".join(f"{column} = ?" for column in values)
             statement = f"UPDATE memories SET {assignments} WHERE ns = ? AND number = ?"
             self._sql.run(statement, *values.values(), self._ns, record.number)
+        if "text" in values:
+            self._sql.run("DELETE FROM topics WHERE ns = ? AND memory = ?", self._ns, record.number)
         if values.keys() & {"tags", "metadata"}:
             self._sql.run("DELETE FROM labels WHERE ns = ? AND memory = ?", self._ns, record.number)
             self._label(changed)
@@ -100,6 +106,7 @@ class Memories(Table):
         self.touched |= {id_: None for (id_,) in ids}
         for table in _DEPENDENT_TABLES:
             self._sql.among(f"DELETE FROM {table} WHERE ns = ? AND memory IN (*)", self._ns, values=numbers)
+        self._sql.among("DELETE FROM replacements WHERE ns = ? AND old IN (*)", self._ns, values=numbers)
         self._sql.among("DELETE FROM memories WHERE ns = ? AND number IN (*)", self._ns, values=numbers)
         self._feed.note("memory", numbers)
 
@@ -133,8 +140,27 @@ class Memories(Table):
         admitted = [record for record in self._having("key", key) if record.memory.status not in HELD]
         return sorted(admitted, key=lambda record: (record.memory.occurred_at, record.number))
 
+    def version_before(self, key: str, at: datetime = END, number: int = _LAST) -> Record | None:
+        """In that order; by default the current one."""
+        return self._version_beside(key, "<", "DESC", at, number)
+
+    def version_after(self, key: str, at: datetime, number: int) -> Record | None:
+        return self._version_beside(key, ">", "ASC", at, number)
+
+    def highest_version(self, key: str, trust: str) -> int:
+        statement = f"SELECT version FROM memories WHERE ns = ? AND key = ? AND trust = ? AND {_ADMITTED}"
+        return int(self._sql.value(f"{statement} ORDER BY version DESC LIMIT 1", self._ns, key, trust) or 0)
+
     def chunks(self, document: str) -> list[Record]:
         return self._having("document", document)
+
+    def around(self, record: Record) -> list[int]:
+        """What is searchable of its thread or else its document, and itself, in order."""
+        column, value = ("thread", record.memory.thread) if record.memory.thread else ("document", record.document)
+        order = "occurred_at, 0" if record.memory.thread else "COALESCE(page, 0), COALESCE(line, 0)"
+        statement = f"SELECT {order}, number, status FROM memories WHERE ns = ? AND {column} = ?"
+        rows = sorted(self._sql.rows(statement, self._ns, value)) if value else []
+        return [n for *_, n, status in rows if status in SEARCHABLE or n == record.number] or [record.number]
 
     def archived(self) -> list[int]:
         rows = self._sql.rows("SELECT number FROM memories WHERE ns = ? AND status = 'archived'", self._ns)
@@ -199,6 +225,13 @@ class Memories(Table):
 
     def note_request(self, request_id: str, number: int, fingerprint: str, outcome: str) -> None:
         self._sql.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?)", self._ns, request_id, number, fingerprint, outcome)
+
+    def _version_beside(self, key: str, side: str, order: str, at: datetime, number: int) -> Record | None:
+        statement = f"{_SELECT} AND key = ? AND (occurred_at, number) {side} (?, ?) AND {_ADMITTED}"
+        rows = self._sql.rows(
+            f"{statement} ORDER BY occurred_at {order}, number {order} LIMIT 1", self._ns, key, to_micros(at), number
+        )
+        return self._to_record(rows[0]) if rows else None
 
     def _having(self, column: str, value: str) -> list[Record]:
         # Sorted here: with ORDER BY, SQLite prefers the primary key and scans the namespace.

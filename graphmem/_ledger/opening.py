@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from graphmem._core.settings import FOLLOWED_FILE, LEDGER_FILE, Settings
 from graphmem._ledger.cipher import read_key
 from graphmem._ledger.ledger import Ledger
+from graphmem._settings.schema import FOLLOWED_FILE, LEDGER_FILE, Settings
 from graphmem.errors import DataLossError, FailedPreconditionError, InvalidArgumentError
 
 _SMALLEST_LEDGER = 512  # bytes: one page
@@ -33,7 +33,7 @@ def open_ledger(folder: Path, settings: Settings) -> Ledger:
             "LEDGER_DIFFERS",
         )
     try:
-        from graphmem._ledger.postgres import PostgresDatabase
+        from graphmem._ledger.postgres.database import PostgresDatabase
     except ImportError:
         raise FailedPreconditionError(
             'ledger.url needs an extra: pip install ".[postgres]".', "EXTRA_MISSING"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from datetime import datetime
 
-from graphmem._core.records import SEARCHABLE, Extraction
-from graphmem._core.times import to_micros
+from graphmem._ledger.records import SEARCHABLE, Extraction
 from graphmem._ledger.sql import Sql, Table, quoted
+from graphmem._wire.times import to_micros
 
 UNREAD, READ_LOCALLY, READ_BY_MODEL = 0, 1, 2
 MOST_ATTEMPTS = 4  # by a model, for which each costs money; the local reader tries for ever

@@ -7,7 +7,7 @@ namespace's number, and `memory` is a memory's number within it.
 import json
 from collections.abc import Callable, Sequence
 
-from graphmem._core.records import labels_of
+from graphmem._ledger.records import labels_of
 from graphmem._ledger.sql import Database, Sql
 from graphmem.errors import FailedPreconditionError
 
@@ -202,9 +202,37 @@ def add_readers(sql: Sql) -> None:
         sql.each("INSERT INTO labels VALUES (?, ?, ?) ON CONFLICT DO NOTHING", labels)
 
 
+_NOTE_TABLES = """
+-- What each note bears on. The vector is little-endian float16.
+CREATE TABLE topics (
+    ns INTEGER, memory BIGINT, tells DOUBLE PRECISION NOT NULL, changes DOUBLE PRECISION NOT NULL,
+    lasts DOUBLE PRECISION NOT NULL, vector BLOB NOT NULL, PRIMARY KEY (ns, memory)
+);
+-- `memory` makes `old` untrue from `at`. `stale` is a JSON list of places in the old text, and empty for all of it.
+CREATE TABLE replacements (
+    ns INTEGER, old BIGINT, memory BIGINT, at BIGINT NOT NULL, confidence DOUBLE PRECISION NOT NULL,
+    reader TEXT NOT NULL, stale TEXT NOT NULL, PRIMARY KEY (ns, old, memory)
+) WITHOUT ROWID;
+CREATE INDEX replacements_by_memory ON replacements (ns, memory);
+UPDATE readings SET stage = 0, due_at = 0, work = NULL WHERE EXISTS (
+    SELECT 1 FROM memories m WHERE m.ns = readings.ns AND m.number = readings.memory AND m.headings = '[]'
+    AND (m.speaker IS NOT NULL OR m.title IS NULL)
+);
+DROP INDEX memories_by_key;
+CREATE INDEX memories_by_key ON memories (ns, key, occurred_at, number) WHERE key IS NOT NULL;
+CREATE INDEX memories_by_version ON memories (ns, key, trust, version) WHERE key IS NOT NULL;
+CREATE INDEX facts_by_predicate ON facts (ns, predicate)
+"""
+
+
+def add_notes(sql: Sql) -> None:
+    for statement in _NOTE_TABLES.split(";\n"):
+        sql.run(statement)
+
+
 Migration = Callable[[Sql], None]
 
-MIGRATIONS: tuple[Migration, ...] = (create_first_tables, add_readers)
+MIGRATIONS: tuple[Migration, ...] = (create_first_tables, add_readers, add_notes)
 FORMAT_VERSION = len(MIGRATIONS)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core.records import SEARCHABLE
-from graphmem._core.selection import Selection
-from graphmem._core.times import from_micros
 from graphmem._ledger.filters import condition
+from graphmem._ledger.records import SEARCHABLE
+from graphmem._ledger.selection import Selection
 from graphmem._ledger.sql import Row, Table, quoted
+from graphmem._wire.times import from_micros
 
 _MENTIONS_READ = 1_000  # of one entity, however few of them a filter lets through
 

@@ -9,7 +9,7 @@ from graphmem._ledger.sql import Sql
 _TABLE_ROWS = 10_000_000
 _NAMESPACE_ROWS = 100_000
 _ROWS_PER_VALUE = 10
-_FEW_VALUES = ("ns", "status", "kind")
+_FEW_VALUES = ("ns", "status", "kind", "predicate")
 
 
 def assume_large_namespaces(sql: Sql) -> None:

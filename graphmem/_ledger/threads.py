@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from graphmem._core.records import ThreadState
-from graphmem._core.times import from_micros, to_instant, to_micros
+from graphmem._ledger.records import ThreadState
 from graphmem._ledger.sql import Row, Table, marks
+from graphmem._wire.times import from_micros, to_instant, to_micros
 from graphmem.types import Event
 
 _STATES = "SELECT id, length, updated_at, summary, summarised, reflected, scratch FROM threads WHERE ns = ?"

@@ -6,8 +6,8 @@ import secrets
 from collections.abc import Sequence
 from datetime import datetime
 
-from graphmem._core.times import from_micros, to_micros
 from graphmem._ledger.sql import Row, Sql
+from graphmem._wire.times import from_micros, to_micros
 from graphmem.types import Token
 
 _SELECT = "SELECT id, name, grants, created_at, revoked_at FROM tokens"

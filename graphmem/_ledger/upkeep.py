@@ -7,9 +7,9 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from graphmem._core.records import Policy
-from graphmem._core.times import from_micros, to_micros
+from graphmem._ledger.records import Policy
 from graphmem._ledger.sql import Table, marks
+from graphmem._wire.times import from_micros, to_micros
 
 
 class Applied(NamedTuple):

@@ -30,11 +30,12 @@ def build_server(client: Client, *, allow_writes: bool) -> MCPServer:
         tools.recall: _READS,
         tools.context: _READS,
         tools.get: _READS,
+        tools.profile: _READS,
         tools.schema: _READS,
         tools.query: _READS,
     }
     if allow_writes:
-        offered |= {tools.remember: _ADDS, tools.feedback: _ADDS, tools.forget: _DELETES}
+        offered |= {tools.remember: _ADDS, tools.feedback: _ADDS, tools.pin: _ADDS, tools.forget: _DELETES}
         offered |= {tools.ingest: _DELETES, tools.take_reading: _ADDS, tools.submit_reading: _DELETES}
     server = MCPServer("graphmem", instructions=_INSTRUCTIONS, version=version("graphmem"), log_level="WARNING")
     for tool, hints in offered.items():

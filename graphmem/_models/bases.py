@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
-from graphmem._core.cores import usable_cores
-from graphmem._core.settings import ModelSettings
 from graphmem._models.hub import hub_file
+from graphmem._running.cores import usable_cores
+from graphmem._settings.schema import ModelSettings
 from graphmem.errors import FailedPreconditionError
 from graphmem_extractors._encoder import WordEmbeddings
 
 
+@cache
 def word_embeddings(repository: str, revision: str) -> WordEmbeddings:
     with missing_model(repository):
         return WordEmbeddings(

@@ -9,15 +9,15 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._core.precedence import give_way
-from graphmem._core.scope import stop_if_unwanted
-from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem._models.bases import threads_of
 from graphmem._models.hashing import HashingEmbedder
 from graphmem._models.hub import hub_file
 from graphmem._models.revisions import ONNX_EXPORT
+from graphmem._running.precedence import model_turn
+from graphmem._settings.schema import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem.errors import FailedPreconditionError
 from graphmem_extractors._encoder import open_session
+from graphmem_extractors._quietly import starting_quietly
 
 Vectors = NDArray[np.float32]
 
@@ -63,6 +63,7 @@ def start_loading_embedder(settings: ModelSettings) -> None:
 
 
 @cache
+@starting_quietly()
 def _load(name: str, revision: str | None, device: str, threads: int) -> Embedder:
     try:
         if name == TEST_EMBEDDER:
@@ -98,11 +99,10 @@ class OnnxEmbedder:
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
         vectors: dict[int, Vectors] = {}
         while len(vectors) < len(order):
-            give_way()
-            stop_if_unwanted()
             size = max(1, _BATCH_TOKENS // len(rows[order[len(vectors)]]))
             batch = order[len(vectors) : len(vectors) + size]
-            vectors.update(zip(batch, self._run([rows[index] for index in batch]), strict=True))
+            with model_turn():
+                vectors.update(zip(batch, self._run([rows[index] for index in batch]), strict=True))
         return np.stack([vectors[index] for index in range(len(rows))])
 
     def token_starts(self, text: str) -> list[int]:

@@ -9,8 +9,8 @@ import urllib.request
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from graphmem._core.settings import EndpointSettings
 from graphmem._models.tokens import count_tokens
+from graphmem._settings.schema import EndpointSettings
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import ReadClaim, ReadName
 from graphmem_extractors._by_model.instructions import ANSWER_SCHEMA

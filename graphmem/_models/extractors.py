@@ -1,37 +1,65 @@
-"""Loads the local reader, and the plugins that the settings add to it."""
+"""Loads the local readers, and the plugins that the settings add to them."""
 
 import threading
 from functools import cache
 from importlib.metadata import entry_points
 
-from graphmem._core.precedence import give_way
-from graphmem._core.scope import stop_if_unwanted
-from graphmem._core.settings import ExtractionSettings, ModelSettings
 from graphmem._models.bases import threads_of, word_embeddings
+from graphmem._running.precedence import model_turn
+from graphmem._settings.schema import ExtractionSettings, ModelSettings
 from graphmem.errors import InvalidArgumentError
+from graphmem_extractors._chat.encoding import TOPIC_MODEL
+from graphmem_extractors._chat.findings import MAY_TELL, with_told
+from graphmem_extractors._chat.tagger import Tagger, Verdict
+from graphmem_extractors._chat.topics import TopicReader
 from graphmem_extractors._prose.outputs import BASE_MODEL, BASE_REVISION
 from graphmem_extractors._prose.reader import LocalReader
-from graphmem_extractors._records import Extractor, Findings, Passage
+from graphmem_extractors._records import Extractor, Findings, Passage, Topic
 from graphmem_extractors._vocabulary import Vocabulary
 
 _PLUGIN_GROUP = "graphmem.extractors"
-_loading = threading.Lock()
+_loading, _loading_topics = threading.Lock(), threading.Lock()
 
 
-def read_locally(passage: Passage, vocabulary: Vocabulary, settings: ModelSettings) -> Findings:
+def read_locally(passage: Passage, vocabulary: Vocabulary, settings: ModelSettings, topic: Topic | None) -> Findings:
     with _loading:
         reader = _reader(threads_of(settings))
-    return reader.read(passage, vocabulary, _pause)
+    findings = reader.read(passage, vocabulary, model_turn)
+    told = _loaded_tagger(settings).told(passage.text, model_turn) if topic and topic.tells >= MAY_TELL else ()
+    return with_told(findings, passage, told, topic)
 
 
-def _pause() -> None:
-    give_way()
-    stop_if_unwanted()
+def topic_of(text: str, settings: ModelSettings) -> Topic:
+    with _loading_topics:
+        reader = _topic_reader(threads_of(settings))
+    with model_turn():
+        return reader.topic(text)
+
+
+def verdict_on(new: str, old: str, settings: ModelSettings) -> Verdict:
+    tagger = _loaded_tagger(settings)
+    with model_turn():
+        return tagger.verdict(new, old)
+
+
+def _loaded_tagger(settings: ModelSettings) -> Tagger:
+    with _loading:
+        return _tagger(threads_of(settings))
 
 
 @cache
 def _reader(threads: int) -> LocalReader:
     return LocalReader(word_embeddings(BASE_MODEL, BASE_REVISION), threads)
+
+
+@cache
+def _tagger(threads: int) -> Tagger:
+    return Tagger(word_embeddings(BASE_MODEL, BASE_REVISION), threads)
+
+
+@cache
+def _topic_reader(threads: int) -> TopicReader:
+    return TopicReader(word_embeddings(*TOPIC_MODEL), threads)
 
 
 def load_plugins(settings: ExtractionSettings) -> dict[str, Extractor]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._core.terms import terms_of
+from graphmem._text.terms import terms_of
 
 _DIMENSION = 256
 

@@ -3,7 +3,10 @@
 import sys
 from pathlib import Path
 
+from graphmem_extractors._quietly import starting_quietly
 
+
+@starting_quietly()
 def hub_file(repository: str, revision: str, name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 

@@ -4,10 +4,10 @@ import threading
 from functools import cache
 from pathlib import Path
 
-from graphmem._core.settings import ModelSettings
 from graphmem._models.bases import threads_of, word_embeddings
 from graphmem._planning.encoding import BASE_MODEL, BASE_REVISION
 from graphmem._planning.scoring import Scorer
+from graphmem._settings.schema import ModelSettings
 
 MODEL_FILE = Path(__file__).parent / "planner.onnx"
 _loading = threading.Lock()

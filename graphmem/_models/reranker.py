@@ -6,6 +6,7 @@ from functools import cache
 
 from graphmem._models.sentence_embedder import cached_or_fetched
 from graphmem.errors import FailedPreconditionError
+from graphmem_extractors._quietly import starting_quietly
 
 _loading = threading.Lock()
 
@@ -32,6 +33,7 @@ def load_reranker(name: str, revision: str | None, device: str) -> Reranker:
 
 
 @cache
+@starting_quietly()
 def _load(name: str, revision: str | None, device: str) -> Reranker:
     try:
         return Reranker(name, revision, device)

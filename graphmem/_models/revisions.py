@@ -4,7 +4,8 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from graphmem._core.settings import DEFAULT_EMBEDDER, TEST_EMBEDDER
+from graphmem._settings.schema import DEFAULT_EMBEDDER, TEST_EMBEDDER
+from graphmem_extractors._quietly import starting_quietly
 
 ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"  # of the default embedder
 _DEFAULT_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -17,7 +18,9 @@ def latest_revision(name: str) -> str | None:
         return _DEFAULT_REVISION if name == DEFAULT_EMBEDDER else None
     if Path(name).is_dir():
         return _checksum(Path(name))
-    from huggingface_hub import hf_hub_download
+    with starting_quietly():
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.constants import HF_HUB_DISABLE_TELEMETRY  # noqa: F401 - the package loads its parts lazily
 
     # What this machine has comes first: a store that recorded no revision was embedded with that.
     for is_local in (True, False):

@@ -9,6 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem._running.precedence import model_turn
+
+_BATCH = 8  # texts; others get a turn between two batches
 _WINDOW = 256  # tokens, for a model that has no limit of its own
 # For questions and for passages, from the model cards of families whose files do not hold them.
 _PROMPTS = {
@@ -44,9 +47,14 @@ class SentenceTransformerEmbedder:
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> NDArray[np.float32]:
         encode = self._model.encode_query if as_questions else self._model.encode_document
-        with self._lock:
-            found = encode(list(texts), prompt=self._prompts[not as_questions], batch_size=8, show_progress_bar=False)
-        vectors = np.asarray(found, dtype=np.float32) + 1e-12  # a static model gives zeros for unknown words
+        order = sorted(range(len(texts)), key=lambda number: len(texts[number]))
+        found: dict[int, Any] = {}
+        for some in (order[start : start + _BATCH] for start in range(0, len(order), _BATCH)):
+            with model_turn(), self._lock:
+                made = encode([texts[n] for n in some], prompt=self._prompts[not as_questions], show_progress_bar=False)
+            found.update(zip(some, made, strict=True))
+        vectors = np.asarray([found[n] for n in range(len(texts))], dtype=np.float32)
+        vectors += 1e-12  # a static model gives zeros for unknown words
         units: NDArray[np.float32] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         return units
 

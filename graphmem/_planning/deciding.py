@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby, pairwise
 
-from graphmem._core.graph import Period
+from graphmem._facts.edges import Period
 from graphmem._planning.choices import Choice, meet
 from graphmem._planning.encoding import ROLES
 from graphmem._planning.narrowing import unaccounted

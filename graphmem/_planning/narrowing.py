@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graphmem._core.terms import STOP_WORDS, terms_of
 from graphmem._planning.choices import Choice, spelt_out
 from graphmem._planning.words import Term
+from graphmem._text.terms import STOP_WORDS, terms_of
 
 _OPENS = frozenset({"which", "what", "all", "any", "many", "our", "every", "each", "list", "the"})
 _OF_ANY_SYSTEM = "system app application job worker component database server machine"

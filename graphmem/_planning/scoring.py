@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._core.terms import STOP_WORDS
 from graphmem._planning.choices import MOST_STEPS, Choice, on_offer
 from graphmem._planning.encoding import ASKS, ROLES, WHENS, WORD_MARKS, Part, Token, encode, misfits
+from graphmem._text.terms import STOP_WORDS
 from graphmem_extractors._encoder import WordEmbeddings, open_session
 from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 

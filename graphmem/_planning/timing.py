@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from graphmem._core.graph import Period
+from graphmem._facts.edges import Period
 from graphmem._planning.words import Term
 
 _TICK = timedelta(microseconds=1)

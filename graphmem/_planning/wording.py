@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from graphmem._core.times import checked_time
 from graphmem._planning.choices import spelt_out
+from graphmem._wire.times import checked_time
 from graphmem.types import PathQuery, Route, Step
 from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple, Protocol
 
-from graphmem._core.terms import STOP_WORDS
 from graphmem._planning.encoding import Part, Token
+from graphmem._text.terms import STOP_WORDS
 from graphmem_extractors._dates import DateSpan, find_dates
 from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import PHRASE_TYPE, UNKNOWN_TYPE

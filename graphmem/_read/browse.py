@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from graphmem._core import limits
-from graphmem._core.graph import Direction, Period
+from graphmem._facts.edges import Direction, Period
 from graphmem._ledger.facts import FactQuery
 from graphmem._read.view import View
+from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Relation, Schema, Subgraph
 from graphmem_extractors._keys import name_key

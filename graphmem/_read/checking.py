@@ -9,7 +9,7 @@ def check_indexes(view: View) -> list[str]:
     if view.is_empty:
         return []
     is_sound = {
-        "graph": view.indexes.graph.verify(view.session, KuzuGraph.contents),
-        "search": view.indexes.search.verify(view.session, LanceSearch.contents),
+        "graph": view.namespace.graph.verify(view.session, KuzuGraph.contents),
+        "search": view.namespace.search.verify(view.session, LanceSearch.contents),
     }
     return [name for name in is_sound if not is_sound[name]]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem._core.graph import Edge, Period
-from graphmem._core.records import Record
+from graphmem._facts.edges import Edge, Period
 from graphmem._ledger.facts import FactQuery
+from graphmem._ledger.records import Record
 from graphmem._read.paths import Found
 from graphmem._read.ranked import Ranked
 from graphmem._read.view import View

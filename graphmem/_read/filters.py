@@ -1,9 +1,9 @@
 """Checks a caller's `Filter`, and resolves the entity that it names."""
 
-from graphmem._core.records import SEARCHABLE, STATUSES, labels_of
-from graphmem._core.selection import COLUMNS, Selection
-from graphmem._core.times import checked_time
+from graphmem._ledger.records import SEARCHABLE, STATUSES, labels_of
+from graphmem._ledger.selection import COLUMNS, Selection
 from graphmem._read.directory import LedgerDirectory
+from graphmem._wire.times import checked_time
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Filter
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from graphmem._core.retractions import retracted_triples
+from graphmem._facts.retractions import retracted_triples
 from graphmem._read.paths import Outcome
 from graphmem._read.ranked import Ranked
 from graphmem._read.view import View

@@ -1,8 +1,8 @@
 """Lists the leads that are open for review."""
 
-from graphmem._core.records import SEARCHABLE, Record
-from graphmem._core.retractions import retracted_triples
+from graphmem._facts.retractions import retracted_triples
 from graphmem._ledger.leads import StoredLead
+from graphmem._ledger.records import SEARCHABLE, Record
 from graphmem._read.evidence import cited_in
 from graphmem._read.view import View
 from graphmem.types import Lead

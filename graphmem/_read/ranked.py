@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from graphmem._core.records import Record
+from graphmem._ledger.records import Record
 from graphmem.types import Fact
 
 
@@ -17,6 +17,7 @@ class Ranked:
     snippet: str | None = None  # None: the part that best matches the question
     superseded: bool = False
     relevance: float = 1.0
+    outlives_change: bool = False  # a part of it was replaced, but the question is about another
 
     @cached_property
     def score(self) -> float:

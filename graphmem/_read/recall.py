@@ -4,8 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from graphmem._core import limits
-from graphmem._core.graph import Period
+from graphmem._facts.edges import Period
 from graphmem._models.planner import load_scorer
 from graphmem._planning.deciding import Question, understand
 from graphmem._planning.wording import sentence_for
@@ -18,6 +17,7 @@ from graphmem._read.search import search
 from graphmem._read.strategy import STRATEGIES, choose_strategy
 from graphmem._read.supersession import demote_superseded
 from graphmem._read.view import View
+from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import PathQuery, Plan, Recall, Route, Step
 from graphmem_extractors._vocabulary import OUTAGE
@@ -28,13 +28,13 @@ _REACHED_SEARCHED = 5  # of the entities that a chain ends in, when text must an
 
 def recall(view: View, text: str, *, limit: int, strategy: str, as_of: datetime | None, explain: bool) -> Recall:
     _check(text, limit, strategy)
-    question = _understood(view, text, as_of, for_graph=strategy != "semantic")
+    question = understood(view, text, as_of, for_graph=strategy != "semantic")
     return _answered(view, text, question, limit=limit, strategy=strategy, as_of=as_of, explain=explain)
 
 
 def plan(view: View, text: str, as_of: datetime | None) -> Plan:
     _check(text, 1, "auto")
-    question = _understood(view, text, as_of, for_graph=True)
+    question = understood(view, text, as_of, for_graph=True)
     return _plan("graph" if question.query else "hybrid" if question.entities else "semantic", question, view)
 
 
@@ -64,7 +64,7 @@ def _check(text: str, limit: int, strategy: str) -> None:
         raise InvalidArgumentError(f"strategy must be one of {', '.join(STRATEGIES)}.")
 
 
-def _understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
+def understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
     scorer, choices = partial(load_scorer, view.settings.models), view.choices() if for_graph else []
     probe = partial(reaches_anything, view=view)
     return understand(text, view.directory, choices, scorer, view.vocabulary, as_of or view.now, probe)

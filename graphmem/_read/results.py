@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from graphmem._core.ageing import is_stale
-from graphmem._core.terms import terms_of
+from graphmem._facts.ageing import is_stale
 from graphmem._read.gaps import Gaps
 from graphmem._read.paths import Outcome
 from graphmem._read.ranked import Ranked
 from graphmem._read.retracted import retracted_in
 from graphmem._read.snippets import snippet_of
 from graphmem._read.view import View
+from graphmem._text.terms import terms_of
 from graphmem.types import Answer, Hit, Plan, Recall
 
 _SUGGESTIONS = 3

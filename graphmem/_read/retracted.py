@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from graphmem._core.retractions import Retractions
+from graphmem._facts.retractions import Retractions
 from graphmem._read.view import View
 
 

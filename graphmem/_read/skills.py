@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from graphmem._core.ageing import track_record
-from graphmem._core.selection import Selection
+from graphmem._facts.ageing import track_record
+from graphmem._ledger.selection import Selection
 from graphmem._read.recall import recall
 from graphmem._read.view import View
+from graphmem._text.steps import is_procedure
 from graphmem.types import Hit
 
 # Quoted text, identifiers and numbers: what changes from one time that a task is done to the next.
@@ -17,13 +18,16 @@ _SHAPE_SHARE = 0.6  # of the score; the rest prefers a procedure that names the 
 
 
 def find_skills(view: View, task: str, limit: int) -> list[Hit]:
-    view = replace(view, selection=Selection(equal={"kind": "procedure"}))
+    views = [replace(view, selection=Selection(equal={"kind": kind})) for kind in ("procedure", "document")]
     shape = " ".join(word for word in _QUOTED.sub(" ", task).split() if not _PARTICULAR.search(word)) or task
     readings = {task: 1.0} if shape == task else {task: 1 - _SHAPE_SHARE, shape: _SHAPE_SHARE}
     hits: dict[str, Hit] = {}
     for text, share in readings.items():
-        found = recall(view, text, limit=max(limit, 20), strategy="semantic", as_of=None, explain=False).hits
-        for hit in (hit for hit in found if hit.memory.status == "active"):
+        asked = (
+            recall(each, text, limit=max(limit, 20), strategy="semantic", as_of=None, explain=False) for each in views
+        )
+        found = [hit for result in asked for hit in result.hits if is_procedure(hit.memory)]
+        for hit in (hit for hit in found if hit.memory.status == "active" and not hit.superseded):
             so_far = hits[hit.memory.id].score if hit.memory.id in hits else 0.0
             hits[hit.memory.id] = replace(hit, score=so_far + share * hit.relevance)
     weighed = [

@@ -1,15 +1,15 @@
-"""A namespace as the lines of a snapshot. It holds nothing that our own models can make again."""
+"""A namespace as the lines of a snapshot. It leaves out the vectors and readings that our own models make again."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from graphmem._core.records import STATUSES, kept_findings
-from graphmem._core.scope import stop_if_unwanted
-from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
-from graphmem._core.snapshot_format import VERSION, to_line
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import STATUSES, kept_findings
+from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._read.markdown_export import markdown_lines
 from graphmem._read.view import View
+from graphmem._running.scope import stop_if_unwanted
+from graphmem._wire.snapshot_format import VERSION, to_line
 
 _ALL = Selection(statuses=STATUSES)
 _PAGE, _EVERY = 500, 2**31 - 1
@@ -21,6 +21,9 @@ def lines_of(session: Session) -> Iterator[str]:
     for each in session.documents.page("", _EVERY):
         yield to_line("document", id=each.id, source=each.source, digest=each.digest, forgotten=each.forgotten)
     yield from _memories(session)
+    for pair in session.notes.all_replacements():
+        ids = {number: record.memory.id for number, record in session.memories.by_numbers(pair[:2]).items()}
+        yield to_line("replacement", **pair._asdict() | {"old": ids[pair.old], "new": ids[pair.new]})
     for alias in session.corrections.aliases().values():
         yield to_line("alias", name=alias.name, of=alias.of)
     retractions = sorted(session.corrections.retractions())

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Set
 
-from graphmem._core.terms import terms_of
+from graphmem._text.steps import has_numbered_steps
+from graphmem._text.terms import terms_of
 
 _SNIPPET_CHARS = 300
 _PROCEDURE_CHARS = 4_000
 _PIECE = re.compile(rf"\S(?:[^\n.!?]|[.!?](?!\s)){{0,{_SNIPPET_CHARS - 2}}}[.!?]?")
-_STEP = re.compile(r"^(?:#+ +)?(?:step +\d+\b|\d+[.)] )", re.IGNORECASE | re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.DOTALL)
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+|\n")
 
@@ -17,7 +17,7 @@ def snippet_of(text: str, terms: Set[str]) -> str:
     if len(text) <= _SNIPPET_CHARS:
         return text.strip()
     body = _FRONT_MATTER.sub("", text).strip() or text
-    if len(body) <= _PROCEDURE_CHARS and len(_STEP.findall(body)) > 1:
+    if len(body) <= _PROCEDURE_CHARS and has_numbered_steps(body):
         return body  # half of a procedure is worse than none
     pieces = list(_PIECE.finditer(body))
     # Longer terms are rarer, which is all the weighting that a snippet needs.

@@ -2,11 +2,12 @@
 
 from graphmem._planning.deciding import Question
 from graphmem._read.paths import Outcome
+from graphmem_extractors._people import GROUP_OF
 
 STRATEGIES = ("auto", "graph", "semantic", "hybrid")
 
 # Talk about people is far too varied to extract in full, so search must back the graph up.
-_PERSONAL = frozenset({"works_for", "lives_in", "located_in", "prefers", "dislikes", "allergic_to", "manages"})
+_PERSONAL = frozenset({*GROUP_OF, "located_in", "manages"})
 
 
 def choose_strategy(asked: str, question: Question, outcome: Outcome) -> str:

@@ -1,32 +1,37 @@
 """One namespace at one moment, as a read sees it. The indexes propose, and the ledger decides."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import TypeVar
 
-from graphmem._core.graph import Direction, Edge, Period
-from graphmem._core.records import IN_GRAPH
-from graphmem._core.scope import stop_if_unwanted
-from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
-from graphmem._core.settings import Settings
-from graphmem._index.pool import Indexes
+from graphmem._facts.edges import Direction, Edge, Period
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import IN_GRAPH
+from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._planning.choices import Choice
 from graphmem._read.directory import LedgerDirectory
-from graphmem._read.shapes import ShapeCache
+from graphmem._running.scope import stop_if_unwanted
+from graphmem._settings.schema import Settings
+from graphmem._store.namespace import Namespace
+from graphmem._store.store import Store
 from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import Vocabulary
+
+T = TypeVar("T")
+
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
 class View:
     session: Session
-    indexes: Indexes
+    namespace: Namespace
     settings: Settings
     vocabulary: Vocabulary
     now: datetime
-    shapes: ShapeCache
     selection: Selection = EVERYTHING_SEARCHABLE
 
     @cached_property
@@ -39,7 +44,7 @@ class View:
         return not self.session.feed.seq
 
     def choices(self) -> list[Choice]:
-        return self.shapes.choices(self.session)
+        return self.namespace.shapes.choices(self.session)
 
     def expects_a_model(self) -> bool:
         """Whether text that only the local reader has read counts as unread."""
@@ -68,7 +73,9 @@ class View:
         stop_if_unwanted()
         if self.is_empty:
             return []
-        ids = self.indexes.graph.use(self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit))
+        ids = self.namespace.graph.use(
+            self.session, lambda graph: graph.hop(keys, predicates, direction, period, limit)
+        )
         edges = [edge for edge in self.session.facts.edges(self.selected_facts(ids)) if edge.holds_in(period)]
         return sorted(edges, key=lambda edge: (edge.subject.key, edge.object.key, edge.predicate, edge.valid_from))
 
@@ -79,3 +86,19 @@ class View:
         numbers = {number for each in sources.values() for number, _ in each}
         allowed = set(self.session.memories.matching(replace(self.selection, statuses=IN_GRAPH), numbers))
         return [id_ for id_ in fact_ids if any(number in allowed for number, _ in sources.get(id_, ()))]
+
+
+@contextmanager
+def viewing(store: Store, name: str) -> Iterator[View]:
+    with store.namespace(name) as namespace, namespace.read() as session:
+        yield View(session, namespace, store.settings, store.vocabulary, store.clock())
+
+
+def searched(store: Store, name: str, read: Callable[[View], T]) -> T:
+    """A read that uses the indexes. One that an edit overtakes could see neither version, so it starts again."""
+    for _ in range(_ATTEMPTS):
+        with viewing(store, name) as view:
+            result = read(view)
+        if not view.session.feed.is_overtaken:
+            break
+    return result

@@ -8,9 +8,9 @@ from typing import Any
 
 import grpc
 
-from graphmem._core.access import OWNER, Principal
-from graphmem._core.settings import ServerSettings
 from graphmem._ledger.ledger import Ledger
+from graphmem._settings.schema import ServerSettings
+from graphmem._wire.access import OWNER, Principal
 from graphmem.errors import FailedPreconditionError, InvalidArgumentError, UnauthenticatedError
 
 

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from graphmem._core.scope import current_scope
-from graphmem._service.chores import Chore
+from graphmem._running.chores import Chore
+from graphmem._running.scope import current_scope
 from graphmem._service.service import Service
 from graphmem.errors import CancelledError, GraphmemError
 from graphmem.v1.admin_pb2 import MaintainRequest
@@ -22,7 +22,7 @@ def start_maintenance(service: Service, every_hours: float) -> Chore:
 
     chore = Chore("maintenance", work, delay=look)
     if every_hours:
-        service.store.watched.append(chore)
+        service.upkeep.watched.append(chore)
         chore.wake()
     return chore
 

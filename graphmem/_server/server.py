@@ -11,42 +11,39 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
 from graphmem._client.remote import split_address
-from graphmem._client.transport import REASON_TRAILER, SERVICES
-from graphmem._core import limits
-from graphmem._core.access import RULES
-from graphmem._core.settings import Settings
-from graphmem._embedded import EmbeddedTransport
+from graphmem._embedded.transport import EmbeddedTransport
 from graphmem._server.authentication import authenticate, check_exposure, server_credentials
+from graphmem._server.health import Health
 from graphmem._server.monitoring import Monitor
+from graphmem._server.queueing import CallPool
 from graphmem._server.schedule import start_maintenance
 from graphmem._server.throttle import Throttle
 from graphmem._service.service import precedence_of
-from graphmem._service.store import Store
-from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
+from graphmem._settings.schema import Settings
+from graphmem._wire import limits
+from graphmem._wire.access import RULES
+from graphmem._wire.methods import REASON_TRAILER, SERVICES
+from graphmem.errors import (
+    CancelledError,
+    DeadlineExceededError,
+    FailedPreconditionError,
+    GraphmemError,
+    InvalidArgumentError,
+)
 
+_SPARE_THREADS = 4  # for health checks and refusals
 _DETAIL_CHARS = 600  # a longer message could overflow the trailers that a client accepts
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server silently binds the same port
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 500 * limits.KEEPALIVE_SECONDS),
 )
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
-
-
-class _Health(health.HealthServicer):  # type: ignore[misc]
-    """Failing background work has a name of its own, since restarting a server that still answers would not help."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
-
-    def Check(self, request: Any, context: Any) -> Any:
-        statuses = health_pb2.HealthCheckResponse
-        self.set("graphmem.background", statuses.NOT_SERVING if self._store.troubles() else statuses.SERVING)
-        return super().Check(request, context)
 
 
 class Server:
@@ -56,7 +53,6 @@ class Server:
         host, port = split_address(settings.server.listen)
         self._grace_seconds = settings.server.grace_seconds
         self._embedded = EmbeddedTransport(settings.store, settings)
-        self._health = _Health(self._embedded.service.store)
         self._throttle = Throttle(settings.server)
         with ExitStack() as undo:
             undo.callback(self._embedded.close)
@@ -65,8 +61,10 @@ class Server:
             _check_free(host, port)
             self.monitor = Monitor(settings.server.metrics_listen)
             undo.callback(self.monitor.stop)
-            threads, most = settings.server.threads, settings.server.threads + settings.server.queue_length
-            self._grpc = grpc.server(ThreadPoolExecutor(threads), options=_OPTIONS, maximum_concurrent_rpcs=most)
+            spare = ThreadPoolExecutor(_SPARE_THREADS)
+            self._health, calls = Health(self._embedded.service, spare), CallPool(settings.server, spare)
+            undo.callback(self._health.stop)
+            self._grpc = grpc.server(calls, interceptors=[calls], options=_OPTIONS)
             self._add_services()
             self.address = f"{_WILDCARDS.get(host, host)}:{self._bind(host, port, credentials)}"
             self._grpc.start()
@@ -76,7 +74,7 @@ class Server:
 
     def stop(self) -> None:
         """Refuse new calls, let those in flight finish, then close the store."""
-        self._health.enter_graceful_shutdown()
+        self._health.stop()
         self._embedded.lock.announce(None)
         self._grpc.stop(self._grace_seconds).wait()
         self._closing.close()
@@ -88,8 +86,7 @@ class Server:
                 for method in service.methods
             }
             self._grpc.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(service.full_name, methods)])
-            self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        self._grpc.add_generic_rpc_handlers([self._health.handler()])
         names = [*(service.full_name for service in SERVICES), health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._grpc)
 
@@ -120,7 +117,10 @@ class Server:
             response = service.handle(request, principal, partial(_is_waiting, context), self._throttle.bulk_turn)
             outcome = "ok"
             return response.SerializeToString()
-        except GraphmemError as error:
+        except GraphmemError as raised:
+            # The deadline can pass here a moment before it does at the client, which may still retry.
+            is_late = isinstance(raised, CancelledError) and context.time_remaining() == 0
+            error = DeadlineExceededError("The call ran out of time. Retry, or raise timeout.") if is_late else raised
             outcome = error.reason
             context.set_trailing_metadata([(REASON_TRAILER, error.reason)])
             context.abort(grpc.StatusCode[error._status], str(error)[:_DETAIL_CHARS])

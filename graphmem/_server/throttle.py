@@ -5,12 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from graphmem._core.scope import stop_if_unwanted
-from graphmem._core.settings import ServerSettings
+from graphmem._settings.schema import ServerSettings
 from graphmem.errors import ResourceExhaustedError
 
 _BURST_SECONDS = 2
-_LOOK_SECONDS = 0.05
 
 
 class Throttle:
@@ -18,7 +16,6 @@ class Throttle:
         self._rate = settings.calls_per_second
         self._lock = threading.Lock()
         self._buckets: dict[str, tuple[float, float]] = {}  # by token: calls left, and when that was so
-        self._bulk_turn = threading.Lock()
         self._bulk_places = threading.Semaphore(max(1, settings.threads // 2))  # the other threads stay free for recall
 
     def charge(self, token_id: str) -> None:
@@ -35,17 +32,12 @@ class Throttle:
 
     @contextmanager
     def bulk_turn(self) -> Iterator[None]:
-        """One bulk call runs at a time: it already uses every core."""
+        """Bulk calls share the models piece by piece, but only so many may hold a thread."""
         if not self._bulk_places.acquire(blocking=False):
             raise ResourceExhaustedError(
-                "Too many bulk calls are waiting (the limit is half of server.threads). Retry shortly.", "QUEUE_FULL"
+                "Too many bulk calls are running (the limit is half of server.threads). Retry shortly.", "QUEUE_FULL"
             )
         try:
-            while not self._bulk_turn.acquire(timeout=_LOOK_SECONDS):
-                stop_if_unwanted()
-            try:
-                yield
-            finally:
-                self._bulk_turn.release()
+            yield
         finally:
             self._bulk_places.release()

@@ -1,1 +1,1 @@
-"""One handler for each call. Embedded clients and the gRPC server both come through here."""
+"""Validates, authorises and audits each call, and has a handler for it. Every transport comes through here."""

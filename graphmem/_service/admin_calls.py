@@ -4,21 +4,22 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
-from graphmem._client.codec import encode, field
-from graphmem._core.records import WRITE_MODES
-from graphmem._core.selection import EVERYTHING_SEARCHABLE, Selection
+from graphmem._ledger.records import WRITE_MODES
 from graphmem._ledger.schema import FORMAT_VERSION
+from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._read import snapshot
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
-from graphmem._write import maintenance, restoring
+from graphmem._upkeep import maintenance
+from graphmem._wire.codec import encode, field
+from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._write import restoring
 from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import admin_pb2 as pb
 
 
 @handler
 def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
-    call.store.usage.flush()
+    call.upkeep.usage.flush()
     with call.store.ledger.whole() as store:
         is_paused = store.is_paused()
     with call.view() as view:
@@ -44,7 +45,7 @@ def status(call: Call, request: pb.StatusRequest) -> pb.StatusResponse:
             stale_hits=counters["stale_hits"],
             tokens_per_recall=counters["tokens"] / recalls if recalls else None,
             repeats=counters["repeats"],
-            troubles=call.store.troubles(),
+            troubles=call.upkeep.troubles(),
         )
 
 
@@ -63,7 +64,7 @@ def list_namespaces(call: Call, request: pb.ListNamespacesRequest) -> pb.ListNam
 @handler
 def reextract(call: Call, request: pb.ReextractRequest) -> pb.ReextractResponse:
     (after,) = key_in(request.page_token, 0)
-    numbers, warnings = call.store.writer.reextract(call.namespace, after)
+    numbers, warnings = call.writer.reextract(call.namespace, after)
     token = page_token(numbers[-1]) if numbers else ""
     return pb.ReextractResponse(memories=len(numbers), warnings=warnings, next_page_token=token)
 
@@ -92,8 +93,8 @@ def set_size_budget(call: Call, request: pb.SetSizeBudgetRequest) -> pb.SetSizeB
 
 @handler
 def maintain(call: Call, request: pb.MaintainRequest) -> pb.MaintainResponse:
-    call.store.usage.flush()
-    result = maintenance.maintain(call.store.writer, call.namespace, dry_run=request.dry_run)
+    call.upkeep.usage.flush()
+    result = maintenance.maintain(call.writer, call.namespace, dry_run=request.dry_run)
     if not request.dry_run:
         call.store.purge(only_if_due=True)
     return encode(pb.MaintainResponse, maintenance=result)
@@ -112,7 +113,7 @@ def export(call: Call, request: pb.ExportRequest) -> pb.ExportResponse:
         raise InvalidArgumentError('format must be "jsonl" or "markdown".')
     id_, number = key_in(request.page_token, "", 0)
     if not id_:
-        call.store.usage.flush()
+        call.upkeep.usage.flush()
         with call.view() as view:
             lines = snapshot.markdown_of(view) if request.format == "markdown" else snapshot.lines_of(view.session)
             id_ = call.store.exports.add(call.namespace, lines)
@@ -122,7 +123,7 @@ def export(call: Call, request: pb.ExportRequest) -> pb.ExportResponse:
 
 @handler
 def restore(call: Call, request: pb.RestoreRequest) -> pb.RestoreResponse:
-    restoring.restore(call.store.writer, call.namespace, request.lines, dry_run=request.dry_run)
+    restoring.restore(call.writer, call.namespace, request.lines, dry_run=request.dry_run)
     return pb.RestoreResponse()
 
 

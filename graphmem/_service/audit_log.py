@@ -6,13 +6,13 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from graphmem._core.scope import Scope
-from graphmem._core.times import system_clock
 from graphmem._ledger.ledger import Ledger
-from graphmem._service.batching import Batcher
+from graphmem._running.batching import Batcher
+from graphmem._running.scope import Scope
+from graphmem._wire.times import system_clock
 from graphmem.types import AuditEntry
 
-_ID_FIELDS = frozenset({"graphmem.v1.Memory.id", "graphmem.v1.Evidence.memory_id"})
+_ID_FIELDS = frozenset({"graphmem.v1.Memory.id", "graphmem.v1.Evidence.memory_id", "graphmem.v1.Excerpt.memory_id"})
 _TOKEN_CALLS = frozenset({"CreateToken", "RevokeToken"})
 _LONGEST_DAYS = 100_000
 

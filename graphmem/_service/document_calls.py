@@ -1,10 +1,10 @@
 """The calls of MemoryService that keep documents in step with their files."""
 
-from graphmem._client.codec import decode, field
-from graphmem._core.precedence import giving_way
-from graphmem._core.times import checked_time
+from graphmem._running.precedence import giving_way
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._wire.codec import decode, field
+from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._wire.times import checked_time
 from graphmem._write import forgetting
 from graphmem._write.documents import IncomingDocument, move_document
 from graphmem._write.history import retire_documents
@@ -15,7 +15,7 @@ from graphmem.v1 import memory_pb2 as pb
 @handler
 def put_documents(call: Call, request: pb.PutDocumentsRequest) -> pb.PutDocumentsResponse:
     documents = [decode(IncomingDocument, document) for document in giving_way(request.documents)]
-    warnings = call.store.writer.put_documents(call.namespace, documents, call.prepared, revive=request.revive)
+    warnings = call.writer.put_documents(call.namespace, documents, call.prepared, revive=request.revive)
     for document, kinds in zip(documents, call.redacted, strict=True):
         warnings += [f"Redacted from {document.source}: {', '.join(dict.fromkeys(kinds))}."] if kinds else []
     return pb.PutDocumentsResponse(warnings=warnings)
@@ -44,10 +44,10 @@ def move_documents(call: Call, request: pb.MoveDocumentsRequest) -> pb.MoveDocum
 
 @handler
 def delete_documents(call: Call, request: pb.DeleteDocumentsRequest) -> pb.DeleteDocumentsResponse:
-    if retire_at := checked_time(field(request, "retire_at"), "retire_at"):
-        call.store.ledger.refuse_if_paused(call.namespace)
+    retire_at = checked_time(field(request, "retire_at"), "retire_at")
     with call.revising() as revision:
         if retire_at:
+            revision.session.refuse_if_paused()
             refuse_unreviewed(revision.session, "document", "Documents")
             retire_documents(revision, request.ids, retire_at)
         else:

@@ -5,11 +5,11 @@ from itertools import islice
 
 from google.protobuf.message import Message
 
-from graphmem._client.codec import decode, encode, field
-from graphmem._core.times import BEGINNING, checked_time, to_micros
 from graphmem._read import browse, merges, recall
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._wire.codec import decode, encode, field
+from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._wire.times import BEGINNING, checked_time, to_micros
 from graphmem._write import corrections
 from graphmem._write.review import refuse_unreviewed
 from graphmem.types import PathQuery, Retraction
@@ -36,21 +36,19 @@ def list_facts(call: Call, request: pb.ListFactsRequest) -> pb.ListFactsResponse
 def traverse(call: Call, request: pb.TraverseRequest) -> pb.TraverseResponse:
     hops = request.hops if request.HasField("hops") else _DEFAULT_HOPS
     walk = request.start, request.predicates, request.direction or "out", hops, _as_of(request)
-    return encode(pb.TraverseResponse, call.store.search(call.namespace, lambda view: browse.traverse(view, *walk)))
+    return encode(pb.TraverseResponse, call.search(lambda view: browse.traverse(view, *walk)))
 
 
 @handler
 def impact(call: Call, request: pb.ImpactRequest) -> pb.ImpactResponse:
-    found = call.store.search(call.namespace, lambda view: recall.impact(view, request.entity, _as_of(request)))
+    found = call.search(lambda view: recall.impact(view, request.entity, _as_of(request)))
     return encode(pb.ImpactResponse, recall=found)
 
 
 @handler
 def path(call: Call, request: pb.PathRequest) -> pb.PathResponse:
     asked = request.start, request.end, _as_of(request)
-    return encode(
-        pb.PathResponse, recall=call.store.search(call.namespace, lambda view: recall.connection(view, *asked))
-    )
+    return encode(pb.PathResponse, recall=call.search(lambda view: recall.connection(view, *asked)))
 
 
 @handler
@@ -72,9 +70,7 @@ def query(call: Call, request: pb.QueryRequest) -> pb.QueryResponse:
     for step in (*lacking, *(step for route in request.path.routes for step in route.steps)):
         step.direction = step.direction or "out"
     asked = decode(PathQuery, request.path), _as_of(request), limit
-    return encode(
-        pb.QueryResponse, recall=call.store.search(call.namespace, lambda view: recall.run_query(view, *asked))
-    )
+    return encode(pb.QueryResponse, recall=call.search(lambda view: recall.run_query(view, *asked)))
 
 
 @handler

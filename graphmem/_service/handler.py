@@ -8,27 +8,38 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
-from graphmem._core.access import Principal
-from graphmem._core.records import Analysis
-from graphmem._read.view import View
-from graphmem._service.store import Store
-from graphmem._write.revision import Revision
+from graphmem._ledger.records import Analysis
+from graphmem._read.view import View, searched, viewing
+from graphmem._service.audit_log import AuditLog
+from graphmem._store.revision import Revision
+from graphmem._store.store import Store
+from graphmem._upkeep.background import Upkeep
+from graphmem._wire.access import Principal
+from graphmem._write.writer import Writer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Call:
     store: Store
+    writer: Writer
+    upkeep: Upkeep
+    audit: AuditLog
     namespace: str
     principal: Principal
     redacted: list[list[str]]  # the kinds of secret taken out of each item of a batch, or of the whole request
     prepared: Mapping[str, Analysis]  # by fingerprint; only an embedded bulk load brings any
 
     def view(self) -> AbstractContextManager[View]:
-        return self.store.view(self.namespace)
+        return viewing(self.store, self.namespace)
+
+    def search(self, read: Callable[[View], T], namespace: str | None = None) -> T:
+        self.upkeep.catching_up.note_read(namespace or self.namespace)
+        return searched(self.store, namespace or self.namespace, read)
 
     def revising(self, *, dry_run: bool = False) -> AbstractContextManager[Revision]:
-        self.store.writer.archive_expired(self.namespace)
-        return self.store.writer.revising(self.namespace, dry_run=dry_run)
+        return self.store.revising(self.namespace, dry_run=dry_run)
 
 
 Handler = Callable[[Call, Any], Message]

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from graphmem._client.codec import decode, encode, field
-from graphmem._core.precedence import giving_way
-from graphmem._core.records import STATUSES
-from graphmem._core.selection import Selection
-from graphmem._core.times import in_zone
+from graphmem._ledger.records import STATUSES
+from graphmem._ledger.selection import Selection
 from graphmem._read.directory import LedgerDirectory
 from graphmem._read.filters import select
+from graphmem._running.precedence import giving_way
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._wire.codec import decode, encode, field
+from graphmem._wire.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._wire.times import in_zone
 from graphmem._write import forgetting, review, updates
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Filter, Observation
@@ -30,7 +30,7 @@ def observations_in(request: pb.RememberRequest) -> list[Observation]:
 
 @handler
 def remember(call: Call, request: pb.RememberRequest) -> pb.RememberResponse:
-    results = call.store.writer.remember(call.namespace, observations_in(request), call.prepared)
+    results = call.writer.remember(call.namespace, observations_in(request), call.prepared)
     stored = zip(results, call.redacted, strict=True)
     return encode(pb.RememberResponse, results=[replace(result, redacted=tuple(kinds)) for result, kinds in stored])
 
@@ -43,11 +43,25 @@ def get_memory(call: Call, request: pb.GetMemoryRequest) -> pb.GetMemoryResponse
         if request.HasField("id"):
             found = view.session.memories.by_ids([request.id])
         else:
-            found = [each for each in view.session.memories.versions(request.key) if each.memory.status == "active"]
+            current = view.session.memories.version_before(request.key)
+            found = [current] if current and current.memory.status == "active" else []
     if not found:
         what = "id" if request.HasField("id") else "key"
         raise NotFoundError(f"No memory in namespace {call.namespace} has that {what}. Check both.", "MEMORY_NOT_FOUND")
     return encode(pb.GetMemoryResponse, memory=found[0].memory)
+
+
+@handler
+def get_page(call: Call, request: pb.GetPageRequest) -> pb.GetPageResponse:
+    (start,) = key_in(request.page_token, 0)
+    with call.view() as view:
+        record = review.stored_record(view.session, request.id)
+        numbers = view.session.memories.around(record)
+        numbers = numbers[numbers.index(record.number) + 1 :] if request.after else numbers
+        records = view.session.memories.by_numbers(some := numbers[max(0, start) :][:PAGE_ITEMS])
+    page = fitting([records[number].memory for number in some], lambda memory: memory.text + str(memory.metadata))
+    token = page_token(start + len(page)) if start + len(page) < len(numbers) else ""
+    return encode(pb.GetPageResponse, memories=page, next_page_token=token)
 
 
 @handler
@@ -87,7 +101,7 @@ def update_memory(call: Call, request: pb.UpdateMemoryRequest) -> pb.UpdateMemor
             review.refuse_unreviewed(
                 view.session, review.stored_record(view.session, wanted.id).memory.kind, "A change"
             )
-    return encode(pb.UpdateMemoryResponse, memory=updates.update(call.store.writer, call.namespace, wanted))
+    return encode(pb.UpdateMemoryResponse, memory=updates.update(call.writer, call.namespace, wanted))
 
 
 @handler

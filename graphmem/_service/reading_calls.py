@@ -1,9 +1,9 @@
 """ReadingService."""
 
-from graphmem._client.codec import decode, encode, field
 from graphmem._read.leads import lead_page
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, key_in, page_token
+from graphmem._wire.codec import decode, encode, field
+from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._write import queue
 from graphmem._write.review import refuse_unreviewed
 from graphmem.types import ReadClaim, ReadName
@@ -31,7 +31,7 @@ def submit_work(call: Call, request: pb.SubmitWorkRequest) -> pb.SubmitWorkRespo
 
 @handler
 def get_progress(call: Call, request: pb.GetReadingProgressRequest) -> pb.GetReadingProgressResponse:
-    model = call.store.model_reader
+    model = call.upkeep.model_reader
     with call.view() as view:
         counts, failure = view.session.readings.counts(), view.session.readings.problem()
     return encode(

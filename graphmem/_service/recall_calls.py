@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem._client.codec import decode, encode, field
-from graphmem._core import limits
-from graphmem._core.ageing import is_stale
-from graphmem._core.namespaces import checked_namespace
-from graphmem._core.times import checked_time
+from graphmem._facts.ageing import is_stale
 from graphmem._read import recall as reading
 from graphmem._read.context import build_context
 from graphmem._read.filters import select
@@ -15,7 +11,11 @@ from graphmem._read.skills import find_skills
 from graphmem._read.spanning import joined, on_common_scale
 from graphmem._read.view import View
 from graphmem._service.handler import Call, handler
-from graphmem._service.usage import Use
+from graphmem._upkeep.usage import Use
+from graphmem._wire import limits
+from graphmem._wire.codec import decode, encode, field
+from graphmem._wire.namespaces import checked_namespace
+from graphmem._wire.times import checked_time
 from graphmem.types import Context, Filter, Hit, Recall
 from graphmem.v1 import memory_pb2 as pb
 
@@ -38,7 +38,7 @@ def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
         )
         return on_common_scale(result) if len(namespaces) > 1 else result
 
-    result = joined([call.store.search(namespace, read) for namespace in namespaces], limit)
+    result = joined([call.search(read, namespace) for namespace in namespaces], limit)
     for namespace in written_to:
         _note(call, namespace, [hit for hit in result.hits if hit.memory.namespace == namespace])
     return encode(pb.RecallResponse, recall=result)
@@ -47,9 +47,7 @@ def recall(call: Call, request: pb.RecallRequest) -> pb.RecallResponse:
 @handler
 def skills(call: Call, request: pb.FindSkillsRequest) -> pb.FindSkillsResponse:
     limit = limits.within(request.limit if request.HasField("limit") else _DEFAULT_SKILLS, 1, limits.HITS, "limit")
-    hits, is_empty = call.store.search(
-        call.namespace, lambda view: (find_skills(view, request.task, limit), view.is_empty)
-    )
+    hits, is_empty = call.search(lambda view: (find_skills(view, request.task, limit), view.is_empty))
     if not is_empty:
         _note(call, call.namespace, hits)
     return encode(pb.FindSkillsResponse, hits=hits)
@@ -63,11 +61,11 @@ def context(call: Call, request: pb.GetContextRequest) -> pb.GetContextResponse:
     def read(view: View) -> tuple[Context, bool]:
         return build_context(_filtered(view, request), query, budget, field(request, "thread")), view.is_empty
 
-    block, is_empty = call.store.search(call.namespace, read)
+    block, is_empty = call.search(read)
     if not is_empty:
         now = call.store.clock()
         stale = sum(is_stale(memory, call.store.settings, now) for memory in block.memories)
-        call.store.usage.add(Use(call.namespace, [memory.id for memory in block.memories], now, [block.text], stale))
+        call.upkeep.usage.add(Use(call.namespace, [memory.id for memory in block.memories], now, [block.text], stale))
     return encode(pb.GetContextResponse, block)
 
 
@@ -78,4 +76,4 @@ def _filtered(view: View, request: pb.RecallRequest | pb.GetContextRequest) -> V
 def _note(call: Call, namespace: str, hits: Sequence[Hit]) -> None:
     stale = sum(hit.stale or hit.superseded for hit in hits)
     ids = [hit.memory.id for hit in hits]
-    call.store.usage.add(Use(namespace, ids, call.store.clock(), [hit.snippet for hit in hits], stale))
+    call.upkeep.usage.add(Use(namespace, ids, call.store.clock(), [hit.snippet for hit in hits], stale))

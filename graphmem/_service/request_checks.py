@@ -2,9 +2,9 @@
 
 from google.protobuf.message import Message
 
-from graphmem._core import limits
-from graphmem._core.access import Rule
-from graphmem._core.precedence import giving_way
+from graphmem._running.precedence import giving_way
+from graphmem._wire import limits
+from graphmem._wire.access import Rule
 from graphmem.errors import InvalidArgumentError
 
 _SMALL_BATCH = 16
@@ -13,7 +13,7 @@ _SMALL_BYTES = 32_000  # about a second of model time
 # Each table is keyed by "Message.field", or by "field" for that field of any message.
 _ITEMS = {
     **dict.fromkeys(("observations", "events", "documents", "moves"), limits.BATCH),
-    **dict.fromkeys(("tags", "predicates", "allow_kinds", "grants"), limits.TAGS),
+    **dict.fromkeys(("tags", "predicates", "allow_kinds", "grants", "replaces"), limits.TAGS),
     **dict.fromkeys(("claims", "names"), limits.CLAIMS),
     **dict.fromkeys(("aliases", "start", "targets", "excluding", "routes", "steps"), limits.TAGS),
     "namespaces": limits.NAMESPACES,

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from graphmem._client.codec import encode, field
-from graphmem._core.access import checked_grant
-from graphmem._core.times import BEGINNING, checked_time, to_micros
 from graphmem._ledger.audit import AuditQuery
 from graphmem._read.checking import check_indexes
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._wire.access import checked_grant
+from graphmem._wire.codec import encode, field
+from graphmem._wire.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._wire.times import BEGINNING, checked_time, to_micros
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import AuditEntry
 from graphmem.v1 import admin_pb2 as pb
@@ -44,7 +44,7 @@ def list_audit(call: Call, request: pb.ListAuditRequest) -> pb.ListAuditResponse
     since, until = (checked_time(field(request, name), name) for name in ("since", "until"))
     namespace = None if request.everywhere else call.namespace
     query = AuditQuery(namespace, field(request, "who"), field(request, "memory_id"), since, until)
-    call.store.audit.flush()
+    call.audit.flush()
     with call.store.ledger.whole() as store:
         found = store.audit.page(query, after, PAGE_ITEMS)
     found = [(place, _with_fact(call, entry) if entry.call == "Retract" else entry) for place, entry in found]

@@ -4,31 +4,36 @@ import logging
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 
 from google.protobuf.message import Message
 
-from graphmem._client.transport import METHODS
-from graphmem._core.access import EVERYWHERE, OWNER, RULES, Principal, Rule
-from graphmem._core.namespaces import checked_namespace
-from graphmem._core.precedence import taking_precedence
-from graphmem._core.records import Analysis
-from graphmem._core.scope import Scope, current_scope, scoped, stop_if_unwanted
+from graphmem._ledger.records import Analysis
+from graphmem._running.precedence import taking_precedence
+from graphmem._running.scope import Scope, current_scope, scoped, stop_if_unwanted
+from graphmem._screening.requests import Redactor
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
     document_calls,
     graph_calls,
     memory_calls,
+    profile_calls,
     reading_calls,
     recall_calls,
     security_calls,
     thread_calls,
 )
+from graphmem._service.audit_log import AuditLog
 from graphmem._service.handler import HANDLERS, Call
-from graphmem._service.redacting import Redactor
 from graphmem._service.request_checks import check_request, is_bulk
-from graphmem._service.store import Store
+from graphmem._upkeep.background import Upkeep
+from graphmem._wire.access import EVERYWHERE, OWNER, RULES, Principal, Rule
+from graphmem._wire.chats import as_remember_request
+from graphmem._wire.methods import METHODS
+from graphmem._wire.namespaces import checked_namespace
+from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError, GraphmemError
+from graphmem.v1.memory_pb2 import RememberChatRequest
 
 _log = logging.getLogger("graphmem")
 
@@ -36,8 +41,10 @@ Turn = Callable[[], AbstractContextManager[None]]
 
 
 class Service:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, writer: Writer, upkeep: Upkeep) -> None:
+        self.store = store = writer.store
+        self.writer, self.upkeep = writer, upkeep
+        self.audit = AuditLog(store.ledger, store.settings.audit.keep_days)
         self._redactor = Redactor(store.settings.redaction)
         self._idle = threading.Condition()
         self._running = 0
@@ -51,21 +58,23 @@ class Service:
         turn: Turn = nullcontext,
         prepared: Mapping[str, Analysis] | None = None,
     ) -> Message:
-        """A bulk call waits for its `turn` last, so one that will be refused takes no place in the queue."""
+        """A bulk call asks for its `turn` last, so one that will be refused takes up no place."""
         name = METHODS[request.DESCRIPTOR.full_name].name
         rule, namespace = RULES[name], checked_namespace(getattr(request, "namespace", "") or "default")
         is_local = hasattr(request, "namespace") and not getattr(request, "everywhere", False)
         reach = namespace if is_local else EVERYWHERE
         scope = Scope(name, self.store.clock(), principal.name, is_wanted, rule.stops_when_paused, rule.role != "read")
-        scope.is_bulk = is_bulk(request, rule)
         with self._in_flight(), scoped(scope), precedence_of(rule):
             try:
                 _authorise(request, principal, rule, reach)
+                if isinstance(request, RememberChatRequest):  # from here on, it is checked and screened like any text
+                    request = as_remember_request(request)
+                scope.is_bulk = is_bulk(request, rule)
                 response = self._run(request, rule, namespace, principal, turn, prepared or {})
             except GraphmemError as error:
-                self.store.audit.note_refusal(scope, reach, error.reason)
+                self.audit.note_refusal(scope, reach, error.reason)
                 raise
-            self.store.audit.note_answer(scope, [reach, *getattr(request, "namespaces", ())], response)
+            self.audit.note_answer(scope, [reach, *getattr(request, "namespaces", ())], response)
             return response
 
     def close(self) -> None:
@@ -73,7 +82,9 @@ class Service:
         with self._idle:
             self._is_closed = True
             self._idle.wait_for(lambda: not self._running)
-        self.store.close()
+        with closing(self.store):
+            self.upkeep.finish()
+            self.audit.flush()
 
     def _run(
         self,
@@ -86,11 +97,10 @@ class Service:
     ) -> Message:
         try:
             check_request(request)
-            if rule.stops_when_paused:
-                self.store.ledger.refuse_if_paused(namespace)  # the commit checks again; this spares the models
             with turn() if current_scope().is_bulk else nullcontext():
                 stop_if_unwanted()  # it may have waited in a queue
-                call = Call(self.store, namespace, principal, self._redactor.clean(request), prepared)
+                redacted = self._redactor.clean(request)
+                call = Call(self.store, self.writer, self.upkeep, self.audit, namespace, principal, redacted, prepared)
                 return HANDLERS[request.DESCRIPTOR.full_name](call, request)
         except GraphmemError:
             raise

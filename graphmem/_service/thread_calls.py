@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from graphmem._client.codec import decode, encode, field
-from graphmem._core.records import STATUSES, ThreadState
-from graphmem._core.selection import Selection
+from graphmem._ledger.records import STATUSES, ThreadState
+from graphmem._ledger.selection import Selection
 from graphmem._service.handler import Call, handler
-from graphmem._service.paging import PAGE_ITEMS, fitting, key_in, page_token
+from graphmem._wire.codec import decode, encode, field
+from graphmem._wire.paging import PAGE_ITEMS, fitting, key_in, page_token
 from graphmem._write import forgetting, reflection, threads
 from graphmem.types import Event, Thread, ThreadInfo
 from graphmem.v1 import thread_pb2 as pb
@@ -72,7 +72,7 @@ def compact_thread(call: Call, request: pb.CompactThreadRequest) -> pb.CompactTh
 
 @handler
 def reflect_thread(call: Call, request: pb.ReflectThreadRequest) -> pb.ReflectThreadResponse:
-    results, more = reflection.reflect(call.store.writer, call.namespace, request.thread)
+    results, more = reflection.reflect(call.writer, call.namespace, request.thread)
     return encode(pb.ReflectThreadResponse, results=results, more=more)
 
 

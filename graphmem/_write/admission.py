@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
-from graphmem._core import limits
-from graphmem._core.injection import injection_reason
-from graphmem._core.records import Record, digest
-from graphmem._core.scope import current_scope
-from graphmem._core.times import checked_time, utc_offset_minutes
+from graphmem._ledger.records import Record
+from graphmem._running.scope import current_scope
+from graphmem._screening.injection import injection_reason
+from graphmem._wire import limits
+from graphmem._wire.digests import digest
+from graphmem._wire.times import checked_time, utc_offset_minutes
 from graphmem._write.kinds import Kinds
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Claim, Memory, Observation
@@ -34,6 +35,8 @@ class Draft:
     request_id: str | None = None
     suspicion: str | None = None  # why it is quarantined
     findings: Findings | None = None  # a reading to keep, in place of the local reader's
+    replaces: tuple[str, ...] = ()  # the ids of memories that it makes untrue
+    replaced_words: str = ""  # all of those, if empty
 
 
 def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Draft:
@@ -68,7 +71,15 @@ def admit(given: Observation, namespace: str, now: datetime, kinds: Kinds) -> Dr
         claims and [asdict(claim) for claim in claims],
     )
     record = Record(memory=memory, fingerprint=fingerprint, utc_offset=utc_offset_minutes(given.occurred_at))
-    return Draft(record, claims, given.occurred_at is not None, given.if_version, given.request_id or None, reason)
+    return Draft(
+        record,
+        claims,
+        given.occurred_at is not None,
+        given.if_version,
+        given.request_id or None,
+        reason,
+        replaces=tuple(given.replaces),
+    )
 
 
 def checked_name(name: str, argument: str) -> str:

@@ -9,19 +9,20 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from graphmem._core.background import started
-from graphmem._core.precedence import giving_way
-from graphmem._core.records import Analysis, Extraction, Record, Window, kept_findings
-from graphmem._core.settings import Settings
-from graphmem._core.terms import terms_of
-from graphmem._core.times import checked_time
+from graphmem._ledger.records import Analysis, Extraction, Record, Window, kept_findings
 from graphmem._models.embedder import load_embedder
-from graphmem._models.extractors import load_plugins, read_locally
+from graphmem._models.extractors import load_plugins, read_locally, topic_of
 from graphmem._models.windows import split_windows
+from graphmem._running.background import started
+from graphmem._running.precedence import giving_way
+from graphmem._settings.schema import Settings
+from graphmem._text.terms import terms_of
+from graphmem._wire.times import checked_time
 from graphmem._write.admission import Draft, checked_name, checked_predicate
 from graphmem.errors import GraphmemError, UnavailableError
+from graphmem_extractors._chat.topics import is_note
 from graphmem_extractors._linking import READING_VERSION, found_votes, packed, stated_votes, unpacked, untrusted
-from graphmem_extractors._records import LOCAL, ExtractedClaim, Extractor, Findings, Passage, Reading
+from graphmem_extractors._records import LOCAL, ExtractedClaim, Extractor, Findings, Passage, Reading, Topic
 
 _log = logging.getLogger("graphmem")
 _FAILURES = 3  # in a row; then an extractor is down, and each further try would cost a timeout
@@ -78,20 +79,22 @@ class Analyser:
             if draft.claims is not None:
                 results.append((extraction_of(draft.record, None, draft.claims, explicit=True), ()))
                 continue
-            findings, (claims, warnings) = draft.findings or self._read(draft.record.passage), next(asked)
+            (findings, topic), (claims, warnings) = self._read(draft), next(asked)
             warnings += [] if findings else [_failed("the reader")]
             extraction = extraction_of(draft.record, findings, claims, explicit=False)
-            results.append((replace(extraction, has_failed=bool(warnings)), tuple(warnings)))
+            results.append((replace(extraction, has_failed=bool(warnings), topic=topic), tuple(warnings)))
         return results
 
-    def _read(self, passage: Passage) -> Findings | None:
+    def _read(self, draft: Draft) -> tuple[Findings | None, Topic | None]:
+        passage, models = draft.record.passage, self._settings.models
         try:
-            return read_locally(passage, self._vocabulary, self._settings.models)
+            topic = topic_of(passage.text, models) if is_note(passage) else None
+            return draft.findings or read_locally(passage, self._vocabulary, models, topic), topic
         except GraphmemError:
             raise
         except Exception as error:  # noqa: BLE001 - retrieval must not depend on extraction
             _log.warning("The reader failed with %s", type(error).__name__)
-            return None
+            return draft.findings, None
 
     def _ask_plugins(self, passages: Sequence[Passage]) -> list[tuple[list[ExtractedClaim], list[str]]]:
         """Each passage's claims and warnings."""
@@ -169,4 +172,4 @@ def with_stated(record: Record, extraction: Extraction, stated: Sequence[Extract
     """The same reading, with other stated claims."""
     findings = unpacked(extraction.reading.body) if extraction.reading.body else None
     changed = extraction_of(record, findings, stated, explicit=extraction.explicit)
-    return replace(changed, has_failed=extraction.has_failed)
+    return replace(changed, has_failed=extraction.has_failed, topic=extraction.topic)

@@ -1,11 +1,11 @@
 """Aliases and retractions."""
 
-from graphmem._core.graph import Period
-from graphmem._core.retractions import Retraction, retracted_triples
+from graphmem._facts.edges import Period
+from graphmem._facts.retractions import Retraction, retracted_triples
 from graphmem._ledger.corrections import Alias
 from graphmem._ledger.facts import FactQuery
+from graphmem._store.revision import Revision
 from graphmem._write.admission import checked_name, checked_predicate
-from graphmem._write.revision import Revision
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Fact
 from graphmem_extractors._keys import name_key

@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from graphmem._core.precedence import giving_way
-from graphmem._core.records import HELD, Analysis, Record, digest
-from graphmem._core.times import checked_time, in_zone
 from graphmem._documents.parsed import Chunk
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import HELD, Analysis, Record
+from graphmem._running.precedence import giving_way
+from graphmem._store.revision import Revision
+from graphmem._wire.digests import digest
+from graphmem._wire.times import checked_time, in_zone
 from graphmem._write.admission import Draft, admit
 from graphmem._write.analysis import extraction_of
 from graphmem._write.history import settle_history
 from graphmem._write.kinds import Kinds
-from graphmem._write.revision import Revision
 from graphmem._write.versions import next_version, order_versions
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Observation
@@ -116,7 +117,7 @@ def store_document(
         elif digest(new.text) in forgotten:
             continue
         elif new.key and new.status not in HELD:
-            revision.add(next_version(draft, session.memories.versions(new.key)), analysis_of(draft))
+            revision.add(next_version(draft, session.memories), analysis_of(draft))
             keys.add(new.key)
         else:
             revision.add(draft.record, _with_what_was_read(draft.record, analysis_of(draft), read))
@@ -149,7 +150,8 @@ def _with_what_was_read(record: Record, analysis: Analysis, read: Sequence[tuple
         return analysis
     for old, found in read:
         findings = carried_over(old.passage, found, record.passage, findings)
-    return analysis._replace(extraction=extraction_of(record, findings, own.stated, explicit=own.explicit))
+    carried = extraction_of(record, findings, own.stated, explicit=own.explicit)
+    return analysis._replace(extraction=replace(carried, topic=own.topic))
 
 
 def move_document(session: Session, old_id: str, new_id: str, source: str) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, replace
 from datetime import datetime
 
-from graphmem._core.records import IN_GRAPH, Record, digest
-from graphmem._core.selection import Selection
-from graphmem._core.summary import sentences_of
-from graphmem._core.wording import gist_of, have_same_names
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import IN_GRAPH, Record
+from graphmem._ledger.selection import Selection
+from graphmem._store.revision import Revision
+from graphmem._text.sameness import gist_of, have_same_names
+from graphmem._text.summary import sentences_of
+from graphmem._wire.digests import digest
 from graphmem._write.analysis import extraction_of
-from graphmem._write.revision import Revision
 from graphmem._write.versions import order_versions
 from graphmem.types import Forgotten
 from graphmem_extractors._by_model.keeping import without_names_from

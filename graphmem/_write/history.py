@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from graphmem._core.records import HELD, RETIRED, Extraction, Record
+from graphmem._ledger.records import HELD, Extraction, Record
+from graphmem._store.revision import Revision
+from graphmem._wire.digests import RETIRED
 from graphmem._write.analysis import extraction_of
-from graphmem._write.revision import Revision
 from graphmem_extractors._linking import READING_VERSION, unpacked
 from graphmem_extractors._records import Findings
 

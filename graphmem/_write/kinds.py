@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from graphmem._core.settings import Settings
+from graphmem._settings.schema import Settings
 from graphmem.errors import InvalidArgumentError
 
 _LONGEST_DAYS = 1_000_000

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from graphmem._core.records import HELD, Analysis, Record
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import HELD, Analysis, Record
+from graphmem._store.revision import Revision
+from graphmem._wire.times import END
 from graphmem._write.admission import Draft
-from graphmem._write.revision import Revision
-from graphmem._write.versions import next_version, order_versions
+from graphmem._write.replacing import note_stated
+from graphmem._write.versions import next_version, place_version
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Remembered
 
@@ -18,7 +20,7 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
         return earlier
     if not draft.suspicion and revision.session.upkeep.policy().holds(draft.record.memory.kind):
         draft = replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, status="pending")))
-    record = next_version(draft, memories.versions(key)) if key else draft.record
+    record = next_version(draft, memories) if key else draft.record
     record = replace(record, if_version=draft.if_version) if record.memory.status in HELD else record
     if len(memories.by_ids(record.memory.derived_from)) < len(record.memory.derived_from):
         raise NotFoundError("derived_from names a memory that is not in this namespace. Check the ids.")
@@ -31,8 +33,10 @@ def store_observation(revision: Revision, draft: Draft, analysis_of: Callable[[D
     if record.memory.status in HELD:
         outcome = record.memory.status
         warnings += (f"Quarantined for review: {draft.suspicion}.",) if draft.suspicion else ()
-    if key:
-        order_versions(revision, key)
+    if key and record.memory.status not in HELD:
+        place_version(revision, record)
+    if draft.replaces:
+        note_stated(revision, record, draft.replaces, draft.record.memory.occurred_at, draft.replaced_words)
     if draft.request_id:
         memories.note_request(draft.request_id, record.number, record.fingerprint, outcome)
     return Remembered(id=record.memory.id, outcome=outcome, version=record.memory.version, warnings=warnings)
@@ -45,10 +49,11 @@ def original_of(draft: Draft, session: Session) -> Record | None:
         return session.memories.by_fingerprint(new.fingerprint, held=True)
     if new.memory.key is None:
         return session.memories.by_fingerprint(new.fingerprint)
-    versions = session.memories.versions(new.memory.key)
     # A repeat with another date is a version of its own, since one that arrives later may fall between the two.
-    before = [each for each in versions if not draft.is_dated or each.memory.occurred_at == new.memory.occurred_at]
-    return before[-1] if before and before[-1].fingerprint == new.fingerprint else None
+    at = new.memory.occurred_at if draft.is_dated else END
+    before = session.memories.version_before(new.memory.key, at)
+    is_same = before and before.fingerprint == new.fingerprint and at in (END, before.memory.occurred_at)
+    return before if is_same else None
 
 
 def _earlier_result(draft: Draft, session: Session) -> Remembered | None:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from graphmem._core.records import SEARCHABLE, Record
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.readings import MOST_ATTEMPTS
+from graphmem._ledger.records import SEARCHABLE, Record
 from graphmem._rendering import element, opening
+from graphmem._store.revision import Revision
 from graphmem._write.analysis import extraction_of
-from graphmem._write.revision import Revision
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import ReadClaim, ReadName, Submitted, Work
 from graphmem_extractors._by_model.checking import check
@@ -44,7 +44,7 @@ def take(
     session.readings.hand_out(waiting, id_, now + lease)
     return Work(
         id=id_,
-        instructions=instructions(vocabulary),
+        instructions=instructions(vocabulary, about_people=not best.memory.headings),
         text=_rendered(shown, waiting, session),
         source=_source_of(best),
         memory_ids=tuple(record.memory.id for record in shown if record.number in waiting),

@@ -5,90 +5,80 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from graphmem._core.records import Extraction, digest
-from graphmem._core.summary import sentences_of
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import Extraction
+from graphmem._text.summary import sentences_of
+from graphmem._wire.digests import digest
 from graphmem._write.admission import Draft, admit
 from graphmem._write.threads import existing_thread
 from graphmem._write.writer import Writer
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Event, Observation, Remembered
-from graphmem_extractors._linking import link, settle, unpacked
-from graphmem_extractors._records import Name
+from graphmem_extractors._linking import link, settle
+from graphmem_extractors._people import INSTRUCTS, USER, is_machine
+from graphmem_extractors._records import ExtractedClaim, LinkedClaim, Name, Topic
+
+Claimed = ExtractedClaim | LinkedClaim
 
 _EVENTS_PER_CALL = 100
-_SENTENCE_CHARS = 1_000
-_ADVERB = r"(?:(?:really|usually|generally|much|strongly|also|do|always|absolutely) )*"
-_CUES = {
-    "decision": r"\b(?:decided|agreed|decision is|settled on|we chose|(?:let's|we'll|we will) (?:go with|use|keep))\b",
-    "preference": rf"\b(?:(?:I|we) {_ADVERB}(?:prefer|like|love|enjoy|hate|dislike|avoid|never|always|"
-    r"(?:don't|do not) (?:like|eat|drink|want you)|can't stand|want (?:all |your )?(?:answers|replies|responses))|"
-    r"I(?:'d| would) (?:rather|prefer)|prefers|my (?:favou?rite|preferred)|from now on|(?:don't|do not) ever|"
-    r"(?:^|please )(?:always|never)|^please (?:use|answer in|reply in)|^use \S+ (?:not|instead of|rather than))\b",
-    "semantic": r"\b(?:my (?:[\w-]+ ){0,2}(?:name|birthday|address|email|number|role|title|job|manager|team|time ?zone|"
-    r"pronouns|wife|husband|partner|son|daughter)(?:'s| is| are)|my \w+ is (?:called|named)|call me (?!back|when|if)|"
-    r"(?:remember|note|keep in mind) that|I (?:work|live|study|speak|use)\b|"
-    r"I have (?:[\w-]+ ){1,2}(?:allerg|kids?\b|child|sons?\b|daughter|dogs?\b|cats?\b)|"
-    r"I(?:'m| am) (?:an? (?!bit|little|lot)|allergic|based|from|vegan|vegetarian|(?!sorry)(?-i:[A-Z][a-z]+)))",
-}
-# These have a cue, but mean nothing outside their conversation.
-_PASSING = re.compile(
-    r"\b(?:never (?:mind|said|meant|asked)|(?:like|love|hate|prefer) (?:it|that|this)(?: one| idea)?(?: *[,.!]|$))",
-    re.I,
+_SENTENCE_CHARS, _MESSAGE_CHARS = 1_000, 20_000
+_SURE = 0.6
+_PREFERENCES = ("prefers", "dislikes", INSTRUCTS)
+_DECIDED = re.compile(
+    r"(?i)\b(?:decided|agreed|decision is|settled on|we chose|(?:let's|we'll|we will) (?:go with|use|keep))\b"
 )
-_PATTERNS = {kind: re.compile(cue, re.IGNORECASE) for kind, cue in _CUES.items()}
-_UNSETTLED = re.compile(
-    r"\?\W*$|\b(?:maybe|perhaps|might|not sure|what if|(?:haven't|have not|not yet) decided)\b", re.I
-)
+_ASKED_FOR = re.compile(r"(?i)\b(?:remember|note|keep in mind) that\b")
+_UNSETTLED = re.compile(r"(?i)\?\W*$|\b(?:maybe|perhaps|might|not sure|what if|(?:haven't|have not|not yet) decided)\b")
 _CODE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_REQUEST = re.compile(r"[,;] (?:and |so |but )?(?:can|could|would|will) you\b.*", re.I)  # "I'm Noor, can you help?"
 
 
 def reflect(writer: Writer, namespace: str, thread: str) -> tuple[list[Remembered], bool]:
     """Returns what was remembered, and whether more events are left."""
-    with writer.ledger.read(namespace) as session:
+    now = writer.store.clock()
+    with writer.store.reading(namespace) as session:
         state = existing_thread(session, thread)
         events = session.threads.events(thread, state.reflected, _EVENTS_PER_CALL)
-    candidates = list(_candidates(events, thread))
-    now = writer.clock()
-    drafts = [_admitted(observation, event, namespace, now, writer) for observation, _, event in candidates]
-    # A sentence with no cue is still durable if it states a fact.
-    unsure = [draft for draft, (_, is_cued, _) in zip(drafts, candidates, strict=True) if not is_cued]
-    extractions = [extraction for extraction, _ in writer.analyser.extract(unsure)]
-    with writer.ledger.read(namespace) as session:
-        idle = [
-            d for d, found in zip(unsure, extractions, strict=True) if not _states_a_fact(d, found, session, writer)
-        ]
-    results = writer.store(namespace, [draft for draft in drafts if draft not in idle])
+    said = [(event, whole) for event in events if (whole := _spoken(event, thread))]
+    # Each message is read whole, since one sentence may show another to be a draft or a story.
+    wholes = [_admitted(whole, event, namespace, now, writer) for event, whole in said]
+    extractions = [extraction for extraction, _ in writer.analyser.extract(wholes)]
+    with writer.store.reading(namespace) as session:
+        claims = [_claims(draft, found, session, writer) for draft, found in zip(wholes, extractions, strict=True)]
+    drafts = [
+        _admitted(observation, event, namespace, now, writer)
+        for (event, whole), extraction, own in zip(said, extractions, claims, strict=True)
+        for observation in _durable(whole, event, own, extraction.topic)
+    ]
+    results = writer.keep(namespace, drafts)
     reflected = state.reflected + len(events)
-    with writer.ledger.write(namespace) as session:
-        if (current := session.threads.get(thread)).length >= reflected > current.reflected:
-            session.threads.put(replace(current, reflected=reflected))
+    with writer.store.revising(namespace) as revision:
+        if (current := revision.session.threads.get(thread)).length >= reflected > current.reflected:
+            revision.session.threads.put(replace(current, reflected=reflected))
     return results, reflected < state.length
 
 
-def _candidates(events: Sequence[Event], thread: str) -> Iterator[tuple[Observation, bool, Event]]:
-    for event in events:
-        role = (event.role or "").casefold()
-        if event.type != "message" or role in ("system", "developer", "tool", "function"):
-            continue
-        for place, whole in enumerate(sentences_of(_CODE.sub("\n", event.text))):
-            sentence = _REQUEST.sub(".", whole)
-            if len(sentence) > _SENTENCE_CHARS or _UNSETTLED.search(sentence) or _PASSING.search(sentence):
-                continue
-            kind = next((kind for kind, cue in _PATTERNS.items() if cue.search(sentence.replace("’", "'"))), None)
-            # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.
-            if role not in ("assistant", "ai") or kind == "decision":
-                observation = Observation(
-                    sentence,
-                    kind=kind or "semantic",
-                    speaker=event.name or event.role,
-                    thread=thread,
-                    occurred_at=event.at,
-                    # A call that is repeated after a crash, or races another, must not count as a sighting.
-                    request_id=digest("reflect", thread, event, place, sentence),
-                )
-                yield observation, kind is not None, event
+def _spoken(event: Event, thread: str) -> Observation | None:
+    role, text = (event.role or "").casefold(), _CODE.sub("\n", event.text)[:_MESSAGE_CHARS]
+    if event.type != "message" or role in ("system", "developer", "tool", "function") or not text.strip():
+        return None
+    speaker = event.role if is_machine(event.role) else event.name or event.role or USER
+    return Observation(text, speaker=speaker, thread=thread, occurred_at=event.at)
+
+
+def _durable(whole: Observation, event: Event, claims: Sequence[Claimed], topic: Topic | None) -> Iterator[Observation]:
+    sentences = sentences_of(whole.text)
+    is_change = not claims and topic is not None and topic.changes >= _SURE
+    for place, sentence in enumerate([whole.text.strip()] if is_change else sentences):
+        own = [claim.predicate for claim in claims if sentence in claim.sentence or claim.sentence in sentence]
+        is_settled = not _UNSETTLED.search(sentence)
+        kind = "preference" if any(each in _PREFERENCES for each in own) else "semantic"
+        kind = "decision" if is_settled and _DECIDED.search(sentence.replace("’", "'")) else kind
+        is_wanted = own or is_change or (is_settled and _ASKED_FOR.search(sentence))
+        # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.
+        if len(sentence) <= _SENTENCE_CHARS and (kind == "decision" or (is_wanted and not is_machine(event.role))):
+            # A call that is repeated after a crash, or races another, must not count as a sighting.
+            request_id = digest("reflect", whole.thread, event, place, sentence)
+            yield replace(whole, text=sentence, kind=kind, speaker=event.name or event.role, request_id=request_id)
 
 
 def _admitted(observation: Observation, event: Event, namespace: str, now: datetime, writer: Writer) -> Draft:
@@ -100,14 +90,12 @@ def _admitted(observation: Observation, event: Event, namespace: str, now: datet
     return replace(draft, record=replace(draft.record, memory=replace(draft.record.memory, event=event.position)))
 
 
-def _states_a_fact(draft: Draft, extraction: Extraction, session: Session, writer: Writer) -> bool:
+def _claims(draft: Draft, extraction: Extraction, session: Session, writer: Writer) -> list[Claimed]:
     def names(key: str) -> Name | None:
         known = session.names.get(key)
         own = [vote for vote in extraction.reading.votes if vote.key == key]
         return known if (known and known.established) or not own else settle(key, own)
 
-    record, body = draft.record, extraction.reading.body
-    return bool(
-        extraction.stated
-        or (body and link(record.passage, unpacked(body), names, record.memory.occurred_at, writer.vocabulary).claims)
-    )
+    record, findings = draft.record, extraction.findings()
+    linked = findings and link(record.passage, findings, names, record.memory.occurred_at, writer.store.vocabulary)
+    return [*extraction.stated, *(linked.claims if linked else ())]

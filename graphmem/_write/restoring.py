@@ -6,15 +6,16 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from graphmem._core.records import STATUSES, WRITE_MODES, Analysis, Policy, Record, ThreadState
-from graphmem._core.retractions import Retraction
-from graphmem._core.selection import Selection
-from graphmem._core.snapshot_format import VERSION, check_types, too_new, with_times
-from graphmem._core.times import checked_time
+from graphmem._facts.retractions import Retraction
 from graphmem._ledger.corrections import Alias
+from graphmem._ledger.notes import Replacement
+from graphmem._ledger.records import STATUSES, WRITE_MODES, Analysis, Policy, Record, ThreadState
+from graphmem._ledger.selection import Selection
+from graphmem._store.revision import Revision
+from graphmem._wire.snapshot_format import VERSION, check_types, too_new, with_times
+from graphmem._wire.times import checked_time
 from graphmem._write.admission import Draft, check_text, checked_name, checked_predicate
 from graphmem._write.analysis import with_stated
-from graphmem._write.revision import Revision
 from graphmem._write.threads import admit_event, checked_thread
 from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
@@ -36,10 +37,11 @@ class _Restored(NamedTuple):
 
 def restore(writer: Writer, namespace: str, lines: Sequence[str], *, dry_run: bool) -> None:
     parsed = [_parse(line, namespace) for line in lines]
-    if dry_run:
-        return
+    with writer.store.reading(namespace):  # which refuses if writes are paused, before any model runs
+        if dry_run:
+            return
     analyses = iter(writer.analyser.analyse([each.draft for each in parsed if isinstance(each, _Restored)]))
-    with writer.revising(namespace) as revision:
+    with writer.store.revising(namespace) as revision:
         for each in parsed:
             if isinstance(each, _Restored):
                 _load_memory(revision, each, next(analyses))
@@ -149,6 +151,19 @@ def _retraction(given: dict[str, Any]) -> _Load:
     return load
 
 
+def _replacement(given: dict[str, Any]) -> _Load:
+    ids, stale = (str(given["old"]), str(given["new"])), [(int(start), int(end)) for start, end in given["stale"]]
+    rest = checked_time(given["at"], "A snapshot's time"), float(given["confidence"]), str(given["reader"]), stale
+
+    def load(revision: Revision) -> None:
+        numbers = {record.memory.id: record.number for record in revision.session.memories.by_ids(ids)}
+        if len(numbers) < 2:
+            raise InvalidArgumentError("The snapshot lacks a memory that it names. Export it again.", "BAD_SNAPSHOT")
+        revision.replace(Replacement._make((numbers[ids[0]], numbers[ids[1]], *rest)))
+
+    return load
+
+
 def _event(given: dict[str, Any]) -> _Load:
     thread, values = checked_thread(given["thread"]), with_times(given["event"])
     event = admit_event(Event(**values), int(values["position"]), values["at"])
@@ -168,6 +183,7 @@ _READERS = {
     "document": _document,
     "alias": _alias,
     "retraction": _retraction,
+    "replacement": _replacement,
     "event": _event,
     "thread": _thread,
 }

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import datetime
 
-from graphmem._core.records import HELD, Record
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import HELD, Record
+from graphmem._store.revision import Revision
 from graphmem._write.admission import Draft
 from graphmem._write.forgetting import forget
 from graphmem._write.observations import add_sighting, original_of
-from graphmem._write.revision import Revision
+from graphmem._write.replacing import note_stated
 from graphmem._write.versions import next_version, order_versions
 from graphmem.errors import FailedPreconditionError, NotFoundError, PermissionDeniedError
 from graphmem.types import Memory
@@ -36,10 +37,12 @@ def decide(revision: Revision, id_: str, approve: bool, reviewer: str | None, no
     draft = Draft(replace(record, memory=replace(record.memory, status="active")), if_version=record.if_version)
     has_derived = len(session.memories.with_derived([record.number])) > 1
     if not has_derived and (original := original_of(draft, session)):
+        replaced = session.memories.by_numbers([old for _, old in session.notes.replaced_by([record.number])])
         revision.delete([record.number])
         record = add_sighting(revision, original, record)
+        note_stated(revision, record, [each.memory.id for each in replaced.values()], record.memory.last_seen_at)
     else:
-        version = next_version(draft, session.memories.versions(key)).memory.version if key else 1
+        version = next_version(draft, session.memories).memory.version if key else 1
         record = session.memories.change(record, status="active", version=version, if_version=None)
         revision.enter(record.number, session.analyses.extractions([record.number])[record.number])
     if key:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from graphmem._core import limits
-from graphmem._core.records import ThreadState
-from graphmem._core.summary import summarise
-from graphmem._core.times import checked_time
 from graphmem._ledger.ledger import Session
+from graphmem._ledger.records import ThreadState
+from graphmem._text.summary import summarise
+from graphmem._wire import limits
+from graphmem._wire.times import checked_time
 from graphmem._write.admission import check_text
 from graphmem.errors import ConflictError, InvalidArgumentError, NotFoundError
 from graphmem.types import Event

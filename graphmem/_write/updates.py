@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from graphmem._core.records import HELD, Record, digest
+from graphmem._ledger.records import HELD, Record
+from graphmem._store.revision import Revision
+from graphmem._wire.digests import digest
 from graphmem._write.admission import Draft, admit
 from graphmem._write.review import refuse_unreviewed, stored_record
-from graphmem._write.revision import Revision
 from graphmem._write.writer import Writer
 from graphmem.errors import FailedPreconditionError, InvalidArgumentError, UnavailableError
 from graphmem.types import Memory, Observation
@@ -32,10 +33,9 @@ class Update:
 
 
 def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
-    writer.archive_expired(namespace)
     analysis = None
     if wanted.text is not None:
-        with writer.ledger.read(namespace) as session:
+        with writer.store.reading(namespace) as session:
             record = stored_record(session, wanted.id)
             extraction = session.analyses.extractions([record.number])[record.number]
         text = _changes(record, wanted, writer)["text"]
@@ -47,13 +47,15 @@ def update(writer: Writer, namespace: str, wanted: Update) -> Memory:
             raise UnavailableError(
                 "The new text could not be read, so the memory is as it was. Retry.", "READER_FAILED"
             )
-    with writer.revising(namespace) as revision:
+    with writer.store.revising(namespace) as revision:
         record = stored_record(revision.session, wanted.id)
         changes = _changes(record, wanted, writer)
         if changes.keys() & {"text", "kind", "metadata"}:
             for kind in (record.memory.kind, changes.get("kind", record.memory.kind)):
                 refuse_unreviewed(revision.session, kind, "An edit")
         record = revision.change(record, **changes)
+        if analysis or wanted.confirm:
+            revision.drop_guesses(record.number, as_new_too=bool(analysis))
         if analysis:
             revision.session.analyses.put_windows(record.number, analysis.windows)
             revision.set_extraction(record.number, analysis.extraction)
@@ -87,7 +89,7 @@ def take_feedback(revision: Revision, id_: str, helped: bool, request_id: str | 
 
 
 def _changes(record: Record, wanted: Update, writer: Writer) -> dict[str, Any]:
-    memory, now = record.memory, writer.clock()
+    memory, now = record.memory, writer.store.clock()
     if memory.status in (*HELD, "replaced"):
         raise FailedPreconditionError(f"A {memory.status} memory cannot be changed. Review it, or forget it.")
     if record.document and wanted.text is not None:

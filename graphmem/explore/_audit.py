@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from graphmem._client.client import Client
-from graphmem._core.ageing import known_as_of
-from graphmem._core.times import checked_time, system_clock
+from graphmem._facts.ageing import known_as_of
+from graphmem._wire.times import checked_time, system_clock
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.explore._frames import CITATION, DETAILS, TRIPLE, fact_row, frame
 from graphmem.explore._graph import Node, ends, entities_in, selected_facts

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
 from graphmem._client.client import Client
-from graphmem._core.config import load_settings
-from graphmem._core.times import BEGINNING
 from graphmem._index.engines import loaded_engine
 from graphmem._index.scratch import ScratchGraph
+from graphmem._settings.loading import load_settings
+from graphmem._wire.times import BEGINNING
 from graphmem.errors import InvalidArgumentError
 from graphmem.explore._frames import TIME, fact_row, frame, in_order, load_pandas
 from graphmem.explore._graph import Node, ends, entities_in
@@ -121,9 +121,7 @@ def cypher(
 
 
 def _engine_for(client: Client) -> str:
-    if service := getattr(client._caller.transport, "service", None):
-        return str(service.store.settings.indexes.graph_engine)
-    return loaded_engine() or load_settings().indexes.graph_engine
+    return client._caller.transport.graph_engine or loaded_engine() or load_settings().indexes.graph_engine
 
 
 def _own_after(built_in: Sequence[str], found: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from graphmem._client.client import Client
-from graphmem._core.times import BEGINNING, system_clock, to_instant
+from graphmem._wire.times import BEGINNING, system_clock, to_instant
 from graphmem.errors import InvalidArgumentError
 from graphmem.explore._frames import CITATION, TRIPLE, citation, fact_row, frame, in_order
 from graphmem.explore._graph import resolve

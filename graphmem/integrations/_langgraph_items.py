@@ -11,7 +11,7 @@ from typing import Any
 
 from langgraph.store.base import Item, PutOp, get_text_at_path
 
-from graphmem._core import limits
+from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import Filter, Memory, Observation
 

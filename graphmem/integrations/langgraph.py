@@ -8,7 +8,7 @@ from itertools import takewhile
 from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, Op, PutOp, Result, SearchItem, SearchOp
 
 from graphmem._client.client import Client
-from graphmem._core import limits
+from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.integrations._langgraph_items import key_of, narrowing, renewed_expiry, to_item, to_observation
 from graphmem.integrations._langgraph_matching import namespace_matches, value_matches

@@ -1,3 +1,4 @@
+from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from graphmem.v1 import types_pb2 as _types_pb2
 from google.protobuf.internal import containers as _containers
@@ -26,7 +27,7 @@ class Claim(_message.Message):
     def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Observation(_message.Message):
-    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id", "run", "pinned", "utc_offset_minutes")
+    __slots__ = ("text", "kind", "key", "title", "source", "speaker", "thread", "author", "tags", "metadata", "importance", "trust", "occurred_at", "expires_at", "claims", "skip_extraction", "derived_from", "if_version", "request_id", "run", "pinned", "utc_offset_minutes", "replaces")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
@@ -49,6 +50,7 @@ class Observation(_message.Message):
     RUN_FIELD_NUMBER: _ClassVar[int]
     PINNED_FIELD_NUMBER: _ClassVar[int]
     UTC_OFFSET_MINUTES_FIELD_NUMBER: _ClassVar[int]
+    REPLACES_FIELD_NUMBER: _ClassVar[int]
     text: str
     kind: str
     key: str
@@ -71,21 +73,34 @@ class Observation(_message.Message):
     run: str
     pinned: bool
     utc_offset_minutes: int
-    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ..., utc_offset_minutes: _Optional[int] = ...) -> None: ...
+    replaces: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, text: _Optional[str] = ..., kind: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., source: _Optional[str] = ..., speaker: _Optional[str] = ..., thread: _Optional[str] = ..., author: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., metadata: _Optional[str] = ..., importance: _Optional[float] = ..., trust: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., claims: _Optional[_Iterable[_Union[Claim, _Mapping]]] = ..., skip_extraction: bool = ..., derived_from: _Optional[_Iterable[str]] = ..., if_version: _Optional[int] = ..., request_id: _Optional[str] = ..., run: _Optional[str] = ..., pinned: bool = ..., utc_offset_minutes: _Optional[int] = ..., replaces: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Excerpt(_message.Message):
+    __slots__ = ("memory_id", "text")
+    MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    memory_id: str
+    text: str
+    def __init__(self, memory_id: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Remembered(_message.Message):
-    __slots__ = ("id", "outcome", "version", "warnings", "redacted")
+    __slots__ = ("id", "outcome", "version", "warnings", "redacted", "replaced", "conflicts")
     ID_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     REDACTED_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     id: str
     outcome: str
     version: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
     redacted: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., outcome: _Optional[str] = ..., version: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., redacted: _Optional[_Iterable[str]] = ...) -> None: ...
+    replaced: _containers.RepeatedCompositeFieldContainer[Excerpt]
+    conflicts: _containers.RepeatedCompositeFieldContainer[Excerpt]
+    def __init__(self, id: _Optional[str] = ..., outcome: _Optional[str] = ..., version: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ..., redacted: _Optional[_Iterable[str]] = ..., replaced: _Optional[_Iterable[_Union[Excerpt, _Mapping]]] = ..., conflicts: _Optional[_Iterable[_Union[Excerpt, _Mapping]]] = ...) -> None: ...
 
 class RememberRequest(_message.Message):
     __slots__ = ("namespace", "observations")
@@ -94,6 +109,22 @@ class RememberRequest(_message.Message):
     namespace: str
     observations: _containers.RepeatedCompositeFieldContainer[Observation]
     def __init__(self, namespace: _Optional[str] = ..., observations: _Optional[_Iterable[_Union[Observation, _Mapping]]] = ...) -> None: ...
+
+class RememberChatRequest(_message.Message):
+    __slots__ = ("namespace", "thread", "messages", "user", "occurred_at", "utc_offset_minutes")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    THREAD_FIELD_NUMBER: _ClassVar[int]
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    USER_FIELD_NUMBER: _ClassVar[int]
+    OCCURRED_AT_FIELD_NUMBER: _ClassVar[int]
+    UTC_OFFSET_MINUTES_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    thread: str
+    messages: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Struct]
+    user: str
+    occurred_at: _timestamp_pb2.Timestamp
+    utc_offset_minutes: int
+    def __init__(self, namespace: _Optional[str] = ..., thread: _Optional[str] = ..., messages: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., user: _Optional[str] = ..., occurred_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., utc_offset_minutes: _Optional[int] = ...) -> None: ...
 
 class RememberResponse(_message.Message):
     __slots__ = ("results",)
@@ -254,6 +285,92 @@ class GetMemoryResponse(_message.Message):
     MEMORY_FIELD_NUMBER: _ClassVar[int]
     memory: _types_pb2.Memory
     def __init__(self, memory: _Optional[_Union[_types_pb2.Memory, _Mapping]] = ...) -> None: ...
+
+class GetPageRequest(_message.Message):
+    __slots__ = ("namespace", "id", "after", "page_token")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    id: str
+    after: bool
+    page_token: str
+    def __init__(self, namespace: _Optional[str] = ..., id: _Optional[str] = ..., after: bool = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class GetPageResponse(_message.Message):
+    __slots__ = ("memories", "next_page_token")
+    MEMORIES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    memories: _containers.RepeatedCompositeFieldContainer[_types_pb2.Memory]
+    next_page_token: str
+    def __init__(self, memories: _Optional[_Iterable[_Union[_types_pb2.Memory, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ProfileLine(_message.Message):
+    __slots__ = ("id", "group", "text", "subject", "predicate", "value", "since", "until", "evidence")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    PREDICATE_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
+    EVIDENCE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    group: str
+    text: str
+    subject: str
+    predicate: str
+    value: str
+    since: _timestamp_pb2.Timestamp
+    until: _timestamp_pb2.Timestamp
+    evidence: _types_pb2.Evidence
+    def __init__(self, id: _Optional[str] = ..., group: _Optional[str] = ..., text: _Optional[str] = ..., subject: _Optional[str] = ..., predicate: _Optional[str] = ..., value: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., evidence: _Optional[_Union[_types_pb2.Evidence, _Mapping]] = ...) -> None: ...
+
+class GetProfileRequest(_message.Message):
+    __slots__ = ("namespace", "subject", "history")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    subject: str
+    history: bool
+    def __init__(self, namespace: _Optional[str] = ..., subject: _Optional[str] = ..., history: bool = ...) -> None: ...
+
+class GetProfileResponse(_message.Message):
+    __slots__ = ("subject", "lines", "history")
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    subject: str
+    lines: _containers.RepeatedCompositeFieldContainer[ProfileLine]
+    history: _containers.RepeatedCompositeFieldContainer[ProfileLine]
+    def __init__(self, subject: _Optional[str] = ..., lines: _Optional[_Iterable[_Union[ProfileLine, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[ProfileLine, _Mapping]]] = ...) -> None: ...
+
+class CorrectProfileRequest(_message.Message):
+    __slots__ = ("namespace", "line", "value")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    line: str
+    value: str
+    def __init__(self, namespace: _Optional[str] = ..., line: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+
+class CorrectProfileResponse(_message.Message):
+    __slots__ = ("result",)
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    result: Remembered
+    def __init__(self, result: _Optional[_Union[Remembered, _Mapping]] = ...) -> None: ...
+
+class ForgetProfileRequest(_message.Message):
+    __slots__ = ("namespace", "line")
+    NAMESPACE_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    namespace: str
+    line: str
+    def __init__(self, namespace: _Optional[str] = ..., line: _Optional[str] = ...) -> None: ...
 
 class ListMemoriesRequest(_message.Message):
     __slots__ = ("namespace", "filter", "page_token")

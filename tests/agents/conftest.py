@@ -6,8 +6,8 @@ import pytest
 
 import graphmem
 from graphmem import Claim
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 CONFIG = {

@@ -6,8 +6,8 @@ import pytest
 
 import graphmem
 from graphmem import Filter, NotFoundError, Observation
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 
 REWORDINGS = [
     ("Noor prefers aisle seats", "Noor prefers an aisle seat."),

@@ -65,7 +65,7 @@ def test_cycles_are_walked_once(client, state):
 
 
 def test_a_cap_is_reported(client, state, monkeypatch):
-    monkeypatch.setattr("graphmem._core.limits.ANSWERS", 3)
+    monkeypatch.setattr("graphmem._wire.limits.ANSWERS", 3)
     state(*(f"n{n} calls hub" for n in range(3)))
     assert not client.impact("hub").truncated and not client.traverse("hub", direction="in").truncated
     state("n3 calls hub")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from graphmem import InvalidArgumentError, types
-from graphmem._client.codec import decode, encode
+from graphmem._wire.codec import decode, encode
 from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, reading_pb2, thread_pb2, types_pb2
 
 CLIENT_SIDE = {"When", "IngestProgress", "IngestReport", "IngestedFile", "Reextracted", "Snapshot"}

@@ -1,7 +1,7 @@
 import pytest
 
 from graphmem import InvalidArgumentError
-from graphmem._core.config import load_settings
+from graphmem._settings.loading import load_settings
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphmem._core.fold import ANY, Stated, fold, timeline_of
-from graphmem._core.times import END
+from graphmem._facts.fold import ANY, Stated, fold, timeline_of
+from graphmem._wire.times import END
 from graphmem_extractors._vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary()

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from graphmem._core import precedence
-from graphmem._core.precedence import give_way, giving_way, taking_precedence
-from graphmem._core.scope import Scope, scoped
+from graphmem._running import precedence
+from graphmem._running.precedence import give_way, giving_way, taking_precedence
+from graphmem._running.scope import Scope, scoped
 
 LONG = 60
 

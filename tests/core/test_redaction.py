@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphmem._core.redaction import redact, redact_json
+from graphmem._screening.redaction import redact, redact_json
 
 
 def noise(length: int, alphabet: str = "aB3dE7gH1jK5mN9pQ2sT6vW") -> str:

@@ -17,9 +17,9 @@ from graphmem._client.ingestion import cluster, mapping, sync
 from graphmem._client.ingestion.executors import InProcesses
 from graphmem._client.ingestion.mapping import mapped
 from graphmem._client.ingestion.step import Job, Result, Step
-from graphmem._core import limits
 from graphmem._documents.discovery import Located
 from graphmem._documents.loading import Loaded
+from graphmem._wire import limits
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "tramline"
 

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphmem._core.settings import ModelSettings
 from graphmem._documents.chunking import chunk_document
-from graphmem._models.extractors import read_locally
+from graphmem._models.extractors import read_locally, topic_of
+from graphmem._settings.schema import ModelSettings
+from graphmem_extractors._chat.topics import is_note
 from graphmem_extractors._linking import found_votes, link, resolve, settle
 from graphmem_extractors._records import Passage, Vote
 from graphmem_extractors._vocabulary import Vocabulary
@@ -22,7 +23,10 @@ class Namespace:
         self.tally = Counter()
 
     def read(self, passage):
-        return read_locally(passage, self.vocabulary, ModelSettings(threads=1))
+        settings = ModelSettings(threads=1)
+        return read_locally(
+            passage, self.vocabulary, settings, topic_of(passage.text, settings) if is_note(passage) else None
+        )
 
     def vote(self, votes, sign=1):
         for vote in votes:

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 import graphmem
-from graphmem._client.codec import encode
 from graphmem._documents.parsed import Chunk
 from graphmem._ledger.schema import FORMAT_VERSION
+from graphmem._wire.codec import encode
 from graphmem.v1 import memory_pb2 as pb
 
 

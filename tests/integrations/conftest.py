@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 from graphmem.testing import graphmem_client, graphmem_clock, graphmem_config, graphmem_snapshot  # noqa: F401
 
 # A developer's own LangSmith settings must not send these runs anywhere.

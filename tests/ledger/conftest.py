@@ -3,8 +3,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 import graphmem
-from graphmem._core.config import load_settings
 from graphmem._ledger.opening import open_ledger
+from graphmem._settings.loading import load_settings
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -11,10 +11,11 @@ from contextlib import closing
 import pytest
 
 import graphmem
-from graphmem import Claim, Observation, _offline
+from graphmem import Claim, Observation
 from graphmem._cli.main import main
-from graphmem._core.config import load_settings
+from graphmem._embedded import offline as _offline
 from graphmem._ledger.opening import open_ledger
+from graphmem._settings.loading import load_settings
 
 pytestmark = pytest.mark.parametrize("url", ["postgres"], indirect=True)
 
@@ -60,7 +61,7 @@ def test_a_bad_url_is_explained_without_its_password(open_store, url, postgres, 
 
 
 def test_a_server_that_is_not_there_is_worth_a_retry(open_store, url, postgres, monkeypatch):
-    monkeypatch.setattr("graphmem._ledger.postgres_connections._RECONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("graphmem._ledger.postgres.connections._RECONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         port = deaf.getsockname()[1]
@@ -82,7 +83,7 @@ def test_what_cannot_work_is_refused_with_the_fix(open_store, url, postgres, tmp
     with pytest.raises(graphmem.FailedPreconditionError, match="Encrypt the disks"):
         _offline.rekey(settings, "key")
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    monkeypatch.delitem(sys.modules, "graphmem._ledger.postgres")
+    monkeypatch.delitem(sys.modules, "graphmem._ledger.postgres.database")
     assert refusal(open_store).reason == "EXTRA_MISSING"
 
 
@@ -137,7 +138,7 @@ def test_a_key_too_long_to_index_is_refused_and_stores_nothing(open_store):
 
 
 def test_statements_can_be_planned_again_at_any_point(open_store, monkeypatch):
-    monkeypatch.setattr("graphmem._ledger.postgres_pipeline._REPLAN_EVERY", 0)
+    monkeypatch.setattr("graphmem._ledger.postgres.pipeline._REPLAN_EVERY", 0)
     client = open_store()
     client.remember_many([says("web")])
     assert answers(client) == (["web"], ["web"])
@@ -153,13 +154,13 @@ def test_stale_connections_are_replaced_unnoticed(open_store, postgres):
 
 
 def test_a_call_in_a_long_gap_can_be_retried_and_is_audited_afterwards(open_store, postgres, monkeypatch):
-    monkeypatch.setattr("graphmem._ledger.postgres_connections._RECONNECT_SECONDS", 0.1)
+    monkeypatch.setattr("graphmem._ledger.postgres.connections._RECONNECT_SECONDS", 0.1)
     client = open_store()
     postgres.stop()
     try:
         with pytest.raises(graphmem.UnavailableError) as refused:
             client.remember_many([says("web")])
-        client._caller.transport.service.store.audit.flush()
+        client._caller.transport.service.audit.flush()
     finally:
         postgres.start()
     client.remember_many([says("web")])
@@ -170,7 +171,7 @@ def test_a_call_in_a_long_gap_can_be_retried_and_is_audited_afterwards(open_stor
 def test_a_server_that_falls_silent_in_a_write_loses_its_lock_and_the_write(open_store, ledger, monkeypatch):
     client = open_store()
     with monkeypatch.context() as patch:
-        patch.setattr("graphmem._ledger.postgres._SILENCE_SECONDS", 1)
+        patch.setattr("graphmem._ledger.postgres.database._SILENCE_SECONDS", 1)
         with pytest.raises(graphmem.UnavailableError), ledger.write("default") as session:
             patch.undo()
             session.upkeep.count({"recalls": 7})
@@ -196,7 +197,7 @@ def test_a_text_with_enormous_names_is_stored_all_the_same(open_store):
 
 @pytest.mark.parametrize("was_committed", [False, True])
 def test_a_commit_whose_answer_was_lost_is_never_applied_twice(open_store, postgres, monkeypatch, was_committed):
-    from graphmem._ledger.postgres_pipeline import Connection
+    from graphmem._ledger.postgres.pipeline import Connection
 
     client, exchange = open_store(), Connection.exchange
 
@@ -255,7 +256,7 @@ def test_a_purge_waits_for_a_snapshot_that_still_sees_the_text(open_store, ledge
     client = open_store()
     (stored,) = client.remember_many([says("web")])
     with monkeypatch.context() as patch, ledger.read("another"):
-        patch.setattr("graphmem._ledger.postgres.WAIT_SECONDS", 0.3)
+        patch.setattr("graphmem._ledger.postgres.database.WAIT_SECONDS", 0.3)
         client.forget(stored.id)
         with pytest.raises(graphmem.UnavailableError) as blocked:
             client.admin.purge()

@@ -25,7 +25,7 @@ def test_a_cycle_ends_with_shortest_paths_and_without_the_start(world):
 def test_the_cap_keeps_the_nearest_and_says_that_it_cut(world, monkeypatch):
     hub = world("\n".join(f"s{n}, calls, hub\nfar{n}, calls, s{n}" for n in range(5)), {})
     assert not hub.client.impact("hub").truncated
-    monkeypatch.setattr(graphmem._core.limits, "ANSWERS", 5)
+    monkeypatch.setattr(graphmem._wire.limits, "ANSWERS", 5)
     cut = hub.client.impact("hub")
     assert cut.truncated and list(paths(cut)) == ["s0", "s1", "s2", "s3", "s4"]
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import graphmem
-from graphmem._service.chores import Chore
+from graphmem._running.chores import Chore
 from graphmem._write import analysis
 
 QUICK = {"models": {"embedder": "hashing"}}

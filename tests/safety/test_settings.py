@@ -1,7 +1,7 @@
 import pytest
 
 import graphmem
-from graphmem._core.config import load_settings
+from graphmem._settings.loading import load_settings
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ def test_a_file_that_lies_in_the_working_folder_may_not_set_what_could_do_harm(t
     with pytest.raises(graphmem.InvalidArgumentError, match="--config"):
         load_settings()
     monkeypatch.setenv("GRAPHMEM_CONFIG", "graphmem.toml")
-    assert load_settings() != graphmem._core.settings.Settings()
+    assert load_settings() != graphmem._settings.schema.Settings()
 
 
 def test_the_variables_of_a_kubernetes_service_are_passed_over(monkeypatch):

@@ -9,9 +9,9 @@ import pytest
 
 import graphmem
 from graphmem._cli.main import main
-from graphmem._core.config import load_settings
-from graphmem._core.scope import current_scope
+from graphmem._running.scope import current_scope
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 from graphmem._write.analysis import Analyser
 from graphmem.v1 import admin_pb2, graph_pb2, memory_pb2, thread_pb2
 

@@ -7,9 +7,9 @@ import pytest
 
 import graphmem
 from graphmem import Claim, Event, Filter, Observation
-from graphmem._client.transport import METHODS
-from graphmem._core import limits
 from graphmem._server import throttle
+from graphmem._wire import limits
+from graphmem._wire.methods import METHODS
 from graphmem.v1 import memory_pb2 as pb
 
 PATIENCE = 120

@@ -3,8 +3,8 @@ import socket
 import pytest
 
 import graphmem
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 
 
 def test_a_token_is_shown_once_and_is_in_no_file(site):

@@ -8,8 +8,8 @@ import pytest
 
 import graphmem
 from graphmem._cli.main import main
-from graphmem._core.config import load_settings
 from graphmem._server.server import Server
+from graphmem._settings.loading import load_settings
 
 
 @pytest.fixture

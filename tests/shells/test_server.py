@@ -8,9 +8,9 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
 import graphmem
-from graphmem._client.transport import METHODS
-from graphmem._core.settings import Settings
 from graphmem._service.handler import HANDLERS
+from graphmem._settings.schema import Settings
+from graphmem._wire.methods import METHODS
 from graphmem.v1 import memory_pb2
 
 

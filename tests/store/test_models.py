@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import graphmem
-from graphmem._core.settings import DEFAULT_EMBEDDER, ModelSettings
 from graphmem._models.embedder import OnnxEmbedder, load_embedder
 from graphmem._models.hub import hub_file
 from graphmem._models.revisions import ONNX_EXPORT
 from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
+from graphmem._settings.schema import DEFAULT_EMBEDDER, ModelSettings
 
 
 def test_the_two_runtimes_agree():

@@ -16,8 +16,8 @@ def test_a_write_and_the_reads_about_it_scan_no_large_table(embedded, monkeypatc
         plans.extend(f"{row[3]} in {statement}" for row in rows(self, f"EXPLAIN QUERY PLAN {statement}", *parameters))
         return rows(self, statement, *parameters)
 
-    monkeypatch.setattr("graphmem._read.shapes._COUNTED_EACH_TIME", 0)  # as in a large namespace
-    monkeypatch.setattr("graphmem._read.shapes._STALE_SHARE", 100)
+    monkeypatch.setattr("graphmem._store.shapes._COUNTED_EACH_TIME", 0)  # as in a large namespace
+    monkeypatch.setattr("graphmem._store.shapes._STALE_SHARE", 100)
     monkeypatch.setattr(SqliteSql, "rows", explained)
     id_ = embedded.remember("Team Oak took over fare-rules from Team Ash.", key="owner").id
     embedded.recall("Who owns fare-rules?")

@@ -10,6 +10,7 @@ from graphmem_extractors._by_model.instructions import types_of
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._layout.blocks import blank_markup, split_blocks
 from graphmem_extractors._layout.sentences import sentences_of
+from graphmem_extractors._people import GROUP_OF, is_machine
 from graphmem_extractors._prose.candidates import phrases_in
 from graphmem_extractors._records import Findings, FoundClaim, FoundName, Passage, Status
 from graphmem_extractors._vocabulary import Vocabulary
@@ -122,6 +123,8 @@ def check(
             rejected.append(
                 (number, f"the page does not name {missing[0].spelling}; give its spelling there as an alias")
             )
+        elif claim.predicate in GROUP_OF and is_machine(texts[at].passage.speaker):
+            rejected.append((number, "only a person's own words tell of a person"))
         elif not any(_is_in(end, texts[at].around) for end in ends if end):
             rejected.append((number, "neither name is in or above the passage that holds its sentence"))
         else:

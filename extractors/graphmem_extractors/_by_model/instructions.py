@@ -1,6 +1,6 @@
 """What a language model is told, be it behind an endpoint or the calling agent."""
 
-from graphmem_extractors._vocabulary import ENTITY_TYPES, Predicate, Vocabulary
+from graphmem_extractors._vocabulary import BUILT_IN, ENTITY_TYPES, OF_ORGANISATIONS, Predicate, Vocabulary
 
 _TEXT = """\
 Read the page, and list its names and the facts that it states. They go into the graph that answers "what breaks if X \
@@ -38,10 +38,23 @@ is the YYYY-MM-DD on which it began or ended, only if the page says so.
 Answer with JSON in this form, with empty lists if the page states nothing. A second answer replaces the first.
 {{"names": [{{"name": "", "type": "", "aliases": []}}],
  "claims": [{{"subject": "", "predicate": "", "object": "", "sentence": "", "status": "holds", "since": null}}]}}"""
+_PEOPLE = """
+People. These passages may be chat, or notes about people. List also what they tell of a person and their family and \
+pets, even in passing, with the predicates below, from the person A to the value B. B is the shortest words of the \
+sentence that name the value, and needs no entry among the names. "I" and "we" are the passage's speaker, and "the \
+user" is named user. Quoted or pasted words, drafts, translations, role play, jokes, wishes, questions, passing states \
+and whatever an assistant says or guesses state nothing about a person. A correction, a reversal or a new value also \
+gives the old claim, with the status "ended" and the new sentence.
+"""
 
 
-def instructions(vocabulary: Vocabulary) -> str:
-    predicates = "\n".join(f"- {each.name}: {_meaning(each)}" for each in vocabulary.predicates.values())
+def instructions(vocabulary: Vocabulary, *, about_people: bool = False) -> str:
+    personal = {each.name for each in BUILT_IN[len(OF_ORGANISATIONS) :]}
+    lines = {name: f"- {name}: {_meaning(each)}" for name, each in vocabulary.predicates.items()}
+    of_people = [
+        lines.pop(name) for name in list(lines) if name in personal and not vocabulary.get(name).configured_phrases
+    ]
+    predicates = "\n".join(lines.values()) + ("\n" + _PEOPLE + "\n".join(of_people) if about_people else "")
     return _TEXT.format(types=", ".join(types_of(vocabulary)), predicates=predicates)
 
 

@@ -10,6 +10,7 @@ from graphmem_extractors._linking.directory import Directory
 from graphmem_extractors._linking.stated import ANY
 from graphmem_extractors._linking.timing import period_of
 from graphmem_extractors._linking.voting import SPLIT_TYPES, apart, type_in_role
+from graphmem_extractors._people import OPPOSITES
 from graphmem_extractors._prose.outputs import RETIRED
 from graphmem_extractors._records import (
     LOCAL,
@@ -48,7 +49,7 @@ def link(passage: Passage, findings: Findings, names: Names, at: datetime, vocab
         if claim.subject in chosen and claim.object in chosen:
             subject, object_ = (_end(findings, claim, side, known, directory) for side in (0, 1))
             claim, subject, object_ = _directed(claim, subject, object_)
-            if findings.reader == LOCAL and not claim.reader:
+            if findings.reader == LOCAL and not claim.reader and not claim.is_told:
                 signs = signs_of(claim, (subject, object_), findings, passage, directory, vocabulary)
                 sure = _sureness(signs, claim, findings)
                 may_hold = known[claim.subject] and known[claim.object] and claim.confidence >= _LIKELIER_THAN_NOT
@@ -171,6 +172,10 @@ def _divided(
                         claim.reader or reader,
                     )
                 )
+            if claim.predicate in OPPOSITES and not ended:
+                facts.append(facts[-1]._replace(predicate=OPPOSITES[claim.predicate], ended=True, valid_to=None))
+            elif claim.is_told and not ended and period[0] and period[0] < at:
+                facts.append(facts[-1]._replace(valid_from=None))  # it holds now, whatever was said since that date
         elif claim.predicate != RETIRED:
             leads.append(Lead(subject, claim.predicate, object_, sentence, claim.start, claim.confidence, ended))
     narrowed = {

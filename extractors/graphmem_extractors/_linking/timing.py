@@ -25,6 +25,8 @@ def period_of(claim: FoundClaim, siblings: Sequence[FoundClaim], text: str, at: 
     """None is "when it was said", or no end. `siblings` are its sentence's claims, and `at` the speaker's own clock."""
     if claim.day:
         return datetime.fromisoformat(claim.day).replace(tzinfo=UTC), None
+    if not claim.is_dated:
+        return None, None
     sentence = text[claim.start : claim.end]
     dates = _dates(sentence, at)
     if not dates and len(text) <= _NOTE and _EFFECTIVE.search(text) and len(dates := _dates(text, at)) == 1:

@@ -1,14 +1,15 @@
 """Runs the model over a passage, a window at a time, and keeps whatever linking might come to believe."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem_extractors._encoder import WordEmbeddings, open_session
+from graphmem_extractors._encoder import Turn, WordEmbeddings, open_session
 from graphmem_extractors._keys import name_key
 from graphmem_extractors._layout.blocks import split_blocks
 from graphmem_extractors._layout.sentences import Role, sentences_of
@@ -38,8 +39,8 @@ class LocalReader:
         self._embeddings = embeddings
         self._encoder, self._pairs = (open_session(folder / f"{name}.onnx", threads) for name in ("encoder", "pairs"))
 
-    def read(self, passage: Passage, vocabulary: Vocabulary, pause: Callable[[], None] = lambda: None) -> Findings:
-        """`pause` is called before each window, so that a long text can give way or be abandoned."""
+    def read(self, passage: Passage, vocabulary: Vocabulary, turn: Turn = nullcontext) -> Findings:
+        """Each window is read in a `turn` of its own, so that a long text can give way or be abandoned."""
         blocks = list(split_blocks(passage.text))
         sentences = list(sentences_of(passage.text, blocks))
         names, claims = phrases_in(passage, sentences), []
@@ -47,8 +48,8 @@ class LocalReader:
         for number, window in enumerate(windows_of(passage, sentences), 1):
             if _is_unreadable(window) or _is_a_bare_subheading(window, passage):
                 continue
-            pause()
-            candidates, scores = self._scored(window, vocabulary)
+            with turn():
+                candidates, scores = self._scored(window, vocabulary)
             found = list(configured.claims(window, candidates, vocabulary))
             said = {frozenset((each.subject, each.object)) for each in found}
             found += [

@@ -8,8 +8,8 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from typing import Any, Protocol
 
 from graphmem._client.ingestion.step import Result, Task
-from graphmem._core.own_process import tune_own_process
-from graphmem._core.scope import Scope, scoped
+from graphmem._running.own_process import tune_own_process
+from graphmem._running.scope import Scope, scoped
 
 
 class WorkerDiedError(Exception):

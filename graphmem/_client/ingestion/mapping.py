@@ -7,7 +7,7 @@ from typing import Any
 from graphmem._client.batches import batches
 from graphmem._client.ingestion.executors import Executor, WorkerDiedError
 from graphmem._client.ingestion.step import Job, Result, Step
-from graphmem._core import limits
+from graphmem._wire import limits
 
 _GROUP_BYTES = 1_000_000  # other writers wait while a group is linked, for up to about ten seconds
 _GROUP_GROWTH = 8  # times what is stored already, so that a short run still shows progress

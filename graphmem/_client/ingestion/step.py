@@ -4,15 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from typing import Any
 
-from graphmem._client.caller import Caller
-from graphmem._client.codec import encode
-from graphmem._core.precedence import giving_way
-from graphmem._core.records import Analysis
 from graphmem._documents.discovery import Located
 from graphmem._documents.formats import parse
 from graphmem._documents.loading import Loaded
 from graphmem._documents.parsed import OtherContentError, UnreadableFileError
+from graphmem._running.precedence import giving_way
+from graphmem._wire.codec import encode
 from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import memory_pb2 as pb
 
@@ -34,7 +33,7 @@ class Result:
     warnings: tuple[str, ...] = ()
     reason: str | None = None  # why it cannot be stored
     is_other_content: bool = False
-    analyses: Mapping[str, Analysis] = field(default_factory=dict)
+    analyses: Mapping[str, Any] = field(default_factory=dict)  # for an embedded store, by fingerprint
 
 
 Task = Callable[[], list[Result]]
@@ -45,20 +44,20 @@ class Step:
 
     runs_models = False
 
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+    def __init__(self, call: Callable[..., Any], namespace: str) -> None:
+        self._call, self._namespace = call, namespace
 
     def task(self, jobs: Sequence[Job], *, is_local: bool) -> Task:
         return partial(parse_files, jobs)
 
     def store(self, results: Sequence[Result], *, revive: bool) -> Sequence[str]:
         """Returns warnings."""
-        warnings: Sequence[str] = self._caller.transport.call(self._request(results, revive)).warnings
+        warnings: Sequence[str] = self._call(self._request(results, revive)).warnings
         return warnings
 
     def _request(self, results: Sequence[Result], revive: bool) -> pb.PutDocumentsRequest:
         documents = [pb.Document.FromString(result.document) for result in results]
-        return pb.PutDocumentsRequest(namespace=self._caller.namespace, documents=documents, revive=revive)
+        return pb.PutDocumentsRequest(namespace=self._namespace, documents=documents, revive=revive)
 
 
 def parse_files(jobs: Sequence[Job]) -> list[Result]:

@@ -13,13 +13,13 @@ from graphmem._client.caller import Caller
 from graphmem._client.ingestion.executors import Executor, InProcesses, OnThread
 from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
-from graphmem._core.cores import usable_cores
-from graphmem._core.records import RETIRED, Document
 from graphmem._documents.discovery import Discovery, Located, distinct_source, printable
 from graphmem._documents.git_dates import git_dates
 from graphmem._documents.loading import load
 from graphmem._documents.moves import Moves, is_deleted
 from graphmem._documents.parsed import UnreadableFileError
+from graphmem._running.cores import usable_cores
+from graphmem._wire.digests import RETIRED, Document
 from graphmem.errors import GraphmemError, InvalidArgumentError
 from graphmem.types import Filter, IngestedFile, IngestProgress, IngestReport, Memory
 from graphmem.v1 import memory_pb2 as pb
@@ -43,14 +43,14 @@ class Sync:
     def __init__(self, caller: Caller, found: Discovery, options: Options) -> None:
         self._caller, self._found, self._options = caller, found, options
         # An embedded store lets workers run its models. A server runs its own.
-        self._step: Step = getattr(caller.transport, "ingestion_step", Step)(caller)
+        self._step = caller.transport.ingestion(caller.namespace)
         if options.cluster is not None and not self._step.runs_models:
             raise InvalidArgumentError(
                 "A cluster cannot be used through a server, which runs its own models. Leave out the cluster, or "
                 "stop the server and ingest into its store."
             )
         if options.dry_run:
-            self._step = Step(caller)
+            self._step = Step(caller.transport.call, caller.namespace)
         pages = caller.pages(pb.ListDocumentsRequest)
         listed = [document for page in pages for document in page.documents]
         self._stored = {d.id: Document(d.id, d.source, d.digest, d.chunks) for d in listed}

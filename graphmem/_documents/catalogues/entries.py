@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from graphmem._core import limits
 from graphmem._documents.parsed import Chunk, UnreadableFileError
+from graphmem._wire import limits
 from graphmem.types import Claim
 from graphmem_extractors._keys import name_key
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
-from graphmem._core.times import BEGINNING, END
 from graphmem._documents.rows.columns import broken
+from graphmem._wire.times import BEGINNING, END
 
 _FIX = "write it like 2026-03-01 or 2026-03-01T09:30Z"
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?![\d:])")

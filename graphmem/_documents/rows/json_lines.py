@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from graphmem._documents.parsed import OtherContentError, Parsed, UnreadableFileError
 from graphmem._documents.rows.columns import Row, broken, unfenced
-from graphmem._documents.rows.observations import has_text, read_observations
+from graphmem._documents.rows.observations import as_turn, has_text, read_observations
 
 # Files that were joined have a byte order mark in the middle.
 _BETWEEN_ROWS = re.compile(r"(?:[\s,\ufeff]+|(?:#|//).*)*+")
@@ -17,7 +17,7 @@ def read(text: str, name: str) -> Parsed:
     rows: list[Row] = []
     try:
         for row in _rows(unfenced(text)):
-            rows.append(row)
+            rows.append(as_turn(row))
     except UnreadableFileError:
         if not rows or any(map(has_text, rows)):
             raise

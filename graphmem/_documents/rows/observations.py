@@ -9,11 +9,12 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from graphmem._core import limits
-from graphmem._core.times import utc_offset_minutes
 from graphmem._documents.parsed import Chunk, Parsed
 from graphmem._documents.rows.columns import Roles, Row, broken, is_blank, plain_name, several
 from graphmem._documents.rows.dates import Dates
+from graphmem._wire import limits
+from graphmem._wire.chats import text_of
+from graphmem._wire.times import utc_offset_minutes
 from graphmem.types import Claim
 
 SURE_TEXT = "text observation content message body memory"  # the other names are also a catalogue's remarks
@@ -40,6 +41,16 @@ _NOT_FOR_FILES = ("pinned", "derivedfrom", "ifversion")
 _CLAIM_FIELDS = tuple(field.name for field in fields(Claim))
 _CLAIM_TIMES = ("valid_from", "valid_to")
 _CLOCK = re.compile(r"\d{1,2}:\d\d")
+
+
+def as_turn(row: Row) -> Row:
+    """A chat message's role is its speaker, and its content may come in parts."""
+    values = row.values
+    if isinstance(values.get("role"), str) and "content" in values:
+        with suppress(TypeError, AttributeError):
+            speaker = values.get("name") if values["role"] == "user" else None
+            values = {"speaker": speaker or values["role"], **values, "content": text_of(values["content"])}
+    return Row(row.line, values)
 
 
 def has_text(row: Row) -> bool:

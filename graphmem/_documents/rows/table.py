@@ -34,8 +34,6 @@ def read(text: str, name: str) -> Parsed:
     text = unfenced(text)
     if not text.strip():
         return observations.read_observations([])
-    # The limit is the whole process's, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     declared = _DECLARED.match(text)
     headers = [found for each in (declared[1] if declared else _DELIMITERS) for found in _headers(text, each, name)]
     if not headers:

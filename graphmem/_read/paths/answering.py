@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core import limits
-from graphmem._core.graph import Edge, Period
-from graphmem._core.times import checked_time
+from graphmem._facts.edges import Edge, Period
 from graphmem._planning.encoding import WHENS
 from graphmem._planning.wording import is_connection, listed, period_of, phrase_for
 from graphmem._read.paths.selection import Crossing, predicates_to_fetch
 from graphmem._read.paths.walking import Trails, Walk
 from graphmem._read.view import View
+from graphmem._wire import limits
+from graphmem._wire.times import checked_time
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import PathQuery, Route, Step
 from graphmem_extractors._records import Referent

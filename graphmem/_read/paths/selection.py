@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from graphmem._core.graph import Edge
+from graphmem._facts.edges import Edge
 from graphmem.types import Step
 from graphmem_extractors._records import Referent
 from graphmem_extractors._vocabulary import SYSTEM_TYPES, UNKNOWN_TYPE, Vocabulary

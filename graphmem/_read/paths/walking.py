@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem._core.graph import Direction, Edge, Period
+from graphmem._facts.edges import Direction, Edge, Period
 from graphmem._read.paths.selection import Crossing, by_predicate, by_time, of_type, predicates_to_fetch
 from graphmem._read.view import View
 from graphmem.types import Step

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphmem._core.records import Window
 from graphmem._index.lexicon import Lexicon, title_terms
+from graphmem._index.recent import Row
+from graphmem._ledger.records import Window
 from graphmem._ledger.search_reads import SearchRow
 from graphmem._models.embedder import Vectors, centred
 
@@ -43,7 +44,7 @@ class Measure:
         self._pairs = {pair: " {} {} ".format(*pair) for pair in pairwise(terms)}
         self._mean_length = lexicon.mean_length
 
-    def candidate(self, row: SearchRow, windows: Sequence[Window]) -> Candidate:
+    def candidate(self, row: SearchRow, windows: Sequence[Window | Row]) -> Candidate:
         vector, similarity = self._vector, -inf
         keywords, best_similarity, best = -1.0, -inf, 0
         matches: dict[str, float] = {}

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphmem._core.terms import terms_of
 from graphmem._read.search._candidates import Candidate, Candidates, title_match
 from graphmem._read.search._weights import WEIGHTS, Signals, Strengths, best_first
+from graphmem._text.terms import terms_of
 
 HUB = 100  # an entity that this many memories mention links none of them
 _STARTS = 5

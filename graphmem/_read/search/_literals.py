@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from graphmem._core.terms import CJK, STOP_WORDS
+from graphmem._text.terms import CJK, STOP_WORDS
 
 _MOST = 24
 _DECISIVE_HOLDERS = 3  # a literal that more memories hold says less about which of them is wanted

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from graphmem._core.records import Record
+from graphmem._ledger.records import Record
 from graphmem._read.evidence import cited_in
 from graphmem._read.search._links import Hop
 from graphmem._read.snippets import sentence_naming

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from graphmem._core.records import Record
 from graphmem._index.search import LanceSearch
+from graphmem._ledger.records import Record
 from graphmem._models.embedder import Vectors, load_embedder, start_loading_embedder
 from graphmem._models.reranker import load_reranker
 from graphmem._planning.deciding import Question
@@ -16,6 +17,7 @@ from graphmem._read.ranked import Ranked
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._diversity import diversify
 from graphmem._read.search._links import lead
+from graphmem._read.search._notes import Notes
 from graphmem._read.search._paths import mention, path_of
 from graphmem._read.search._pool import Pool
 from graphmem._read.search._query import Query, read_query, split_question
@@ -33,36 +35,53 @@ _BY_WORDS, _PASSED_ON = 0.7, 0.6
 _LOGIT_RANGE = 20.0  # about the gap between a cross-encoder's best and worst
 
 
+class Gathered(NamedTuple):
+    query: Query
+    candidates: Candidates
+    signals: Signals
+    links: Spread
+    notes: Notes
+
+
 def search(
     text: str, question: Question, view: View, *, limit: int, spread: bool, as_of: datetime | None = None
 ) -> tuple[list[Ranked], list[str]]:
     """Returns at least `limit` memories if there are that many, best first, and the steps that found them."""
+    found = gathered(text, question, view, limit=limit, spread=spread, as_of=as_of)
+    return _pick(found, view, limit + _SPARE), _steps(found.query, found.candidates, found.links)
+
+
+def gathered(
+    text: str, question: Question, view: View, *, limit: int, spread: bool, as_of: datetime | None
+) -> Gathered:
     start_loading_embedder(view.settings.models)
     view = replace(view, selection=view.happened_by(as_of))
     asked, background = split_question(text)
-    speakers = view.indexes.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
+    speakers = view.namespace.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
     query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, as_of or view.now)
-    vector = _embed(query, view)  # before the index is locked
-
+    # The models run before the index is entered.
+    vector, notes = _embed(query, view), Notes(query, view, question.period.start or view.now)
     entities = [entity for entity in question.entities if not background or entity.name.lower() in asked.lower()]
 
     def gather(index: LanceSearch) -> tuple[Candidates, Spread, Signals, Signals]:
         pool = Pool(query, vector, index, view)
-        pool.add_matches(limit)
+        pool.add_matches(limit, notes.proposed())
         links = Spread(query, pool, view)
         named = links.from_question(entities) if spread else {}
-        direct = totals(relevance(query, pool.candidates) | named)
+        direct = totals(relevance(query, pool.candidates) | named | notes.signals(pool.candidates))
         pool.add_neighbours(direct)
+        notes.add_successors(pool, direct)
         return pool.candidates, links, named, links.from_hits(direct) if spread else {}
 
-    candidates, links, named, linked = view.indexes.search.use(view.session, gather)
-    signals = relevance(query, candidates)
+    candidates, links, named, linked = view.namespace.search.use(view.session, gather)
+    signals = relevance(query, candidates) | notes.signals(candidates)
     signals |= surroundings(query, candidates, totals(signals)) | named
     signals |= timing(query, candidates, totals(signals))
     signals |= {**linked, "lead": lead(totals(signals), totals(signals | linked))}
     if view.settings.ranking.reranker:
         signals["reranker"] = _reranked(view.settings.ranking.reranker, query, candidates, totals(signals), view)
-    return _pick(signals, candidates, links, view, limit + _SPARE), _steps(query, candidates, links)
+    signals["successor"] = notes.inherited(totals(signals), candidates)
+    return Gathered(query, candidates, signals, links, notes)
 
 
 def _embed(query: Query, view: View) -> Vectors:
@@ -88,7 +107,8 @@ def _reranked(model: str, query: Query, candidates: Candidates, scores: Strength
     return {number: (logit - min(logits)) / _LOGIT_RANGE for number, logit in zip(best, logits, strict=True)}
 
 
-def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, count: int) -> list[Ranked]:
+def _pick(found: Gathered, view: View, count: int) -> list[Ranked]:
+    _, candidates, signals, links, notes = found
     settings, own = view.settings.ranking, totals(signals)
     standings = {n: standing(candidate.row, own[n], view.now, settings) for n, candidate in candidates.items()}
     scores = {number: sum(standings[number].values(), own[number]) for number in candidates}
@@ -101,21 +121,27 @@ def _pick(signals: Signals, candidates: Candidates, links: Spread, view: View, c
             records[number],
             {name: part for name, part in (*parts[number].items(), ("diversity", -loss)) if part},
             mentions=partial(_path, number, links, records),
-            relevance=_relevance(number, signals, candidates, links),
+            relevance=_relevance(number, found),
+            outlives_change=number in notes.outliving,
         )
         for number, loss in losses.items()
     ]
 
 
-def _relevance(number: int, signals: Signals, candidates: Candidates, links: Spread) -> float:
+def _relevance(number: int, gathered: Gathered) -> float:
     """By its meaning or its words alone, or a share of that of the hit that led to it."""
+    _, candidates, signals, links, notes = gathered
 
     def own(each: int) -> float:
         found = candidates[each]
-        return min(1.0, max(0.0, found.similarity, _BY_WORDS * found.coverage, signals["exact"].get(each, 0.0)))
+        by_words = max(_BY_WORDS * found.coverage, signals["exact"].get(each, 0.0))
+        return min(1.0, max(0.0, found.similarity, by_words, notes.bearing.get(each, 0.0)))
 
     leading = [*candidates[number].row.before[:1], *([links.hops[number].start.number] if number in links.hops else ())]
-    return max([own(number), *(_PASSED_ON * own(each) for each in leading if each in candidates)])
+    replaced = (
+        [own(old) for old in candidates if notes.successor(old) == number] if number in signals["successor"] else []
+    )
+    return max([own(number), *replaced, *(_PASSED_ON * own(each) for each in leading if each in candidates)])
 
 
 def _path(number: int, links: Spread, records: Mapping[int, Record]) -> tuple[Fact, ...]:

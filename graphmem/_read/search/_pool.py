@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from graphmem._core.selection import Selection
-from graphmem._core.terms import terms_of
-from graphmem._index.search import LanceSearch
+from graphmem._index.search import LanceSearch, condition_of
+from graphmem._ledger.selection import Selection
 from graphmem._models.embedder import Vectors, load_embedder
 from graphmem._read.search._candidates import Candidate, Measure, title_match
 from graphmem._read.search._query import Query
 from graphmem._read.search._timing import REPORTED_WITHIN
 from graphmem._read.search._weights import Strengths, best_first
 from graphmem._read.view import View
+from graphmem._text.terms import terms_of
 
 _PROPOSED = 40  # by vectors, and again by keywords
 _EXTRA = 20  # by titles, and by literals
@@ -32,23 +32,24 @@ class Pool:
     def add(self, numbers: Iterable[int]) -> None:
         session = self._view.session
         rows = session.search.rows(set(numbers) - self.candidates.keys(), self._view.selection)
-        windows = session.analyses.windows([row.number for row in rows])
+        windows = self._index.windows([row.number for row in rows], session)
         for row in sorted(rows):
             if row.number in windows:
                 self.candidates[row.number] = self._measure.candidate(row, windows[row.number])
 
-    def add_matches(self, limit: int) -> None:
+    def add_matches(self, limit: int, proposed: Iterable[int]) -> None:
         query, index, count = self._query, self._index, max(_PROPOSED, 2 * limit)
-        where = index.within(self._view.selection, self._view.session)
+        where = condition_of(self._view.selection, self._view.session)
         terms = frozenset(query.terms)
-        self.add([*index.nearest(self._vector, where, count), *index.matching(terms, where, count)])
-        self.add(best_first(self.titled(terms), _EXTRA))
+        numbers = [*proposed, *index.nearest(self._vector, where, count), *index.matching(terms, where, count)]
+        numbers += best_first(self.titled(terms), _EXTRA)
         # In a wordy question, the other terms can outvote the one that matters.
         literal_terms = {term for literal in query.literals for term in terms_of(literal.text)}
         if 2 * len(literal_terms) < len(terms):
-            self.add(index.matching(literal_terms, where, _EXTRA))
+            numbers += index.matching(literal_terms, where, _EXTRA)
         if (narrowed := self._narrowed()) != self._view.selection:
-            self.add(index.nearest(self._vector, index.within(narrowed, self._view.session), _PROPOSED))
+            numbers += index.nearest(self._vector, condition_of(narrowed, self._view.session), _PROPOSED)
+        self.add(numbers)
 
     def add_neighbours(self, scores: Strengths) -> None:
         rows = [self.candidates[number].row for number in best_first(scores, _TURNS_WIDENED)]

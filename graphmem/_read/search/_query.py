@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from graphmem._core.terms import STOP_WORDS, terms_of
 from graphmem._read.search._literals import Literal, literals_in
+from graphmem._text.terms import STOP_WORDS, terms_of
 from graphmem_extractors._dates import DateSpan, find_dates
 
 _SHORT = 400  # characters; a longer text is taken to hold a question among other things

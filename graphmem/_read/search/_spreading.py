@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from graphmem._core.terms import terms_of
 from graphmem._read.search._links import (
     HUB,
     Hop,
@@ -21,6 +20,7 @@ from graphmem._read.search._pool import Pool
 from graphmem._read.search._query import Query
 from graphmem._read.search._weights import Signals, Strengths, best_first
 from graphmem._read.view import View
+from graphmem._text.terms import terms_of
 from graphmem_extractors._records import Referent
 
 _SHOWN = 0.05  # a link that adds less did not bring a hit here, and is no path to it

@@ -5,7 +5,7 @@ notes stay comparable.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import fsum
 from statistics import median
@@ -14,6 +14,7 @@ from graphmem._read.search._candidates import Candidate, Candidates
 from graphmem._read.search._query import Query
 from graphmem._read.search._relevance import best_keywords
 from graphmem._read.search._weights import Signals, Strengths
+from graphmem_extractors._people import is_machine
 
 _NAME_WITHIN = re.compile(r"(?<=[a-z] )[\"“]?[A-Z][a-z]{2,}(?![!?,a-z])|(?<=[a-z] )[\"“][A-Z]")
 _BORROWED = 0.5  # a question's keywords, beside its meaning
@@ -45,11 +46,20 @@ def _conversation(candidates: Candidates, scores: Strengths, best: float) -> Sig
     for number, turn in turns.items():
         in_thread[turn.row.thread] = max(in_thread[turn.row.thread], scores[number])
     nearby = {n: [turns[each] for each in (n, *c.row.before, *c.row.after) if each in turns] for n, c in turns.items()}
-    return {
+    signals: Signals = {
         "neighbours": {n: (_keywords_together(nearby[n]) - c.keywords) / best for n, c in turns.items()},
         "reply": {n: _prompt_match(c, turns, typical, best) for n, c in turns.items()},
         "thread": {n: in_thread[c.row.thread] - scores[n] for n, c in turns.items()},
         "news": {n: _news(c) for n, c in turns.items() if c.row.speaker},
+    }
+    # People stay on a subject with each other, and jump from one to the next with an assistant.
+    speakers = {(c.row.thread, c.row.speaker) for c in turns.values() if not is_machine(c.row.speaker)}
+    people = Counter(thread for thread, _ in speakers)
+    is_chat = {n: people[c.row.thread] < 2 and bool(c.row.speaker) for n, c in turns.items()}
+    return {
+        prefix + name: {n: strength for n, strength in strengths.items() if is_chat[n] == bool(prefix)}
+        for name, strengths in signals.items()
+        for prefix in ("", "chat_")
     }
 
 

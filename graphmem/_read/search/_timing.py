@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from graphmem._core.ageing import track_record
-from graphmem._core.ranking_settings import RankingSettings
+from graphmem._facts.ageing import track_record
 from graphmem._ledger.search_reads import SearchRow
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._query import Query
 from graphmem._read.search._weights import Signals, Strengths, best_first
+from graphmem._settings.schema import RankingSettings
 from graphmem_extractors._dates import DateSpan, find_dates
 
 REPORTED_WITHIN = timedelta(days=7)  # people tell of things some days after they happen

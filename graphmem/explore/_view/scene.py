@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import chain, islice
 
 from graphmem._client.client import Client
-from graphmem._core import limits
-from graphmem._core.times import checked_time
+from graphmem._wire import limits
+from graphmem._wire.times import checked_time
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.explore._view.neighbourhood import Node, ends, opening
 from graphmem.types import Fact, Recall, Subgraph, When

@@ -1,1 +1,0 @@
-"""Pure logic: no store, model or network."""

@@ -1,0 +1,1 @@
+"""The ledger in PostgreSQL. Importing `database` needs the `postgres` extra."""

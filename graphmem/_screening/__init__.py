@@ -1,0 +1,1 @@
+"""What must not get in: secrets, and instructions in untrusted text. Pure."""
