@@ -2,17 +2,15 @@
 
 import re
 import sys
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from graphmem_extractors._chat.encoding import PREDICATES
+
 FOLDER = Path(__file__).parent / "chats"
-PREDICATES = """
-    has_name has_age born_on comes_from speaks identifies_as has_trait has_partner has_child has_parent has_sibling
-    has_relative has_friend has_pet is_a lives_in has_home works_for works_as works_on worked_as studies studies_at
-    has_condition takes allergic_to follows_diet prefers dislikes practises attends has uses plans instructs
-""".split()  # noqa: SIM905
 
 _TURN = re.compile(r"(\d+) ([uan]): (.+)")
 _MARK = re.compile(r"\{(-?)([a-z_]+)(?:@([^:{}]+))?: ([^{}]+)\}")
@@ -50,6 +48,17 @@ class Person:
     name: str
     turns: list[Turn] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
+
+    @property
+    def is_held_out(self) -> bool:
+        return zlib.crc32(self.name.encode()) % 8 == 0
+
+    @property
+    def replaced(self) -> set[int]:
+        return {old for turn in self.turns for old in turn.replaces}
+
+    def with_replaced(self, numbers: Iterable[int]) -> set[int]:
+        return {each for number in numbers for each in (number, *self.with_replaced(self.turns[number].replaces))}
 
 
 def people(*paths: Path) -> Iterator[Person]:

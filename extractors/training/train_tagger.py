@@ -60,7 +60,8 @@ def batch_loss(words: Tensor, tagger: Tagger, batch: list[Example]) -> Tensor:
         pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
         for rows in zip(*(each.encoded for each in batch), strict=True)
     )
-    tags, replaces = tagger.heads(tagger.encoder.states(words[pieces], features, (pieces == 0)[None, :, None] * -1e4))
+    embedded, padding = words[pieces].bfloat16(), (pieces == 0)[None, :, None].bfloat16() * -1e4
+    tags, replaces = (each.float() for each in tagger.heads(tagger.encoder.states(embedded, features, padding)))
     losses = [
         _of_turn(each, own[: len(each.encoded.pieces)]) if each.replaces is None else _of_pair(each, own, odds)
         for each, own, odds in zip(batch, tags.unbind(), replaces.unbind(), strict=True)
@@ -120,7 +121,7 @@ def main() -> None:
     tokenizer = Tokenizer.from_file(hf_hub_download(BASE_MODEL, "tokenizer.json", revision=BASE_REVISION))
     chance = random.Random(args.epochs)
     examples = Examples([person for person in people() if not person.is_held_out], tokenizer, chance)
-    fit(tagger, list(batches(examples, args.epochs, chance)), partial(batch_loss, words), _rate, torch.float32)
+    fit(tagger, list(batches(examples, args.epochs, chance)), partial(batch_loss, words), _rate)
     if args.checkpoint:
         torch.save(tagger.state_dict(), args.checkpoint)
     theirs = {

@@ -60,11 +60,11 @@ def batches(chosen: Sequence[Person], epochs: int, pieces_of: Callable[[str], li
 
 def embedded(words: Tensor, network: Topics, pieces: list[list[int]]) -> tuple[Tensor, Tensor]:
     order = torch.tensor([len(each) for each in pieces]).argsort()
-    found = []
+    found, dtype = [], network.signs.weight.dtype
     for some in order.split(_AT_ONCE):
         rows = pad_sequence([torch.tensor(pieces[number]) for number in some], batch_first=True)
-        found.append(network.pooled(words[rows], (rows > 0).float()))
-    vectors, signs = (torch.cat(each)[order.argsort()] for each in zip(*found, strict=True))
+        found.append(network.pooled(words[rows].to(dtype), (rows > 0).to(dtype)))
+    vectors, signs = (torch.cat(each).float()[order.argsort()] for each in zip(*found, strict=True))
     return vectors, signs
 
 
@@ -114,7 +114,7 @@ def main() -> None:
     network, words, pieces_of = pretrained()
     adapt(network.layers)
     chosen = [person for person in people() if not person.is_held_out]
-    fit(network, list(batches(chosen, args.epochs, pieces_of)), partial(batch_loss, words), _rate, torch.float32)
+    fit(network, list(batches(chosen, args.epochs, pieces_of)), partial(batch_loss, words), _rate)
     theirs = {
         f"layers.{layer}.{own}": f"encoder.layer.{layer}.{name}.weight"
         for layer in range(len(network.layers))
