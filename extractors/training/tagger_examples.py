@@ -9,6 +9,7 @@ from typing import NamedTuple
 import torch
 import train_topics
 from chats import Person, Span, Turn
+from impersonal import paragraphs
 from tokenizers import Tokenizer
 
 from graphmem_extractors._chat import encoding
@@ -17,6 +18,7 @@ _SWAPPED = (
     "has_name", "comes_from", "speaks", "lives_in", "works_for", "works_as", "worked_as", "studies_at", "has_condition",
     "takes", "allergic_to", "follows_diet", "is_a",
 )  # fmt: skip
+_IMPERSONAL, _JOINED = 500, 500  # in each epoch
 _RIVALS = 4  # of the turns before it, the most alike
 
 
@@ -43,12 +45,15 @@ class Examples:
         for turn in self._turns:
             for mark in turn.marks:
                 self._values[mark.predicate].append(turn.text[slice(*mark.value)])
-        self._rivals = list(_rivals(chosen))
+        self._rivals, self._impersonal = list(_rivals(chosen)), paragraphs()
 
     def epoch(self) -> Iterator[Example]:
         for turn in self._turns:
             if turn.marks or self._chance.random() < (0.7 if turn.speaker else 0.25):
                 yield self._alone(self._varied(turn))
+        brief = [turn for turn in self._turns if turn.marks and turn.speaker and len(turn.text) < 70]
+        yield from (self._alone(self._joined(*self._chance.sample(brief, 2))) for _ in range(_JOINED))
+        yield from map(self._alone, self._chance.sample(self._impersonal, _IMPERSONAL))
         pairs = [
             self._paired(turn, person.turns[old], spans)
             for person in self._people
@@ -66,6 +71,17 @@ class Examples:
                 turn = _with_value(turn, number, self._chance.choice(self._values[mark.predicate]))
         is_lowered = self._chance.random() < 0.1 and len(turn.text.lower()) == len(turn.text)
         return replace(turn, text=turn.text.lower()) if is_lowered else turn
+
+    def _joined(self, first: Turn, second: Turn) -> Turn:
+        """Most turns tell one thing, and it must not learn to stop after that."""
+        joint = self._chance.choice((" and ", " and ", ", and ", ". ", ". Also ", ", "))
+        opening = first.text.rstrip(".!? ") + joint
+
+        def moved(span: Span) -> Span:
+            return span[0] + len(opening), span[1] + len(opening)
+
+        marks = [m._replace(value=moved(m.value), subject=m.subject and moved(m.subject)) for m in second.marks]
+        return replace(first, text=opening + second.text, marks=[*first.marks, *marks])
 
     def _alone(self, turn: Turn) -> Example:
         encoded = self._tokenizer.encode(turn.text, add_special_tokens=False)

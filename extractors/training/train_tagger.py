@@ -110,7 +110,7 @@ def pretrained() -> tuple[Tagger, Tensor]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--checkpoint", type=Path, help="where to keep the weights before they are quantised")
     parser.add_argument("--start-from", type=Path, help="a checkpoint to go on from")
     args = parser.parse_args()

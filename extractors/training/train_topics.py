@@ -13,6 +13,7 @@ from adapting import adapt, export_adapted
 from chats import Person, people
 from fitting import fit
 from huggingface_hub import hf_hub_download
+from impersonal import paragraphs
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -22,6 +23,7 @@ from graphmem_extractors._chat import encoding
 
 FOLDER = Path(encoding.__file__).parent / "model"
 _SHARPNESS = 20.0
+_IMPERSONAL = 2  # for each person
 _AT_ONCE = 14  # texts of like length
 
 
@@ -47,14 +49,14 @@ class Topics(nn.Module):
 
 class Batch(NamedTuple):
     person: Person
-    pieces: list[list[int]]  # of the turns, and then of what is asked
+    pieces: list[list[int]]  # of the turns, of what is asked, and of some impersonal prose
 
 
 def batches(chosen: Sequence[Person], epochs: int, pieces_of: Callable[[str], list[int]]) -> Iterator[Batch]:
-    chance = random.Random(0)
+    chance, impersonal = random.Random(0), paragraphs()
     for _ in range(epochs):
         for person in chance.sample(chosen, len(chosen)):
-            texts = [each.text for each in (*person.turns, *person.asked)]
+            texts = [each.text for each in (*person.turns, *person.asked, *chance.sample(impersonal, _IMPERSONAL))]
             yield Batch(person, [encoding.for_topic(pieces_of(text)) for text in texts])
 
 
@@ -84,6 +86,7 @@ def batch_loss(words: Tensor, network: Topics, batch: Batch) -> Tensor:
         losses += [_against(near[row], old, [n for n in own if n < row and n not in kin]) for old in turn.replaces]
     needed = {n for question in asked for n in question.gold} | batch.person.replaced
     marks = [[bool(turns[n].marks), bool(turns[n].replaces), bool(turns[n].marks) or n in needed] for n in own]
+    losses.append(0.5 * F.softplus(signs[-_IMPERSONAL:, :2]).sum())
     return sum(losses) + 0.5 * F.binary_cross_entropy_with_logits(
         signs[own], torch.tensor(marks).float(), reduction="sum"
     )
@@ -108,7 +111,7 @@ def pretrained() -> tuple[Topics, Tensor, Callable[[str], list[int]]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=4)
     args = parser.parse_args()
     torch.manual_seed(0)
     network, words, pieces_of = pretrained()

@@ -24,7 +24,9 @@ class Host:
         """`password` stands for the settings, so that no guest is served with less protection than it asked for."""
         self._service, self._password, self._pid = service, password, os.getpid()
         self._listener = socket.socket(socket.AF_UNIX)
-        self.address = str(Path(tempfile.mkdtemp(prefix="graphmem-")) / "socket")  # only its owner may enter
+        runtime = os.environ.get("XDG_RUNTIME_DIR", "")  # which nothing cleans while the user is logged in
+        own = tempfile.mkdtemp(prefix="graphmem-", dir=runtime if os.access(runtime, os.W_OK) else None)
+        self.address = str(Path(own, "socket"))  # only its owner may enter that folder
         try:
             self._listener.bind(self.address)
             self._listener.listen(128)

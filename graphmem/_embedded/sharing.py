@@ -8,7 +8,7 @@ from contextlib import suppress
 from multiprocessing.connection import Client as connection_to
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
@@ -20,9 +20,6 @@ from graphmem._embedded.transport import EmbeddedTransport, password_for
 from graphmem._settings.schema import Settings
 from graphmem._wire.methods import METHODS, error_of
 from graphmem.errors import FailedPreconditionError, UnavailableError
-
-if TYPE_CHECKING:
-    pass
 
 _PATIENCE_SECONDS = 120.0  # for a holder that is migrating the store, or closing it
 _LOOK_SECONDS = 0.05

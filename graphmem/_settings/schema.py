@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
-from annotated_types import Ge
+from annotated_types import Ge, Le
 
 from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
 
@@ -16,7 +16,7 @@ LEDGER_FILE = "ledger.sqlite3"
 FOLLOWED_FILE = "followed.json"  # in its place, when the ledger is PostgreSQL
 
 Count = Annotated[int, Ge(1)]
-Amount = Annotated[float, Ge(0)]
+Amount = Annotated[float, Ge(0), Le(10**9)]
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,10 @@ class IndexSettings:
 @dataclass(frozen=True)
 class RankingSettings:
     # Both are shares of a memory's own relevance, so they order close matches and cannot lift a poor one.
-    recency: Annotated[float, Ge(0)] = 0.05  # gained by a memory seen today
-    importance: Annotated[float, Ge(0)] = 0.1  # gained at importance 1, and lost at 0
+    recency: Amount = 0.05  # gained by a memory seen today
+    importance: Amount = 0.1  # gained at importance 1, and lost at 0
     half_life_days: Annotated[float, Ge(1)] = 30.0
-    diversity: Annotated[float, Ge(0)] = 1.0  # scales what repeats and further chunks of a page lose; 0 keeps them all
+    diversity: Amount = 1.0  # scales what repeats and further chunks of a page lose; 0 keeps them all
     reranker: str | None = None  # a sentence-transformers cross-encoder
     reranker_revision: str | None = None  # None: the one that the store first used
     rerank_depth: Annotated[int, Ge(1)] = 20

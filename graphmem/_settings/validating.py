@@ -30,12 +30,12 @@ _ADAPTER = TypeAdapter(Settings)
 def settings_from(*tables: Mapping[str, Any]) -> Settings:
     """Each table overrides those before it."""
     try:
-        given = json.dumps(reduce(_merged, tables), default=_plain, allow_nan=False)
+        given = json.dumps(reduce(_merged, tables), default=_plain)
         return _ADAPTER.validate_json(given, strict=True, extra="forbid")
     except ValidationError as error:
         raise _explained(error) from None
     except (TypeError, ValueError):
-        raise _bad("A setting must be text, a finite number, true or false, a list or a table. Correct it.") from None
+        raise _bad("A setting must be text, a number, true or false, a list or a table. Correct it.") from None
 
 
 def from_variables(names: Sequence[str]) -> dict[str, Any]:
@@ -84,6 +84,7 @@ def _explained(error: ValidationError, name: str = "") -> InvalidArgumentError:
         paths = (path for path, _ in _leaves(Settings))
         return _unknown(name, {".".join(path[: len(first["loc"])]) for path in paths})
     told = first["msg"].removeprefix("Input should be ").replace("greater than or equal to", "at least")
+    told = told.replace("less than or equal to", "at most")
     return _bad(f"The setting {name} must be {_WANTED.get(first['type'].partition('_')[0], told)}.")
 
 

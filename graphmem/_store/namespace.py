@@ -58,11 +58,11 @@ class Namespace:
             yield session
 
     @contextmanager
-    def write(self, *, dry_run: bool = False) -> Iterator[Revision]:
-        """One transaction. It first archives what has expired, so that nothing else has to allow for that."""
+    def write(self, *, dry_run: bool = False, expires: bool = True) -> Iterator[Revision]:
+        """One transaction. It first archives what has expired, so that only maintenance has to allow for that."""
         with self._ledger.write(self.name, dry_run=dry_run) as session:
             revision = Revision(session, self._vocabulary)
-            if expired := session.memories.expired(self._clock()):
+            if expires and (expired := session.memories.expired(self._clock())):
                 for record in expired:
                     revision.change(record, status="archived", archived_because="expired")
                 revision.finish()

@@ -29,7 +29,8 @@ def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
     now = writer.store.clock()
     is_default = embedder_name(writer.store.settings.models) == DEFAULT_EMBEDDER  # which need not be loaded to know
     centre = None if is_default else load_embedder(writer.store.settings.models).centre
-    with writer.store.reading(namespace) as session:
+    with writer.store.ledger.read(namespace) as session:  # with what has expired, so that the run reports it
+        session.refuse_if_paused()
         plan = plan_tidying(
             list(_candidates(session, now, centre)), session.upkeep.policy().size_budget, writer.store.settings, now
         )
@@ -40,7 +41,7 @@ def maintain(writer: Writer, namespace: str, *, dry_run: bool) -> Maintenance:
         planned += [Change(action="summarise", memory_id=None, related=d.record.memory.derived_from) for d in summaries]
         return Maintenance(run_id=None, at=now, changes=tuple(planned))
     analyses = writer.analyser.analyse(summaries)
-    with writer.store.revising(namespace) as revision:
+    with writer.store.namespace(namespace) as owner, owner.write(expires=False) as revision:
         session = revision.session
         applied = list(_apply(plan.steps, revision))
         for cluster, draft, analysis in zip(clusters, summaries, analyses, strict=True):

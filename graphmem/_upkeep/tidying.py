@@ -14,11 +14,11 @@ from graphmem._facts.edges import Edge
 from graphmem._ledger.records import Record
 from graphmem._settings.schema import Settings
 from graphmem._text.sameness import gist_of, have_same_names
+from graphmem_extractors._people import GROUP_OF
 
 _SAME_TOPIC = 0.5
 _CLUSTER_SIZES = range(5, 51)
 _COMPARED_AT_ONCE = 2_000
-_OF_TASTE = ("prefers", "dislikes")  # their objects are phrases, such as "aisle seats", not names
 _PROMOTION = 0.2  # of importance
 
 
@@ -121,9 +121,10 @@ def _near_duplicates(
 
 def _in_graph(each: Candidate) -> Hashable:
     """The graph knows names that have no capital: `orders` is not `order`."""
-    phrases = {edge.object.key: gist_of(edge.object.name) for edge in each.facts if edge.predicate in _OF_TASTE}
-    facts = ((e.subject.key, e.predicate, phrases.get(e.object.key, e.fact_id), e.valid_to) for e in each.facts)
-    return each.entities.difference(phrases), frozenset(facts)
+    # What is told of a person is a phrase, such as "aisle seats", which the gist already covers.
+    told = {key for e in each.facts if e.predicate in GROUP_OF for key in (e.subject.key, e.object.key)}
+    facts = ((edge.fact_id, edge.valid_to) for edge in each.facts if edge.predicate not in GROUP_OF)
+    return each.entities - told, frozenset(facts), any(edge.valid_to for edge in each.facts)
 
 
 def _may_be_summarised(each: Candidate, cutoff: datetime) -> bool:

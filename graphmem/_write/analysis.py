@@ -20,7 +20,7 @@ from graphmem._text.terms import terms_of
 from graphmem._wire.times import checked_time
 from graphmem._write.admission import Draft, checked_name, checked_predicate
 from graphmem.errors import GraphmemError, UnavailableError
-from graphmem_extractors._chat.topics import is_note
+from graphmem_extractors._chat.topics import is_note, with_its_question
 from graphmem_extractors._linking import READING_VERSION, found_votes, packed, stated_votes, unpacked, untrusted
 from graphmem_extractors._records import LOCAL, ExtractedClaim, Extractor, Findings, Passage, Reading, Topic
 
@@ -88,7 +88,7 @@ class Analyser:
     def _read(self, draft: Draft) -> tuple[Findings | None, Topic | None]:
         passage, models = draft.record.passage, self._settings.models
         try:
-            topic = topic_of(passage.text, models) if is_note(passage) else None
+            topic = topic_of(with_its_question(passage), models) if is_note(passage) else None
             return draft.findings or read_locally(passage, self._vocabulary, models, topic), topic
         except GraphmemError:
             raise

@@ -67,7 +67,7 @@ def _spoken(event: Event, thread: str) -> Observation | None:
 
 def _durable(whole: Observation, event: Event, claims: Sequence[Claimed], topic: Topic | None) -> Iterator[Observation]:
     sentences = sentences_of(whole.text)
-    is_change = not claims and topic is not None and topic.changes >= _SURE
+    is_change = not claims and topic is not None and min(topic.changes, topic.lasts) >= _SURE
     for place, sentence in enumerate([whole.text.strip()] if is_change else sentences):
         own = [claim.predicate for claim in claims if sentence in claim.sentence or claim.sentence in sentence]
         is_settled = not _UNSETTLED.search(sentence)

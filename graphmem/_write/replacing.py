@@ -12,13 +12,17 @@ from graphmem._ledger.records import Record
 from graphmem._models.extractors import verdict_on
 from graphmem._store.revision import Revision
 from graphmem._store.store import Store
+from graphmem._text.sameness import gist_of
 from graphmem.errors import FailedPreconditionError, NotFoundError
 from graphmem.types import Excerpt, Memory, Remembered
 from graphmem_extractors._people import GROUP_OF
 from graphmem_extractors._records import LOCAL, Topic
 
 # `measure_chat_reader.py` fits these, and prints what they give on people that the networks were not trained on.
-_WEIGHTS, _BIAS = (0.6, 8.0, 0.5), -3.5  # of the tagger's log odds, the topics' cosine, and the log odds of a change
+_WEIGHTS, _BIAS = (
+    (0.54, 7.33, 0.39),
+    -5.31,
+)  # of `signs_of`
 REPLACES, CONFLICTS = 0.6, 0.25
 _RIVALS = 3
 _SHOWN, _SHOWN_CHARS = 10, 300
@@ -75,7 +79,7 @@ def rivals_of(store: Store, name: str, notes: Sequence[tuple[Record, Topic | Non
         others = [(cosine, records[n.number].memory, n.topic) for cosine, n in found if n.number in records]
         others += [(cosine, *fresh[n - 1]) for cosine, n in batch.nearest_of(memory.speaker, vector_of(topic), _RIVALS)]
         batch.add(Note(place, memory.speaker, topic))
-        others = [each for each in others if each[1].text != memory.text and not each[1].key]
+        others = [each for each in others if not each[1].key and not _is_rewording(memory.text, each[1].text)]
         for cosine, other, its_topic in sorted(others, key=lambda each: -each[0])[:_RIVALS]:
             if other.last_seen_at <= memory.last_seen_at:
                 rival = Rival(memory, other, cosine, topic.changes)
@@ -149,3 +153,7 @@ def _may_replace(new: Memory, old: Memory) -> bool:
 def _log_odds(chance: float) -> float:
     chance = min(max(chance, 0.005), 0.995)
     return math.log(chance / (1 - chance))
+
+
+def _is_rewording(one: str, other: str) -> bool:
+    return one == other or (max(len(one), len(other)) <= _SHOWN_CHARS and gist_of(one) == gist_of(other))

@@ -16,6 +16,7 @@ def test_a_procedure_is_found_by_the_shape_of_the_task_not_its_names(client):
 
 
 def test_the_steps_of_a_runbook_are_a_procedure(client, tmp_path):
+    (tmp_path := tmp_path / "docs").mkdir()
     (tmp_path / "cache.md").write_text("# Cold cache\n\n1. Pause the feed.\n2. Warm the cache.\n3. Resume.\n")
     (tmp_path / "about.md").write_text("# About\n\nThe cache is warm most of the time.\n")
     client.ingest(tmp_path)
@@ -49,3 +50,10 @@ def test_one_that_often_helps_survives_failures_and_a_retry_counts_once(client):
     memory = client.feedback(id_, helped=False, request_id="report-4")
 
     assert (memory.helped, memory.failed, memory.status) == (2, 3, "active")
+
+
+def test_a_runbook_with_no_numbered_steps_is_a_procedure(client, tmp_path):
+    (tmp_path / "cold.md").write_text("# Cold cache\n\n## Mitigation\n\nPause the feed, and warm the cache.\n")
+    client.ingest(tmp_path / "cold.md")
+
+    assert [hit.memory.source for hit in client.skills("warm a cold cache")] == ["cold.md"]

@@ -144,7 +144,7 @@ def test_reflection_keeps_what_is_durable_and_links_it_to_its_event(client):
 
     assert [(memory.event, memory.kind, memory.text) for memory in kept] == [
         (0, "semantic", "My name is Noor."),
-        (2, "preference", "I prefer aisle seats."),
+        (2, "preference", "I prefer aisle seats, can you book one?"),
         (5, "decision", "We decided to use the night train."),
         (6, "semantic", "payment-service depends on ledger-db."),
     ]

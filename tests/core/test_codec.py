@@ -16,6 +16,7 @@ MESSAGE_OF = {
     "Schema": "GetSchemaResponse",
     "Submitted": "SubmitWorkResponse",
     "ReadingProgress": "GetReadingProgressResponse",
+    "Profile": "GetProfileResponse",
     "Status": "StatusResponse",
 }
 ONLY_ON_THE_WIRE = {"skip_extraction", "utc_offset_minutes"}

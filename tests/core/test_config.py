@@ -53,7 +53,7 @@ def test_variables_take_their_settings_types(monkeypatch):
         ({"server": {"threads": 0}}, "at least 1"),
         ({"server": {"grace_seconds": float("inf")}}, "grace_seconds"),
         ({"extraction": {"plugins": "one"}}, "a list"),
-        ({"extraction": {"names": {404: "service"}}}, "extraction.names"),
+        ({"extraction": {"names": {"web": 404}}}, "extraction.names"),
         ({"extraction": {"predicates": {"backs_up": {"one": "both"}}}}, "backs_up.one"),
         ("missing.toml", "missing.toml"),
         (3, "config"),

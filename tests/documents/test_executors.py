@@ -114,7 +114,7 @@ def test_a_file_that_kills_its_worker_is_skipped_and_the_rest_go_on():
     jobs = [Job(Located(f"/{n}.md", f"{n}.md", False), Loaded("Words.", n, now), None, None, now) for n in "abc"]
     executor = InProcesses(2)
     try:
-        results = [result for some in mapped(Fatal(None), jobs, executor) for result in some]
+        results = [result for some in mapped(Fatal(None, "default"), jobs, executor) for result in some]
     finally:
         executor.close()
     assert [(result.chunks, bool(result.reason)) for result in results] == [(1, False), (0, True), (1, False)]

@@ -92,3 +92,9 @@ def holding():
         return sorted(name for name, data in files.items() if needle.lower().encode() in data.lower())
 
     return search
+
+
+@pytest.fixture(autouse=True)
+def _search_in_files(monkeypatch):
+    """These tests are about LanceDB's files, which a small namespace would not have."""
+    monkeypatch.setenv("GRAPHMEM_INDEXES_IN_MEMORY_WINDOWS", "0")

@@ -29,7 +29,7 @@ def work_and_die(tmp_path, key):
     elsewhere.mkdir()
     os.utime(elsewhere, (0, 0))
     places = dict.fromkeys(("TMPDIR", "SQLITE_TMPDIR"), str(elsewhere))
-    environment = {**os.environ, **places, "GRAPHMEM_ENCRYPTION_KEY": key}
+    environment = {**os.environ, **places, "GRAPHMEM_ENCRYPTION_KEY": key, "XDG_RUNTIME_DIR": "/tmp"}
     subprocess.run([sys.executable, "-c", WORK, tmp_path / "store"], env=environment, cwd=elsewhere, check=True)
     return elsewhere
 

@@ -28,10 +28,19 @@ def lines(path):
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
 
 
+def as_far_as(old, new, is_row=False):
+    """A later format may add fields: to a line, and at the end of a reading's rows."""
+    if isinstance(old, dict):
+        return {name: as_far_as(old[name], new[name], name == "reading") for name in old}
+    if is_row and isinstance(old, list):
+        return [as_far_as(*pair, True) for pair in zip(old, new, strict=False)]
+    return new
+
+
 def assert_whole(client, fixtures, tmp_path):
     client.admin.export(tmp_path / "again.jsonl")
     for old, new in zip(lines(fixtures / "export.jsonl")[1:], lines(tmp_path / "again.jsonl")[1:], strict=True):
-        assert old == {name: new[name] for name in old}
+        assert old == as_far_as(old, new)
     assert sorted((f.subject, f.predicate, f.object, bool(f.valid_to)) for f in client.facts(history=True)) == [
         ("Team Ash", "owns", "fare-rules", True),
         ("Team Oak", "owns", "fare-rules", False),

@@ -21,3 +21,11 @@ def test_the_agent_recalls_a_name_and_a_preference_after_a_restart(quick_server)
     assert "tea to coffee" in drink
 
     assert "Alex" not in talk(quick_server, "u2", "What is my name?")
+
+
+def test_the_assistant_follows_a_changed_preference():
+    script = Path(__file__).parents[2] / "examples/assistant.py"
+    printed = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True).stdout
+    told, asked = printed.split("2026-09-20")
+    assert "replaces: I prefer window seats" in told
+    assert "nut allergy" in asked and "aisle" in asked and "I prefer window" not in asked

@@ -48,17 +48,19 @@ async def test_a_model_remembers_recalls_and_forgets_in_an_embedded_store(tmp_pa
     async with over_stdio("--store", tmp_path / "new", "--allow-writes") as session:
         tools = (await session.list_tools()).tools
         assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
-            "recall": ["query", "limit"],
+            "recall": ["query", "limit", "kind"],
             "context": ["query", "budget"],
-            "get": ["id"],
+            "get": ["id", "key", "part"],
+            "profile": ["subject", "history"],
+            "pin": ["id", "pinned"],
             "schema": ["question"],
             "query": ["path"],
             "ingest": ["path"],
             "take_reading": [],
             "submit_reading": ["id", "names", "claims"],
-            "remember": ["text", "kind", "key"],
+            "remember": ["text", "kind", "key", "replaces", "pinned"],
             "feedback": ["id", "helped"],
-            "forget": ["id"],
+            "forget": ["id", "fact"],
         }
         assert "Worth remembering" in next(tool.description for tool in tools if tool.name == "remember")
         stored = await said(session, "remember", text="Alex prefers tea.", kind="preference")
@@ -85,6 +87,7 @@ async def test_in_front_of_a_server_it_only_reads_unless_writes_are_allowed(quic
                 "recall": True,
                 "context": True,
                 "get": True,
+                "profile": True,
                 "schema": True,
                 "query": True,
             }

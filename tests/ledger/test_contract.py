@@ -123,8 +123,8 @@ def test_the_kill_switch_waits_for_the_writes_in_flight(ledger):
             paused = pool.submit(pause)
             threading.Event().wait(0.2)
         assert paused.result() == 1
-    with pytest.raises(graphmem.FailedPreconditionError, match="paused"):
-        ledger.refuse_if_paused("b")
+    with pytest.raises(graphmem.FailedPreconditionError, match="paused"), ledger.read("b") as session:
+        session.refuse_if_paused()
 
 
 def test_audit_entries_of_one_instant_page_without_loss_and_expire(ledger):

@@ -15,6 +15,8 @@ CALLS = {
     "FindSkills": ("read", {"task": "restart ledger-db"}),
     "GetContext": ("read", {"query": "ledger-db", "budget": 500, "thread": "chat"}),
     "GetMemory": ("read", {"id": "ID"}),
+    "GetPage": ("read", {"id": "ID"}),
+    "GetProfile": ("read", {"subject": "gateway", "history": True}),
     "ListMemories": ("read", {}),
     "ListDocuments": ("read", {}),
     "ListFacts": ("read", {"history": True}),
@@ -37,6 +39,9 @@ CALLS = {
     "RetryReading": ("write", {}),
     "ListNamespaces": ("anyone", {}),
     "Remember": ("write", {"observations": [{"text": "Mine.", "key": "plan", "request_id": "first"}]}),
+    "RememberChat": ("write", {"thread": "chat", "messages": [{"role": "user", "content": "Mine."}]}),
+    "CorrectProfile": ("write", {"line": "LINE", "value": "Mine"}),
+    "ForgetProfile": ("write", {"line": "LINE"}),
     "UpdateMemory": ("write", {"id": "ID", "text": "Changed."}),
     "Feedback": ("write", {"id": "ID", "helped": True}),
     "Forget": ("write", {"ids": ["ID"]}),
@@ -70,7 +75,7 @@ ALLOWED = {"anyone": ROLES, "read": ROLES, "write": ("write", "admin"), "review"
 ALLOWED |= {"admin": ("admin",), "admin:*": ()}
 ANSWERED = {"OK", "NOT_FOUND", "FAILED_PRECONDITION"}
 WORKS_WHEN_PAUSED = {"Forget", "DeleteDocuments", "DeleteThread", "SetWriteMode", "SetSizeBudget", "Export", "Purge"}
-WORKS_WHEN_PAUSED |= {"Doctor", "ListAudit", "CreateToken", "ListTokens", "RevokeToken"}
+WORKS_WHEN_PAUSED |= {"ForgetProfile", "Doctor", "ListAudit", "CreateToken", "ListTokens", "RevokeToken"}
 
 
 class Tenants:
@@ -91,6 +96,9 @@ class Tenants:
             (folder / f"{name}.md").write_text(f"The {MARKER} page.")
         self.theirs.ingest(folder)
         self.names = {"ID": stored.id, "HELD": held.id, "DOCUMENT": str(folder / "page.md")}
+        home = graphmem.Claim(subject="user", predicate="lives_in", object=f"{MARKER} Bay")
+        self.theirs.remember(f"The user lives in {MARKER} Bay.", claims=[home])
+        self.names["LINE"] = self.theirs.profile().lines[0].id
         self.names["WORK"] = self.theirs.reading.take().id
         own_claims = [graphmem.Claim(subject="gateway", predicate="calls", object="ledger-db")]
         site.owner.with_namespace(OWN).remember("Our gateway calls ledger-db.", claims=own_claims)

@@ -43,16 +43,15 @@ def test_a_cancelled_write_stores_nothing(serve, gate):
     assert list(site.owner.memories()) == []
 
 
-def test_a_bulk_call_that_is_given_up_leaves_the_queue(serve, gate):
+def test_a_bulk_call_that_is_stuck_does_not_hold_up_another(serve, gate):
     site = serve()
     running = start_write(site, [f"HOLD {number}." for number in range(20)])
     assert gate.reached.wait(PATIENCE)
-    with pytest.raises(graphmem.DeadlineExceededError):
-        site.connect(timeout=2).remember_many([graphmem.Observation(f"Late {number}.") for number in range(20)])
-    assert outcomes(site) == ["CANCELLED"]
+    site.connect().remember_many([graphmem.Observation(f"Late {number}.", claims=[]) for number in range(20)])
+    assert not running.done()
     gate.opened.set()
     running.result(PATIENCE)
-    assert len(list(site.owner.memories())) == 20
+    assert len(list(site.owner.memories())) == 40
 
 
 def test_a_retry_that_races_the_first_try_is_stored_once(memory):

@@ -128,12 +128,10 @@ def test_an_unreachable_server_fails_in_one_line(cli):
         assert_one_line_failure(cli("status", "--server", address), address, "graphmem serve")
 
 
-def test_a_held_store_fails_in_one_line_that_names_the_holder(embedded, tmp_path):
-    command = [sys.executable, "-m", "graphmem", "status", "--store", tmp_path / "store"]
-    ran = subprocess.run(command, capture_output=True, text=True)
-    assert ran.returncode == 1
-    assert len(ran.stderr.splitlines()) == 1
-    assert "held by process" in ran.stderr
+def test_a_store_that_another_process_holds_is_reached_through_it(embedded, tmp_path):
+    embedded.remember("The office closes at six.")
+    command = [sys.executable, "-m", "graphmem", "recall", "office", "--store", tmp_path / "store"]
+    assert "closes at six" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 def test_a_port_in_use_fails_in_one_line(server_address, tmp_path):

@@ -25,7 +25,7 @@ def test_the_default_address_is_loopback():
 
 
 def test_every_method_has_a_handler():
-    assert METHODS.keys() == HANDLERS.keys()
+    assert METHODS.keys() - HANDLERS.keys() == {"graphmem.v1.RememberChatRequest"}  # which becomes a Remember
 
 
 def test_health_and_reflection_answer(channel):

@@ -24,3 +24,9 @@ def python():
     for process in started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture(autouse=True)
+def _search_in_files(monkeypatch):
+    """These tests are about LanceDB's files, which a small namespace would not have."""
+    monkeypatch.setenv("GRAPHMEM_INDEXES_IN_MEMORY_WINDOWS", "0")

@@ -41,13 +41,19 @@ def test_a_failing_embedder_stores_nothing_and_a_retry_stores_everything(embedde
     assert [result.outcome for result in embedded.remember_many(batch)] == ["stored"] * 10
 
 
-def test_telemetry_is_off_before_any_library_that_has_it_loads(python, folder, monkeypatch):
+def test_telemetry_is_off_as_each_library_loads_and_the_process_is_left_as_it_was(python, folder, monkeypatch):
     for name in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
         monkeypatch.delenv(name, raising=False)
     script = """
-import os, sys, graphmem
-graphmem.open(sys.argv[1])
-print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"], "onnxruntime" in sys.modules)
+import csv, gc, os, sys, graphmem
+wanted, seen = {"onnxruntime": "ORT_DISABLE_TELEMETRY", "huggingface_hub": "HF_HUB_DISABLE_TELEMETRY"}, {}
+sys.addaudithook(lambda e, a: e == "import" and a[0] in wanted and seen.setdefault(a[0], os.getenv(wanted[a[0]])))
+state = lambda: (dict(os.environ), gc.get_threshold(), gc.get_freeze_count(), gc.isenabled(), csv.field_size_limit())
+before = state()
+with graphmem.open(sys.argv[1]) as client:
+    client.remember("The kiosk calls seat-map.")
+    client.recall("kiosk")
+print(*seen.values(), state() != before)
 """
     assert python(script, folder).stdout.readline().split() == ["1", "1", "False"]
 

@@ -1,10 +1,12 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 import graphmem
+from graphmem._embedded.lock import holder_of
 from graphmem._ledger.schema import MIGRATIONS, migrate
 from graphmem._ledger.sqlite import SqliteDatabase
 
@@ -27,14 +29,19 @@ def test_one_entity_gathers_facts_across_a_restart(folder):
         assert len(client.traverse("NTRA", direction="both", hops=1).facts) == 4
 
 
-def test_the_lock_names_its_holder_and_dies_with_it(folder, python):
-    holder = python("import sys, graphmem; graphmem.open(sys.argv[1]); print(flush=True); input()", folder)
-    holder.stdout.readline()
-    error = refusal(folder)
-    assert error.reason == "STORE_HELD" and f"process {holder.pid}" in str(error)
-    holder.kill()
-    holder.wait()
-    graphmem.open(folder).close()
+def test_processes_share_a_store_and_one_takes_over_when_the_holder_dies(folder, python):
+    script = "import sys, graphmem; c = graphmem.open(sys.argv[1]); print(c.remember('Theirs.').id); input()"
+    holder = python(script, folder)
+    theirs = holder.stdout.readline().strip()
+    assert Path(holder_of(folder).socket).parent.stat().st_mode & 0o077 == 0
+    error = refusal(folder, config={"redaction": {"emails": True}})
+    assert error.reason == "SETTINGS_DIFFER" and f"Process {holder.pid}" in str(error)
+    with graphmem.open(folder) as guest:
+        assert guest.get(theirs).text == "Theirs."
+        guest.remember("Ours.", claims=[])
+        holder.kill()
+        holder.wait()
+        assert [memory.text for memory in guest.memories()] == ["Theirs.", "Ours."]
 
 
 def test_opening_twice_shares_the_store_until_the_last_close(embedded, folder):

@@ -15,6 +15,7 @@ _RELATIVES = ("has_partner", "has_child", "has_parent", "has_sibling", "has_rela
 _UNDATED = (PLANS, INSTRUCTS, "born_on", "has_age", "worked_as")  # a date beside these is not when they began
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+[\"”’)]*\s+|\n+")
 _OWN = re.compile(r"(?i)(?:my|our|me|the) (?=\w)")
+_OUTSIDER = re.compile(r"\b(?:colleague|co-?worker|boss|manager|client|customer|friend|neighbou?r|guest)s?\b")
 _TAKEN_OUT = re.compile(r"\[REDACTED[^\]]*\]|(?<!\w)__+(?!\w)")
 
 
@@ -66,7 +67,12 @@ def _subject(span: Span | None, passage: Passage) -> str | None:
     if bare.lower() in ("he", "she", "they", "it", "his", "her", "their", "him"):
         return None
     is_owned = bare != words or (span and _OWN.match(passage.text, max(0, span[0] - 3)) and bare.islower())
-    return (f"{passage.speaker}'s {bare}" if passage.speaker else None) if is_owned else words
+    if _OUTSIDER.search(bare):
+        return None
+    if is_owned:
+        return f"{passage.speaker}'s {bare}" if passage.speaker else None
+    is_name = words[0].isupper() or (passage.speaker and len(words.split()) == 1)  # people type names in lower case
+    return words if is_name else None
 
 
 def _sentence_around(value: Span, text: str) -> Span:

@@ -22,6 +22,11 @@ def is_note(passage: Passage) -> bool:
     return bool(passage.speaker) or (not passage.title and len(passage.text) <= _LONGEST_NOTE)
 
 
+def with_its_question(passage: Passage) -> str:
+    """A short reply is titled with what it answers."""
+    return f"{passage.title} {passage.text}" if passage.speaker and passage.title else passage.text
+
+
 class TopicReader:
     def __init__(self, embeddings: WordEmbeddings, threads: int) -> None:
         self._embeddings, self._session = embeddings, embeddings.adapted(MODEL_FOLDER / "topics.onnx", threads)
