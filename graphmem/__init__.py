@@ -21,6 +21,7 @@ from graphmem.errors import (
 )
 from graphmem.types import (
     Answer,
+    Attribute,
     AuditEntry,
     Change,
     Claim,
@@ -69,6 +70,7 @@ from graphmem.types import (
 
 __all__ = [
     "Answer",
+    "Attribute",
     "AuditEntry",
     "CancelledError",
     "Change",

@@ -9,6 +9,7 @@ from graphmem import _rendering
 
 __all__ = [
     "Answer",
+    "Attribute",
     "AuditEntry",
     "Change",
     "Claim",
@@ -121,7 +122,7 @@ class Filter:
     entity: str | None = None  # mentions it, under any of its names
     since: When | None = None  # occurred at or after
     until: When | None = None  # occurred before
-    metadata: Mapping[str, Any] | None = None  # these top-level keys have these values
+    metadata: Mapping[str, Any] | None = None  # top-level keys, each with a value or operators such as "$in"
     key: str | None = None
     status: str | None = None  # by default, whatever recall can find
 
@@ -236,10 +237,21 @@ class Profile:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Attribute:
+    name: str  # in lower case, with underscores
+    value: str
+    since: datetime  # the date of its entry or page
+    memory_id: str
+    source: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Entity:
     name: str
     type: str
     aliases: tuple[str, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -264,6 +276,7 @@ class Answer(_Displayed):
     type: str
     path: tuple[Fact, ...]  # from the entity asked about to this one
     trust: str = "trusted"  # "untrusted" when any fact of its path is
+    attributes: tuple[Attribute, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -309,6 +322,8 @@ class PathQuery:
     until: When | None = None
     counts: bool = False
     then_search: str | None = None  # in place of answers, search for this among the text about what is reached
+    where: Mapping[str, str] = field(default_factory=dict, hash=False)  # attributes that an answer must have
+    with_owners: bool = False  # each answer's attributes include its owners, and theirs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -382,6 +397,7 @@ class IngestReport(_Displayed):
     removed: tuple[IngestedFile, ...] = ()
     skipped: tuple[IngestedFile, ...] = ()  # files of a supported type that could not be read
     passed_over: int = 0  # files of other types
+    passed_over_types: Mapping[str, int] = field(default_factory=dict, hash=False)  # by extension, commonest first
     warnings: tuple[str, ...] = ()
 
 
@@ -503,6 +519,7 @@ class Retraction:
     subject: str
     predicate: str
     object: str
+    at: datetime | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from graphmem._cli.output import one_line, say
-from graphmem.types import Answer, Evidence, Fact, Hit, Memory, Recall
+from graphmem.types import Answer, Attribute, Evidence, Fact, Hit, Memory, Recall
 
 
 @dataclass
@@ -24,11 +24,17 @@ def draw_recall(result: Recall, *, explain: bool = False, with_hits: bool = True
     if result.answers:
         say(f"Answer: {', '.join(answer.entity for answer in result.answers)}", "bold")
         _draw_branches(_tree(result.answers), "")
+    for answer in result.answers if result.plan.query and result.plan.query.with_owners else ():
+        say(f"{answer.entity}: {listed_attributes(answer.attributes) or 'no owner is recorded'}")
     if result.truncated:
         say("A cap cut this answer short: there are more.", "bold")
     # The tree has already cited a graph plan's hits.
     if with_hits and (explain or result.incomplete or not result.answers or result.plan.strategy != "graph"):
         draw_hits(result.hits)
+
+
+def listed_attributes(attributes: Sequence[Attribute]) -> str:
+    return one_line(", ".join(f"{each.name} {each.value}" for each in attributes))
 
 
 def draw_hits(hits: Sequence[Hit]) -> None:

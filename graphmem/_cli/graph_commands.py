@@ -3,7 +3,7 @@
 from functools import partial
 
 from graphmem._cli.command import Commands, Invocation
-from graphmem._cli.drawing import draw_facts, draw_recall
+from graphmem._cli.drawing import draw_facts, draw_recall, listed_attributes
 from graphmem._cli.output import counted, say
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Entity, MergeSuggestion, Recall
@@ -101,7 +101,9 @@ def retract(call: Invocation) -> None:
 def retractions(call: Invocation) -> None:
     """List the facts that were declared to be wrong."""
     listed = call.client.retractions()
-    call.show(listed, lambda _: say("\n".join(" ".join(vars(each).values()) for each in listed) or "No retractions."))
+    call.show(
+        listed, lambda _: say("\n".join(f"{r.subject} {r.predicate} {r.object}" for r in listed) or "No retractions.")
+    )
 
 
 def _show_paths(call: Invocation, result: Recall) -> int:
@@ -112,6 +114,8 @@ def _show_paths(call: Invocation, result: Recall) -> int:
 def _draw_entities(listed: list[Entity]) -> None:
     for entity in listed:
         say(f"{entity.type:<12}  {entity.name}" + (f"  (also {', '.join(entity.aliases)})" if entity.aliases else ""))
+        if entity.attributes:
+            say(f"{'':<14}{listed_attributes(entity.attributes)}", "dim")
 
 
 def _draw_suggestions(suggestions: list[MergeSuggestion]) -> None:

@@ -13,6 +13,7 @@ from graphmem.types import IngestProgress, IngestReport
 
 _OPTIONS = ("occurred_at", "prune", "revive", "dry_run", "include", "exclude", "gitignore", "cluster")
 _SOME_FILES_SKIPPED = 3
+_TYPES_SHOWN = 10
 _SECONDS_PER_LOG_LINE = 30
 
 
@@ -20,7 +21,7 @@ def register(commands: Commands) -> None:
     parser = commands.add("ingest", ingest, creates_store=True)
     parser.add_argument("paths", nargs="+", metavar="PATH")
     parser.add_argument("--occurred-at", metavar="DATE", help="the date of new text (default: its file's)")
-    parser.add_argument("--prune", action="store_true", help="forget the files that have gone, and keep no history")
+    parser.add_argument("--prune", action="store_true", help="of files that have gone, keep only the evidence")
     parser.add_argument("--revive", action="store_true", help="store again what was forgotten of these files")
     parser.add_argument("--dry-run", action="store_true", help="report, and change nothing")
     parser.add_argument("--include", action="append", default=[], metavar="GLOB", help="read only such files")
@@ -86,5 +87,7 @@ def _draw_report(report: IngestReport, *, dry_run: bool) -> None:
     summary = ", ".join(f"{len(getattr(report, name))} {name}" for name in outcomes if getattr(report, name))
     chunks = sum(file.chunks for file in (*report.added, *report.updated))
     line = f"Files: {summary}; {counted(chunks, 'chunk')} read." if summary else "Found no files to read."
-    line += f" Passed over {counted(report.passed_over, 'file')} of other types." if report.passed_over else ""
+    if types := [f"{count:,} {name}" for name, count in report.passed_over_types.items()]:
+        listed = ", ".join(types[:_TYPES_SHOWN]) + ", ..." * (len(types) > _TYPES_SHOWN)
+        line += f" Passed over {counted(report.passed_over, 'file')} of other types ({listed})."
     say(f"{line} This was a dry run." if dry_run else line)

@@ -149,7 +149,8 @@ class Client:
         """Read files, or folders of them, here in the client, and store what is new or changed.
 
         New text is dated `occurred_at`, or else by its front matter, git or its file. Files that have gone from these
-        folders become history, or with `prune` are forgotten. `revive` stores again what was forgotten of these files.
+        folders become history; `prune` erases all of their text but the evidence for past facts. `revive` stores again
+        what was forgotten of these files.
         `include` and `exclude` take the patterns of `.gitignore`. `cluster` is the address of a Dask scheduler, whose
         workers then parse and run the models.
         """

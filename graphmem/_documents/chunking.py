@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from graphmem._documents.formats import format_of
 from graphmem._documents.front_matter import read_front_matter
 from graphmem._documents.parsed import Chunk
+from graphmem_extractors._structure.roles import PROPERTIES
 
 _TARGET_CHARS = 1_500  # a few paragraphs: enough to read alone, and cheap to put in a prompt
 _WHOLE_CHARS = 12_000  # steps, tables and code stay in one piece up to this size
@@ -25,6 +26,9 @@ class Line(NamedTuple):
 
     number: int | None
     text: str
+
+
+BLANK = Line(None, "")
 
 
 @dataclass(frozen=True)
@@ -45,19 +49,21 @@ def numbered(text: str, first: int = 1) -> list[Line]:
     return [Line(number, line) for number, line in enumerate(text.split("\n"), first)]
 
 
-def chunk_lines(page: Sequence[Line], name: str) -> list[Chunk]:
+def chunk_lines(page: Sequence[Line], name: str, *, has_front_matter: bool = True) -> list[Chunk]:
     lines = [_COLOUR.sub("", line.text).replace("\xa0", " ") for line in page]
+    front = read_front_matter("\n".join(lines) if has_front_matter else "")
+    stated, lines[: front.lines] = front.statements(lines), [""] * front.lines
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
-    front = read_front_matter("\n".join(lines))
     blocks = list(_blocks(lines, front.lines))
     first_heading = next((block.heading for block in blocks[:3] if block.level == 1), None)
     title = (front.first("title") or first_heading or _stem(name))[:_TITLE_CHARS]
     subject = front.first("service", "system", "component", "application", "app", "name")
-    return [
-        Chunk(text=piece, title=title, headings=headings, subject=subject, line=_first_number(page, index))
-        for start, end, headings in _spans(_join_steps(blocks, offsets), offsets)
-        for index, piece in _pieces(lines, start, end, offsets[end] - offsets[start])
-    ]
+    spans = _spans(_join_steps(blocks, offsets), offsets)
+    pieces = [(index, text, (*spans[0][2][:1], PROPERTIES)) for index, text in _pieces(stated, 0, len(stated), 0)]
+    for start, end, headings in spans:
+        pieces += [(index, text, headings) for index, text in _pieces(lines, start, end, offsets[end] - offsets[start])]
+    shared = {"title": title, "subject": subject, "metadata": front.metadata or None}
+    return [Chunk(text=text, headings=path, line=_first_number(page, at), **shared) for at, text, path in pieces]  # type: ignore[arg-type]
 
 
 def _first_number(page: Sequence[Line], index: int) -> int | None:

@@ -5,13 +5,12 @@ import unicodedata
 from graphmem._documents.parsed import UnreadableFileError
 
 
-def decode_text(data: bytes, *, compose: bool = True) -> str:
-    """Return the text with plain newlines and, unless told not to, composed accents."""
+def decode_text(data: bytes, *, compose: bool = True, is_markup: bool = False) -> str:
+    """Return the text with plain newlines and, unless told not to, composed accents. Markup may declare any charset."""
     import chardet
 
-    guess = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
-    )
+    era = chardet.EncodingEra.ALL if is_markup else chardet.EncodingEra.MODERN_WEB
+    guess = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
     try:
         text = data.decode(guess["encoding"] or "utf-8").rstrip("\0\x1a")
     except UnicodeDecodeError as error:

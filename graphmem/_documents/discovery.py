@@ -11,7 +11,8 @@ from graphmem._documents.ignoring import GitIgnores, Globs
 from graphmem.errors import InvalidArgumentError, NotFoundError
 
 _NOT_DOCUMENTS = frozenset({"node_modules", "__pycache__", "site-packages", "__MACOSX"})
-_OTHER_TYPE = "not of a type that graphmem reads; save it as Markdown, text, HTML, PDF, DOCX, JSONL or CSV"
+_FORGES = (".github", ".gitlab")  # hidden, but they may hold CODEOWNERS
+_OTHER_TYPE = "not of a type that graphmem reads; save it as Markdown, text, HTML, PDF, DOCX, PPTX, XLSX, JSONL or CSV"
 
 
 class Located(NamedTuple):
@@ -34,7 +35,7 @@ class Discovery:
     folders: list[Path] = field(default_factory=list)
     refused: list[tuple[str, str]] = field(default_factory=list)  # source, reason
     links_out: list[str] = field(default_factory=list)
-    passed_over: int = 0
+    passed_over: list[str] = field(default_factory=list)  # the type of each
 
     def covers(self, path: str | Path) -> bool:
         return any(Path(path).is_relative_to(folder) for folder in self.folders)
@@ -64,6 +65,10 @@ def distinct_source(file: Located, taken: Container[str]) -> str:
             break
         source = f"{folder}/{source}"
     return source
+
+
+def type_of(name: str) -> str:
+    return printable(Path(name).suffix.lower()[:20]) or "no extension"
 
 
 def printable(path: str) -> str:
@@ -100,13 +105,15 @@ def _walk(root: Path, name: str, found: Discovery, globs: Globs, inherited: GitI
         for entry in entries:
             path = Path(entry.path)
             is_folder = entry.is_dir(follow_symlinks=False) or os.path.isdir(path)  # noqa: PTH112 - it never raises
-            if entry.name.startswith((".", "~$")) or entry.name in _NOT_DOCUMENTS:
+            is_hidden = entry.name.startswith((".", "~$")) and entry.name not in _FORGES
+            is_hidden |= folder.name in _FORGES and folder != root and entry.name != "CODEOWNERS"
+            if is_hidden or entry.name in _NOT_DOCUMENTS:
                 continue
             if not globs.allow(path.relative_to(root), is_folder) or (ignores and ignores.hide(path, is_folder)):
                 continue
             real = os.path.realpath(path) if entry.is_symlink() else entry.path
             if not is_folder and format_of(entry.name) is None:
-                found.passed_over += 1
+                found.passed_over.append(type_of(entry.name))
             elif entry.is_symlink() and not found.covers(real):
                 found.links_out.append(source(path))
             elif not is_folder:

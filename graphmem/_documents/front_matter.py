@@ -1,8 +1,10 @@
 """The YAML or TOML block at the top of a page, and the date that it gives."""
 
+import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -10,6 +12,8 @@ import yaml
 
 from graphmem._documents.parsed import UnreadableFileError
 from graphmem._documents.rows.dates import Dates
+from graphmem._wire import limits
+from graphmem_extractors._structure.roles import ALIAS, role_of
 
 _BLOCK = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _LOOSE_FIELD = re.compile(r"^([\w.-]++) *+[:=][ \t]*+(.+)$", re.MULTILINE)
@@ -35,6 +39,39 @@ class FrontMatter(NamedTuple):
         """The first of these fields that holds some text."""
         values = (self.fields.get(name) for name in names)
         return next((value.strip() for value in values if isinstance(value, str) and value.strip()), None)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """Its fields as JSON, but for the longest if they would be too much."""
+        kept, room = {}, limits.METADATA_BYTES // 2
+        sizes = {name: _size(value, room) + len(json.dumps(name)) for name, value in self.fields.items()}
+        for name in sorted(sizes, key=sizes.__getitem__):
+            if (room := room - sizes[name]) > 0:
+                kept[name] = json.loads(json.dumps(self.fields[name], default=str), parse_constant=str)
+        return kept
+
+    def statements(self, lines: Sequence[str]) -> list[str]:
+        """In the place of its lines: the fields that state facts, which need a text to cite."""
+        stated = [""] * self.lines
+        for at, line in enumerate(lines[: self.lines]):
+            name = re.split(r"\s*[:=]", line, maxsplit=1)[0]
+            if (role := role_of(name)) and (given := self.fields.get(name.lower())):
+                values = [each for each in (given if isinstance(given, list) else [given]) if isinstance(each, str)]
+                # Site generators use `aliases` for old addresses of the page.
+                values = [" ".join(each.split()) for each in values if role != ALIAS or "/" not in each]
+                stated[at] = f"{name}: {', '.join(values)}" if values else ""
+        return stated
+
+
+def _size(value: object, most: int) -> int:
+    """It stops early, since a few YAML aliases can stand for gigabytes."""
+    size = 0
+    with suppress(ValueError, RecursionError):
+        for piece in json.JSONEncoder(default=str).iterencode(value):
+            if (size := size + len(piece)) > most:
+                break
+        return size
+    return most
 
 
 def read_front_matter(text: str) -> FrontMatter:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from graphmem._documents.discovery import Discovery, Located
 from graphmem._documents.formats import parse
-from graphmem._documents.loading import load
+from graphmem._documents.loading import Loader
 from graphmem._documents.parsed import UnreadableFileError
 from graphmem._wire.digests import Document
 
@@ -152,7 +152,8 @@ class Moves:
 
 def _text_in(file: Located) -> str:
     try:
-        return "\n".join(chunk.text for chunk in parse(load(file).content, file.name).chunks)
+        loaded = Loader([file]).load(file)
+        return "\n".join(chunk.text for chunk in (loaded.parsed or parse(loaded.content, file.name)).chunks)
     except UnreadableFileError:
         return ""
 

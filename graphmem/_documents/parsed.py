@@ -7,6 +7,8 @@ from typing import Any
 
 from graphmem.types import Claim
 
+CONFIGURED, TRACED = "configured", "traced"  # the tags of entries that tell what is deployed, and what was seen
+
 
 class UnreadableFileError(Exception):
     """One file cannot be used. The message is the reason that the report gives, and quotes none of its text."""

@@ -16,6 +16,7 @@ class Retraction(NamedTuple):
     predicate: str
     object: str
     last_number: int  # an observation stored after this one may state the fact again
+    at: int | None = None  # in microseconds; earlier formats did not keep it
 
     @property
     def id(self) -> str:

@@ -178,7 +178,7 @@ class LanceSearch:
 
 
 def condition_of(selection: Selection, session: Session) -> Condition:
-    if selection.entities is not None:
+    if selection.entities is not None or selection.numbers is not None:
         return Condition(numbers=session.memories.matching(selection))
     labels = [[label] for label in sorted({*selection.labels, *(_label(*item) for item in selection.equal.items())})]
     if not set(selection.statuses) >= set(SEARCHABLE):

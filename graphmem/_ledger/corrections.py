@@ -22,12 +22,12 @@ class Corrections(Table):
             self._sql.run("INSERT INTO aliases VALUES (?, ?, ?, ?)", self._ns, key, *alias)
 
     def retractions(self) -> list[Retraction]:
-        statement = "SELECT subject, predicate, object, last_number FROM retractions WHERE ns = ?"
+        statement = "SELECT subject, predicate, object, last_number, at FROM retractions WHERE ns = ?"
         return [Retraction(*row) for row in self._sql.rows(statement, self._ns)]
 
     def add_retraction(self, retraction: Retraction) -> None:
         self.remove_retraction(retraction)
-        self._sql.run("INSERT INTO retractions VALUES (?, ?, ?, ?, ?)", self._ns, *retraction)
+        self._sql.run("INSERT INTO retractions VALUES (?, ?, ?, ?, ?, ?)", self._ns, *retraction)
 
     def remove_retraction(self, retraction: Retraction) -> None:
         statement = "DELETE FROM retractions WHERE ns = ? AND subject = ? AND predicate = ? AND object = ?"

@@ -20,4 +20,6 @@ def condition(selection: Selection) -> tuple[str, list[object]]:
         listed = marks(len(selection.entities)) or "NULL"
         clauses.append(f"m.number IN (SELECT memory FROM mentions WHERE ns = m.ns AND entity IN ({listed}))")
         parameters += selection.entities
+    if selection.numbers is not None:  # written out, as there may be more than a statement takes as parameters
+        clauses.append(f"m.number IN ({','.join(map(str, sorted(selection.numbers))) or 'NULL'})")
     return " AND ".join(clauses), parameters

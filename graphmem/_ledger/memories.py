@@ -1,7 +1,7 @@
 """Memories, with their sightings, labels and derivations."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -97,6 +97,17 @@ class Memories(Table):
         if values.keys() & _INDEXED:
             self._feed.note("memory", [record.number])
         return changed
+
+    def meeting(self, test: Callable[[Mapping[str, Any]], bool]) -> frozenset[int]:
+        """Those whose metadata passes."""
+        rows = self._sql.rows("SELECT number, metadata FROM memories WHERE ns = ?", self._ns)
+        passing = {text for text in {text for _, text in rows} if test(json.loads(text))}
+        return frozenset(number for number, text in rows if text in passing)
+
+    def described(self) -> list[int]:
+        """The chunks that have metadata."""
+        statement = "SELECT number FROM memories WHERE ns = ? AND document IS NOT NULL AND metadata != '{}'"
+        return self._sql.column(statement, self._ns)
 
     def delete(self, numbers: Collection[int]) -> None:
         if not numbers:

@@ -221,6 +221,8 @@ UPDATE readings SET stage = 0, due_at = 0, work = NULL WHERE EXISTS (
 DROP INDEX memories_by_key;
 CREATE INDEX memories_by_key ON memories (ns, key, occurred_at, number) WHERE key IS NOT NULL;
 CREATE INDEX memories_by_version ON memories (ns, key, trust, version) WHERE key IS NOT NULL;
+ALTER TABLE retractions ADD COLUMN at BIGINT;
+CREATE INDEX memories_described ON memories (ns, number) WHERE document IS NOT NULL AND metadata != '{}';
 CREATE INDEX facts_by_predicate ON facts (ns, predicate)
 """
 

@@ -17,6 +17,7 @@ class Selection:
     since: datetime | None = None
     until: datetime | None = None
     entities: tuple[str, ...] | None = None  # mentions any of these keys
+    numbers: frozenset[int] | None = None  # is one of these
 
 
 EVERYTHING_SEARCHABLE = Selection()

@@ -111,6 +111,7 @@ def _answer(answer: Answer) -> str:
         "answer",
         path,
         entity=answer.entity,
+        attributes=", ".join(f"{each.name}: {each.value}" for each in answer.attributes)[:_OPENING_CHARS] or None,
         evidence=" ".join(ids),
         contested=contested,
         untrusted=answer.trust != "trusted",

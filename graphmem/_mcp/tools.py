@@ -24,8 +24,8 @@ _KINDS = "preference, convention, decision, procedure (steps that worked), seman
 _PATH = """Such as {"routes": [{"start": ["seat-map"], "steps": [{"predicates": ["writes_to"]}, \
 {"predicates": ["owns"], "direction": "in"}]}]}. A step goes from subject to object unless its direction is "in"; it \
 may also have "repeat": true, a "type", and "when": previous, former, first, ever or next. Several routes give what \
-all of them reach. Beside routes: "since" and "until", "targets" (yes or no), "excluding". In their place: "type", \
-with a step that is "lacking"."""
+all of them reach. Beside routes: "since" and "until", "targets" (yes or no), "excluding", \
+"where" (a dict of attributes). In their place: "type", with a step that is "lacking"."""
 _PART = "this memory, the next section or turn, or the whole page or conversation."
 _REPLACES = (
     "The ids of memories that this makes untrue. With the id of a profile's line, the text is only its new value."

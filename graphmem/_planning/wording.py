@@ -24,6 +24,7 @@ def sentence_for(query: PathQuery, vocabulary: Vocabulary) -> str:
     if query.lacking:
         reached += f" with no record of {phrase_for(Route(start=('it',), steps=(query.lacking,)), vocabulary)}"
     reached += f", apart from {listed(query.excluding)}" if query.excluding else ""
+    reached += "".join(f", whose {spelt_out(name)} is {value}" for name, value in query.where.items())
     reached += period_of(query)
     if query.targets and is_connection(query):
         return f"It asks how {listed(query.routes[0].start)} is connected to {listed(query.targets)}{period_of(query)}."

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from graphmem._facts.edges import Direction, Period
 from graphmem._ledger.facts import FactQuery
+from graphmem._read.attributes import described
 from graphmem._read.view import View
 from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError
@@ -79,5 +80,5 @@ def traverse(
         if truncated or not frontier:
             break
     facts = view.session.facts.describe(fact_ids)
-    entities = view.directory.describe(list(reached.values()))
+    entities = described(list(reached.values()), view)
     return Subgraph(entities=tuple(entities), facts=tuple(facts[id_] for id_ in fact_ids), truncated=truncated)

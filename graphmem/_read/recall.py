@@ -8,6 +8,7 @@ from graphmem._facts.edges import Period
 from graphmem._models.planner import load_scorer
 from graphmem._planning.deciding import Question, understand
 from graphmem._planning.wording import sentence_for
+from graphmem._read.attributes import split_conditions, without_whom_to_tell
 from graphmem._read.evidence import evidence_for, with_evidence
 from graphmem._read.gaps import Gaps, gaps_in
 from graphmem._read.paths import Outcome, answer, reaches_anything
@@ -67,7 +68,15 @@ def _check(text: str, limit: int, strategy: str) -> None:
 def understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
     scorer, choices = partial(load_scorer, view.settings.models), view.choices() if for_graph else []
     probe = partial(reaches_anything, view=view)
-    return understand(text, view.directory, choices, scorer, view.vocabulary, as_of or view.now, probe)
+
+    def read(words: str) -> Question:
+        return understand(words, view.directory, choices, scorer, view.vocabulary, as_of or view.now, probe)
+
+    asked = without_whom_to_tell(text)
+    plain, where = split_conditions(asked, view) if choices else (text, {})
+    if plain != text and (question := read(plain)).query and not question.query.then_search:
+        return replace(question, query=replace(question.query, where=where, with_owners=asked != text))
+    return read(text)
 
 
 def _answered(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from graphmem._facts.ageing import is_stale
+from graphmem._read.attributes import attributes_of
 from graphmem._read.gaps import Gaps
 from graphmem._read.paths import Outcome
 from graphmem._read.ranked import Ranked
@@ -37,12 +38,13 @@ def hits_of(ranked: Sequence[Ranked], text: str, view: View, *, explain: bool) -
 def result_of(plan: Plan, outcome: Outcome, gaps: Gaps, hits: tuple[Hit, ...], view: View) -> Recall:
     facts = view.session.facts.describe({edge.fact_id for each in outcome.answers for edge in each.path})
     answers = []
-    for entity, edges in outcome.answers:
+    with_owners = bool(plan.query and plan.query.with_owners)
+    held = attributes_of([each.entity for each in outcome.answers], view, with_owners=with_owners)
+    for (entity, edges), attributes in zip(outcome.answers, held, strict=True):
         path = tuple(facts[edge.fact_id] for edge in edges)
         is_trusted = all(fact.trust == "trusted" for fact in path) if path else view.is_vouched_for(entity.key)
-        answers.append(
-            Answer(entity=entity.name, type=entity.type, path=path, trust="trusted" if is_trusted else "untrusted")
-        )
+        trust = "trusted" if is_trusted else "untrusted"
+        answers.append(Answer(entity=entity.name, type=entity.type, path=path, trust=trust, attributes=attributes))
     near = tuple(
         dict.fromkeys(each.name for name in outcome.unknown for each in view.directory.near(name, _SUGGESTIONS))
     )

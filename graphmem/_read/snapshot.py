@@ -10,6 +10,7 @@ from graphmem._read.markdown_export import markdown_lines
 from graphmem._read.view import View
 from graphmem._running.scope import stop_if_unwanted
 from graphmem._wire.snapshot_format import VERSION, to_line
+from graphmem._wire.times import from_micros
 
 _ALL = Selection(statuses=STATUSES)
 _PAGE, _EVERY = 500, 2**31 - 1
@@ -28,9 +29,11 @@ def lines_of(session: Session) -> Iterator[str]:
         yield to_line("alias", name=alias.name, of=alias.of)
     retractions = sorted(session.corrections.retractions())
     numbers = session.memories.matching(_ALL) if retractions else []
-    for subject, predicate, object_, last_number in retractions:
+    for subject, predicate, object_, last_number, at in retractions:
         covers = bisect_right(numbers, last_number)
-        yield to_line("retraction", subject=subject, predicate=predicate, object=object_, covers=covers)
+        yield to_line(
+            "retraction", subject=subject, predicate=predicate, object=object_, covers=covers, at=from_micros(at)
+        )
     for state in session.threads.page("", _EVERY):
         for start in range(0, state.length, _PAGE):
             yield from (

@@ -41,6 +41,8 @@ class Redactor:
                 setattr(message, name, self._text(name, value, removed))
             elif isinstance(value, Message):
                 removed += self._message(value)
+            elif descriptor.message_type and descriptor.message_type.GetOptions().map_entry:
+                continue  # only in queries, which are not stored
             elif descriptor.message_type:
                 removed += [kind for item in value for kind in self._message(item)]
             else:

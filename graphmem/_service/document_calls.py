@@ -7,7 +7,7 @@ from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
 from graphmem._wire.times import checked_time
 from graphmem._write import forgetting
 from graphmem._write.documents import IncomingDocument, move_document
-from graphmem._write.history import retire_documents
+from graphmem._write.history import prune_document, retire_documents
 from graphmem._write.review import refuse_unreviewed
 from graphmem.v1 import memory_pb2 as pb
 
@@ -50,6 +50,8 @@ def delete_documents(call: Call, request: pb.DeleteDocumentsRequest) -> pb.Delet
             revision.session.refuse_if_paused()
             refuse_unreviewed(revision.session, "document", "Documents")
             retire_documents(revision, request.ids, retire_at)
+            for id_ in request.ids if request.trim else ():
+                prune_document(revision, id_, call.store.clock())
         else:
             forgetting.forget_documents(revision, request.ids, call.store.clock())
     return pb.DeleteDocumentsResponse()

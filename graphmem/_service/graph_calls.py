@@ -6,10 +6,11 @@ from itertools import islice
 from google.protobuf.message import Message
 
 from graphmem._read import browse, merges, recall
+from graphmem._read.attributes import described
 from graphmem._service.handler import Call, handler
 from graphmem._wire.codec import decode, encode, field
 from graphmem._wire.paging import PAGE_ITEMS, key_in, page_token
-from graphmem._wire.times import BEGINNING, checked_time, to_micros
+from graphmem._wire.times import BEGINNING, checked_time, from_micros, to_micros
 from graphmem._write import corrections
 from graphmem._write.review import refuse_unreviewed
 from graphmem.types import PathQuery, Retraction
@@ -77,7 +78,10 @@ def query(call: Call, request: pb.QueryRequest) -> pb.QueryResponse:
 def list_retractions(call: Call, request: pb.ListRetractionsRequest) -> pb.ListRetractionsResponse:
     with call.view() as view:
         listed = sorted(view.session.corrections.retractions())
-    shown = [Retraction(subject=each.subject, predicate=each.predicate, object=each.object) for each in listed]
+    shown = [
+        Retraction(subject=each.subject, predicate=each.predicate, object=each.object, at=from_micros(each.at))
+        for each in listed
+    ]
     return encode(pb.ListRetractionsResponse, retractions=shown)
 
 
@@ -87,7 +91,7 @@ def list_entities(call: Call, request: pb.ListEntitiesRequest) -> pb.ListEntitie
     with call.view() as view:
         page = browse.entity_page(view, field(request, "query"), field(request, "type"), after, PAGE_ITEMS)
         token = page_token(page[-1].key) if len(page) == PAGE_ITEMS else ""
-        return encode(pb.ListEntitiesResponse, entities=view.directory.describe(page), next_page_token=token)
+        return encode(pb.ListEntitiesResponse, entities=described(page, view), next_page_token=token)
 
 
 @handler
@@ -102,7 +106,8 @@ def alias(call: Call, request: pb.AliasRequest) -> pb.AliasResponse:
 def retract(call: Call, request: pb.RetractRequest) -> pb.RetractResponse:
     with call.revising() as revision:
         refuse_unreviewed(revision.session, "correction", "A correction")
-        facts = corrections.retract(revision, request.subject, request.predicate, request.object, undo=request.undo)
+        triple = request.subject, request.predicate, request.object
+        facts = corrections.retract(revision, *triple, call.store.clock(), undo=request.undo)
     return encode(pb.RetractResponse, facts=facts)
 
 

@@ -15,7 +15,7 @@ _ITEMS = {
     **dict.fromkeys(("observations", "events", "documents", "moves"), limits.BATCH),
     **dict.fromkeys(("tags", "predicates", "allow_kinds", "grants", "replaces"), limits.TAGS),
     **dict.fromkeys(("claims", "names"), limits.CLAIMS),
-    **dict.fromkeys(("aliases", "start", "targets", "excluding", "routes", "steps"), limits.TAGS),
+    **dict.fromkeys(("aliases", "start", "targets", "excluding", "routes", "steps", "where"), limits.TAGS),
     "namespaces": limits.NAMESPACES,
 }
 _BYTES = {

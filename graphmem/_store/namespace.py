@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from graphmem._index.attributes import Attributes
 from graphmem._index.folders import index_folder
 from graphmem._index.follower import Follower
 from graphmem._index.graph import KuzuGraph
@@ -41,6 +42,7 @@ class Namespace:
         self.graph = Follower(graph, partial(KuzuGraph, settings.graph_engine), f"{settings.graph_engine} 2")
         self.search = Follower(search, partial(LanceSearch, settings.in_memory_windows), "lance 3")
         self.topics = Follower(None, Topics)
+        self.attributes = Follower(None, Attributes)
         self.shapes = ShapeCache(vocabulary)
 
     @contextmanager
@@ -71,12 +73,12 @@ class Namespace:
 
     def drop_indexes(self) -> None:
         try:
-            for index in (self.graph, self.search, self.topics):
+            for index in (self.graph, self.search, self.topics, self.attributes):
                 index.drop()
         except OSError as error:
             raise UnavailableError(f"Cannot remove an index: {error.strerror}. Purge again.") from None
         self.shapes = ShapeCache(self._vocabulary)
 
     def close(self) -> None:
-        for index in (self.graph, self.search, self.topics):
+        for index in (self.graph, self.search, self.topics, self.attributes):
             index.close()

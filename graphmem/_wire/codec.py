@@ -80,10 +80,16 @@ def _writer(descriptor: Any) -> Callable[[Any], object]:
     if inner is None:
         one = _scalar_writer(descriptor)
     elif inner.GetOptions().map_entry:
-        return dict
+        return partial(_to_map, name, *map(_scalar_writer, inner.fields))
     else:
         one = partial(_to_timestamp, name) if inner.full_name == _TIMESTAMP else partial(_nested, name, inner)
     return (lambda value: list(map(one, _items(value, name)))) if _is_repeated(descriptor) else one
+
+
+def _to_map(name: str, key: Callable[[Any], object], value: Callable[[Any], object], given: object) -> object:
+    if not isinstance(given, Mapping):
+        raise InvalidArgumentError(f"{name} takes a dict, not {type(given).__name__}.")
+    return {key(each): value(given[each]) for each in given}
 
 
 def _nested(name: str, descriptor: Any, item: Any) -> object:

@@ -1,10 +1,13 @@
 """Aliases and retractions."""
 
+from datetime import datetime
+
 from graphmem._facts.edges import Period
 from graphmem._facts.retractions import Retraction, retracted_triples
 from graphmem._ledger.corrections import Alias
 from graphmem._ledger.facts import FactQuery
 from graphmem._store.revision import Revision
+from graphmem._wire.times import to_micros
 from graphmem._write.admission import checked_name, checked_predicate
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.types import Fact
@@ -33,11 +36,11 @@ def set_alias(revision: Revision, name: str, of: str | None) -> None:
     revision.finish()
 
 
-def retract(revision: Revision, subject: str, predicate: str, object_: str, *, undo: bool) -> list[Fact]:
+def retract(revision: Revision, subject: str, predicate: str, object_: str, now: datetime, *, undo: bool) -> list[Fact]:
     """Returns the facts that went or, on undo, came back."""
     session = revision.session
     names = checked_name(subject, "subject"), checked_predicate(predicate), checked_name(object_, "object")
-    retraction = Retraction(*names, session.memories.last_number())
+    retraction = Retraction(*names, session.memories.last_number(), to_micros(now))
 
     def triples_of(one: Retraction) -> set[tuple[str, str, str]]:
         return set(retracted_triples([one], session.names.get, revision.vocabulary))

@@ -65,9 +65,9 @@ def admit_document(document: IncomingDocument, namespace: str, now: datetime, ki
 
 
 def _content_of(chunk: Chunk) -> dict[str, object]:
-    """A chunk that only moved is the same chunk. Stored fingerprints are made of these fields."""
+    """A chunk is the same if it only moved, or its front matter changed. Stored fingerprints are of these fields."""
     fields = {name: value for name, value in vars(chunk).items() if name != "utc_offset_minutes"}
-    return fields | {"line": None, "page": None}
+    return fields | {"line": None, "page": None} | ({} if chunk.is_entry else {"metadata": {}})
 
 
 def _as_observation(chunk: Chunk, dated: datetime, place: int) -> Observation:
@@ -111,6 +111,8 @@ def store_document(
         new = draft.record.memory
         if unchanged := leftover.pop(draft.record.fingerprint, None):
             unchanged = session.memories.change(unchanged, line=new.line, page=new.page, source=new.source)
+            if new.metadata != unchanged.memory.metadata and not draft.record.is_converted:
+                unchanged = session.memories.change(unchanged, metadata=new.metadata)
             if unchanged.memory.archived_because == "file_removed":
                 revision.change(unchanged, status="active", archived_because=None)
                 keys.add(new.key or "")

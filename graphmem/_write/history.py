@@ -1,12 +1,13 @@
 """What stays of text that a page has dropped: only the sentences that are the evidence for its past facts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from graphmem._ledger.records import HELD, Extraction, Record
 from graphmem._store.revision import Revision
 from graphmem._wire.digests import RETIRED
 from graphmem._write.analysis import extraction_of
+from graphmem._write.forgetting import forget
 from graphmem_extractors._linking import READING_VERSION, unpacked
 from graphmem_extractors._records import Findings
 
@@ -28,6 +29,19 @@ def retire_documents(revision: Revision, ids: Collection[str], at: datetime) -> 
     revision.finish()
 
 
+def prune_document(revision: Revision, document: str, now: datetime) -> None:
+    """Of one that is retired, only the evidence stays."""
+    session = revision.session
+    chunks = session.memories.chunks(document)
+    cited = {claim.memory for claim in session.claims.made_by([chunk.number for chunk in chunks])}
+    unwanted = [chunk.number for chunk in chunks if chunk.number not in cited or chunk.memory.status != "replaced"]
+    forget(revision, unwanted, now, with_twins=False)
+    session.documents.delete([document])
+    _keep_only_evidence(revision, session.memories.chunks(document))
+    session.ask_for_erasure()
+    revision.finish()
+
+
 def settle_history(revision: Revision, document: str) -> None:
     """Ends the claims of a page's replaced text, but not while its new text is unread, which may repeat them."""
     session = revision.session
@@ -35,6 +49,11 @@ def settle_history(revision: Revision, document: str) -> None:
     stored = session.documents.get(document)
     if (stored and stored.digest == RETIRED) or session.readings.any_unread([chunk.number for chunk in chunks]):
         return
+    _keep_only_evidence(revision, chunks)
+
+
+def _keep_only_evidence(revision: Revision, chunks: Sequence[Record]) -> None:
+    session = revision.session
     replaced = {chunk.number: chunk for chunk in chunks if chunk.memory.status == "replaced"}
     for number, extraction in session.analyses.extractions(replaced).items():
         record = replaced[number]

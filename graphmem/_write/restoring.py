@@ -13,7 +13,7 @@ from graphmem._ledger.records import STATUSES, WRITE_MODES, Analysis, Policy, Re
 from graphmem._ledger.selection import Selection
 from graphmem._store.revision import Revision
 from graphmem._wire.snapshot_format import VERSION, check_types, too_new, with_times
-from graphmem._wire.times import checked_time
+from graphmem._wire.times import checked_time, to_micros
 from graphmem._write.admission import Draft, check_text, checked_name, checked_predicate
 from graphmem._write.analysis import with_stated
 from graphmem._write.threads import admit_event, checked_thread
@@ -138,13 +138,14 @@ def _alias(given: dict[str, Any]) -> _Load:
 
 
 def _retraction(given: dict[str, Any]) -> _Load:
+    at = to_micros(checked_time(given.get("at"), "at"))
     subject, object_ = checked_name(given["subject"], "subject"), checked_name(given["object"], "object")
     predicate, covers = checked_predicate(given["predicate"]), int(given["covers"])
 
     def load(revision: Revision) -> None:
         numbers = revision.session.memories.matching(_ALL)
         revision.session.corrections.add_retraction(
-            Retraction(subject, predicate, object_, max(numbers[:covers], default=0))
+            Retraction(subject, predicate, object_, max(numbers[:covers], default=0), at)
         )
         revision.refold(numbers)
 

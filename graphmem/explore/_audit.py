@@ -4,29 +4,34 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from graphmem._client.client import Client
 from graphmem._facts.ageing import known_as_of
+from graphmem._text.steps import is_procedure
 from graphmem._wire.times import checked_time, system_clock
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.explore._frames import CITATION, DETAILS, TRIPLE, fact_row, frame
 from graphmem.explore._graph import Node, ends, entities_in, selected_facts
-from graphmem.types import Filter, Memory, When
+from graphmem.types import Entity, Filter, Memory, When
 from graphmem_extractors._keys import name_key
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _RUN_BY_US = ("service", "datastore", "topic")  # nobody here owns a vendor
+_COLUMNS = ("entity", "type", "dependents")
 _WORD = re.compile(r"\w+(?:[-.]\w+)*[+#]*")
 _WORDS_IN_A_NAME = 5
 
 
 def unowned(client: Client, *, types: Sequence[str] = _RUN_BY_US, as_of: When | None = None) -> "DataFrame":
     """The systems that nobody owns, those with the most direct `dependents` first."""
-    owned = {ends(fact)[1] for fact in client.facts(predicate="owns", as_of=as_of)}
-    return _systems_but(owned, client, types, as_of)
+    return frame(lacking(owned(client, as_of), client, types, as_of), _COLUMNS)
+
+
+def owned(client: Client, as_of: When | None = None) -> set[Node]:
+    return {ends(fact)[1] for fact in client.facts(predicate="owns", as_of=as_of)}
 
 
 def without_runbook(client: Client, *, types: Sequence[str] = _RUN_BY_US, as_of: When | None = None) -> "DataFrame":
@@ -35,20 +40,24 @@ def without_runbook(client: Client, *, types: Sequence[str] = _RUN_BY_US, as_of:
     A runbook covers what it is `runbook_for`, whatever is named in the text that says so, such as an alert's rule, and
     whatever the title or headings of a procedure name. A mention in one of a procedure's steps does not count.
     """
+    return frame(lacking(with_runbook(client, as_of), client, types, as_of), _COLUMNS)
+
+
+def with_runbook(client: Client, as_of: When | None = None) -> set[Node]:
     facts = list(client.facts(predicate="runbook_for", as_of=as_of))
     stating = {evidence.memory_id for fact in facts for evidence in fact.evidence}
     until = checked_time(as_of, "as_of")
     texts = [fact.object for fact in facts]
-    for memory in client.memories() if stating else client.memories(filter=Filter(kind="procedure")):
+    for memory in client.memories():
         if until is None or memory.occurred_at <= until:
-            texts += _subject_of(memory) if memory.kind == "procedure" else [memory.text] * (memory.id in stating)
+            texts += [*_subject_of(memory) * is_procedure(memory), *[memory.text] * (memory.id in stating)]
     named = {key for text in texts for key in _name_keys(text)} | {name_key(fact.object) for fact in facts}
-    covered = {
+    return {
         (entity.name, entity.type)
         for entity in client.entities()
         if any(name_key(name) in named for name in (entity.name, *entity.aliases))
+        or any("runbook" in each.name for each in entity.attributes)
     }
-    return _systems_but(covered, client, types, as_of)
 
 
 def _subject_of(procedure: Memory) -> list[str]:
@@ -62,14 +71,25 @@ def _name_keys(text: str) -> Iterator[str]:
             yield name_key(" ".join(words[start:stop]))
 
 
-def _systems_but(left_out: set[Node], client: Client, types: Sequence[str], as_of: When | None) -> "DataFrame":
+def lacking(left_out: set[Node], client: Client, types: Sequence[str], as_of: When | None) -> list[dict[str, Any]]:
     wanted = {types} if isinstance(types, str) else set(types)
     pairs = set(map(ends, selected_facts(client, predicates=["depends_on", "runs_on"], as_of=as_of)))
     dependents = Counter(needed for _, needed in pairs)
-    systems = [node for node in entities_in(client.facts(as_of=as_of)) if node[1] in wanted and node not in left_out]
+    known = set(entities_in(client.facts(as_of=as_of)))
+    known |= {(each.name, each.type) for each in catalogued(client)} if as_of is None else set()
+    systems = [node for node in sorted(known) if node[1] in wanted and node not in left_out]
     systems.sort(key=lambda node: -dependents[node])
-    rows = ({"entity": node[0], "type": node[1], "dependents": dependents[node]} for node in systems)
-    return frame(rows, ("entity", "type", "dependents"))
+    return [{"entity": node[0], "type": node[1], "dependents": dependents[node]} for node in systems]
+
+
+def catalogued(client: Client) -> list[Entity]:
+    """Those that have an entry of their own, which need state no fact."""
+    titles = {name_key(each.title or "") for each in client.memories(filter=Filter(kind="document")) if _is_entry(each)}
+    return [entity for entity in client.entities() if name_key(entity.name) in titles]
+
+
+def _is_entry(memory: Memory) -> bool:
+    return bool(memory.title) and not memory.headings[1:] and memory.text.startswith(f"{memory.title} is ")
 
 
 def contested(client: Client, *, as_of: When | None = None) -> "DataFrame":

@@ -12,8 +12,8 @@ from graphmem._settings.loading import load_settings
 from graphmem._wire.times import BEGINNING
 from graphmem.errors import InvalidArgumentError
 from graphmem.explore._frames import TIME, fact_row, frame, in_order, load_pandas
-from graphmem.explore._graph import Node, ends, entities_in
-from graphmem.types import Fact, When
+from graphmem.explore._graph import Node, attribute_columns, ends, entities_in, node_row
+from graphmem.types import Entity, Fact, When
 from graphmem_extractors._vocabulary import BUILT_IN, ENTITY_TYPES, UNKNOWN_TYPE
 
 if TYPE_CHECKING:
@@ -90,12 +90,12 @@ class Cypher:
         self.close()
 
     def _add_nodes(self, client: Client, types: Sequence[str], entities: Sequence[Node]) -> None:
-        aliases = {(entity.name, entity.type): entity.aliases for entity in client.entities()}
-        rows: dict[str, list[dict[str, Any]]] = {type_: [] for type_ in types}
-        for name, type_ in entities:
-            rows[type_].append({"name": name, "type": type_, "aliases": aliases.get((name, type_), ())})
+        known = {(entity.name, entity.type): entity for entity in client.entities()}
+        rows = [node_row(known.get((name, type_)) or Entity(name=name, type=type_)) for name, type_ in entities]
+        more = attribute_columns(rows)
         for type_ in types:
-            self._copy.add_nodes(self._names["type", type_], _NODE_COLUMNS, rows[type_])
+            own = [dict.fromkeys(more) | row for row in rows if row["type"] == type_]
+            self._copy.add_nodes(self._names["type", type_], _NODE_COLUMNS | dict.fromkeys(more, "STRING"), own)
 
     def _add_edges(self, predicate: str, facts: Iterable[Fact], entities: set[Node]) -> None:
         by_pair: dict[tuple[Node, Node], list[Fact]] = {}

@@ -16,7 +16,7 @@ CITATION = ("sentence", "source", "line", "page")
 DETAILS = ("valid_from", "valid_to", *CITATION, "confidence", "contested", "trust", "recorded_at", "memory_id")
 
 _DTYPES = {
-    **dict.fromkeys(("valid_from", "valid_to", "recorded_at", "at", "last_stated"), TIME),
+    **dict.fromkeys(("valid_from", "valid_to", "recorded_at", "at", "last_stated", "since"), TIME),
     **dict.fromkeys(("line", "page"), "Int64"),
     **dict.fromkeys(("hops", "size", "community", "facts", "dependents", "takes_down", "days"), "int64"),
     **dict.fromkeys(("name_facts", "of_facts"), "int64"),
@@ -36,11 +36,12 @@ def load_pandas() -> ModuleType:
     return module
 
 
-def frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> "DataFrame":
+def frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], *, untyped: Sequence[str] = ()) -> "DataFrame":
     """A frame with no rows has the same columns and types as any other."""
     pandas, listed = load_pandas(), list(rows)
+    types = _DTYPES | dict.fromkeys(untyped, object)
     return pandas.DataFrame(
-        {name: pandas.Series([row[name] for row in listed], dtype=_DTYPES.get(name, object)) for name in columns}
+        {name: pandas.Series([row[name] for row in listed], dtype=types.get(name, object)) for name in columns}
     )
 
 

@@ -1,20 +1,22 @@
 """The graph, or a part of it, in networkx and in data frames."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
 from graphmem._client.client import Client
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.explore._frames import DETAILS, TRIPLE, fact_row, frame, in_order
-from graphmem.types import Fact, When
+from graphmem.types import Entity, Fact, When
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 Node = tuple[str, str]  # a name and a type: a team may share its name with a service
+_NODE_COLUMNS = ("name", "type", "aliases", "facts")
+_MOST_COLUMNS = 100  # of attributes
 EDGE_COLUMNS = (*TRIPLE, *DETAILS, "subject_type", "object_type")
 
 
@@ -33,11 +35,11 @@ def graph(
     `history` adds the facts of other times. A node is its name, or "name (type)" where two entities share one.
     """
     facts = selected_facts(client, around=around, hops=hops, predicates=predicates, as_of=as_of, history=history)
-    aliases = {(entity.name, entity.type): entity.aliases for entity in client.entities()}
+    known = {(entity.name, entity.type): entity for entity in client.entities()}
     ids = _node_ids(entities_in(facts))
     result = nx.MultiDiGraph()
     for (name, type_), id_ in ids.items():
-        result.add_node(id_, name=name, type=type_, aliases=aliases.get((name, type_), ()))
+        result.add_nodes_from([(id_, node_row(known.get((name, type_)) or Entity(name=name, type=type_)))])
     for fact in facts:
         row = fact_row(fact)
         attributes = {name: row[name] for name in ("predicate", *DETAILS, "evidence")}
@@ -68,10 +70,32 @@ def nodes(
     as_of: When | None = None,
     history: bool = False,
 ) -> "DataFrame":
-    """A row for each node of `graph`, with the number of facts that it has there."""
+    """A row for each node of `graph`, with the number of facts that it has there, and a column for each attribute."""
     found = graph(client, around=around, hops=hops, predicates=predicates, as_of=as_of, history=history)
-    rows = ({**data, "facts": found.degree(node)} for node, data in found.nodes(data=True))
-    return frame(rows, ("name", "type", "aliases", "facts"))
+    rows = [{**data, "facts": found.degree(node)} for node, data in found.nodes(data=True)]
+    more = attribute_columns(rows)
+    return frame((dict.fromkeys(more) | row for row in rows), (*_NODE_COLUMNS, *more), untyped=more)
+
+
+def attributes(client: Client) -> "DataFrame":
+    """A row for each attribute of each entity, with its source and date."""
+    rows = (
+        {**vars(each), "entity": entity.name, "type": entity.type}
+        for entity in client.entities()
+        for each in entity.attributes
+    )
+    return frame(rows, ("entity", "type", "name", "value", "since", "source", "line", "memory_id"))
+
+
+def node_row(entity: Entity) -> dict[str, Any]:
+    """An attribute whose name is taken gets an underscore after it."""
+    more = {each.name + "_" * (each.name in _NODE_COLUMNS): each.value for each in entity.attributes}
+    return {"name": entity.name, "type": entity.type, "aliases": entity.aliases, **more}
+
+
+def attribute_columns(rows: Iterable[Mapping[str, Any]]) -> list[str]:
+    counts = Counter(name for row in rows for name in row if name not in _NODE_COLUMNS)
+    return sorted(name for name, _ in counts.most_common(_MOST_COLUMNS))
 
 
 def selected_facts(

@@ -1,16 +1,20 @@
 """How the graph came to be as it is."""
 
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 from graphmem._client.client import Client
 from graphmem._wire.times import BEGINNING, system_clock, to_instant
 from graphmem.errors import InvalidArgumentError
 from graphmem.explore._frames import CITATION, TRIPLE, citation, fact_row, frame, in_order
 from graphmem.explore._graph import resolve
-from graphmem.types import When
+from graphmem.types import Filter, When
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_QUOTED = 200  # characters of a passage that was edited
 
 
 def ownership_timeline(client: Client, entity: str | None = None) -> "DataFrame":
@@ -26,15 +30,37 @@ def ownership_timeline(client: Client, entity: str | None = None) -> "DataFrame"
 
 
 def changes(client: Client, start: When, end: When | None = None) -> "DataFrame":
-    """Each fact that "began" or "ended" after `start`, up to and at `end` or now, with the sentence that says so."""
+    """What happened after `start`, up to and at `end` or now, with the sentence that says so.
+
+    A fact "began" or "ended"; or was "recorded" then, with a date outside the period; or was "retracted". A page was
+    "edited". `recorded_at` is when the store learnt of it.
+    """
+    return frame(changes_in(client, start, end), ("at", "change", *TRIPLE, *CITATION, "recorded_at"))
+
+
+def changes_in(client: Client, start: When, end: When | None) -> list[dict[str, Any]]:
     since, until = to_instant(start, "start"), system_clock() if end is None else to_instant(end, "end")
     if until < since:
         raise InvalidArgumentError("start is later than end, which is now unless you give one. Put the earlier first.")
-    rows = [
-        {**vars(fact), **citation(evidence), "at": at, "change": change}
-        for fact in in_order(client.facts(history=True))
-        for change, at, evidence in (("ended", fact.valid_to, fact.ended_by), ("began", fact.valid_from, fact.evidence))
-        if at is not None and since < at <= until
-    ]
-    rows.sort(key=lambda row: (row["at"], row["change"] == "began"))
-    return frame(rows, ("at", "change", *TRIPLE, *CITATION))
+
+    def within(at: datetime | None) -> bool:
+        return at is not None and since < at <= until
+
+    rows, blank = [], dict.fromkeys((*TRIPLE, *CITATION))
+    for fact in in_order(client.facts(history=True)):
+        events = [("ended", fact.valid_to, fact.ended_by), ("began", fact.valid_from, fact.evidence)]
+        events += [] if within(fact.valid_from) else [("recorded", fact.recorded_at, fact.evidence)]
+        rows += [{**vars(fact), **citation(by), "at": at, "change": what} for what, at, by in events if within(at)]
+    for each in (each for each in client.retractions() if within(each.at)):
+        rows.append({**blank, **vars(each), "change": "retracted", "recorded_at": each.at})
+    pages = defaultdict(list)
+    for memory in (each for each in client.memories() if each.kind in ("document", "procedure") and each.source):
+        pages[memory.source].append(memory)
+    for memory in client.memories(filter=Filter(status="replaced")):
+        pages[memory.source].append(memory)
+    for chunks in pages.values():
+        first = min(each.recorded_at for each in chunks)
+        for each in (c for c in chunks if c.status == "active" and c.recorded_at > first and within(c.recorded_at)):
+            place = {"source": each.source, "line": each.line, "page": each.page, "sentence": each.text[:_QUOTED]}
+            rows.append({**blank, **place, "at": each.recorded_at, "change": "edited", "recorded_at": each.recorded_at})
+    return sorted(rows, key=lambda row: (row["at"], row["change"] != "ended"))

@@ -547,14 +547,16 @@ class MoveDocumentsResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class DeleteDocumentsRequest(_message.Message):
-    __slots__ = ("namespace", "ids", "retire_at")
+    __slots__ = ("namespace", "ids", "retire_at", "trim")
     NAMESPACE_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
     RETIRE_AT_FIELD_NUMBER: _ClassVar[int]
+    TRIM_FIELD_NUMBER: _ClassVar[int]
     namespace: str
     ids: _containers.RepeatedScalarFieldContainer[str]
     retire_at: _timestamp_pb2.Timestamp
-    def __init__(self, namespace: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., retire_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    trim: bool
+    def __init__(self, namespace: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., retire_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., trim: bool = ...) -> None: ...
 
 class DeleteDocumentsResponse(_message.Message):
     __slots__ = ()

@@ -148,15 +148,33 @@ class Fact(_message.Message):
     trust: str
     def __init__(self, subject: _Optional[str] = ..., predicate: _Optional[str] = ..., object: _Optional[str] = ..., subject_type: _Optional[str] = ..., object_type: _Optional[str] = ..., valid_from: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., valid_to: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., recorded_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., confidence: _Optional[float] = ..., contested: bool = ..., evidence: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ..., ended_by: _Optional[_Iterable[_Union[Evidence, _Mapping]]] = ..., trust: _Optional[str] = ...) -> None: ...
 
+class Attribute(_message.Message):
+    __slots__ = ("name", "value", "since", "memory_id", "source", "line")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_ID_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    value: str
+    since: _timestamp_pb2.Timestamp
+    memory_id: str
+    source: str
+    line: int
+    def __init__(self, name: _Optional[str] = ..., value: _Optional[str] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., memory_id: _Optional[str] = ..., source: _Optional[str] = ..., line: _Optional[int] = ...) -> None: ...
+
 class Entity(_message.Message):
-    __slots__ = ("name", "type", "aliases")
+    __slots__ = ("name", "type", "aliases", "attributes")
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     ALIASES_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     name: str
     type: str
     aliases: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ...) -> None: ...
+    attributes: _containers.RepeatedCompositeFieldContainer[Attribute]
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., attributes: _Optional[_Iterable[_Union[Attribute, _Mapping]]] = ...) -> None: ...
 
 class Step(_message.Message):
     __slots__ = ("predicates", "direction", "repeat", "type", "when", "relative_to")
@@ -185,7 +203,14 @@ class Route(_message.Message):
     def __init__(self, start: _Optional[_Iterable[str]] = ..., steps: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., start_type: _Optional[str] = ...) -> None: ...
 
 class PathQuery(_message.Message):
-    __slots__ = ("routes", "type", "lacking", "targets", "excluding", "since", "until", "counts", "then_search")
+    __slots__ = ("routes", "type", "lacking", "targets", "excluding", "since", "until", "counts", "then_search", "where", "with_owners")
+    class WhereEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     ROUTES_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     LACKING_FIELD_NUMBER: _ClassVar[int]
@@ -195,6 +220,8 @@ class PathQuery(_message.Message):
     UNTIL_FIELD_NUMBER: _ClassVar[int]
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     THEN_SEARCH_FIELD_NUMBER: _ClassVar[int]
+    WHERE_FIELD_NUMBER: _ClassVar[int]
+    WITH_OWNERS_FIELD_NUMBER: _ClassVar[int]
     routes: _containers.RepeatedCompositeFieldContainer[Route]
     type: str
     lacking: Step
@@ -204,7 +231,9 @@ class PathQuery(_message.Message):
     until: _timestamp_pb2.Timestamp
     counts: bool
     then_search: str
-    def __init__(self, routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., type: _Optional[str] = ..., lacking: _Optional[_Union[Step, _Mapping]] = ..., targets: _Optional[_Iterable[str]] = ..., excluding: _Optional[_Iterable[str]] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., counts: bool = ..., then_search: _Optional[str] = ...) -> None: ...
+    where: _containers.ScalarMap[str, str]
+    with_owners: bool
+    def __init__(self, routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., type: _Optional[str] = ..., lacking: _Optional[_Union[Step, _Mapping]] = ..., targets: _Optional[_Iterable[str]] = ..., excluding: _Optional[_Iterable[str]] = ..., since: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., until: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., counts: bool = ..., then_search: _Optional[str] = ..., where: _Optional[_Mapping[str, str]] = ..., with_owners: bool = ...) -> None: ...
 
 class Plan(_message.Message):
     __slots__ = ("strategy", "why", "steps", "query", "not_understood")
@@ -221,16 +250,18 @@ class Plan(_message.Message):
     def __init__(self, strategy: _Optional[str] = ..., why: _Optional[str] = ..., steps: _Optional[_Iterable[str]] = ..., query: _Optional[_Union[PathQuery, _Mapping]] = ..., not_understood: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("entity", "type", "path", "trust")
+    __slots__ = ("entity", "type", "path", "trust", "attributes")
     ENTITY_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     TRUST_FIELD_NUMBER: _ClassVar[int]
+    ATTRIBUTES_FIELD_NUMBER: _ClassVar[int]
     entity: str
     type: str
     path: _containers.RepeatedCompositeFieldContainer[Fact]
     trust: str
-    def __init__(self, entity: _Optional[str] = ..., type: _Optional[str] = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., trust: _Optional[str] = ...) -> None: ...
+    attributes: _containers.RepeatedCompositeFieldContainer[Attribute]
+    def __init__(self, entity: _Optional[str] = ..., type: _Optional[str] = ..., path: _Optional[_Iterable[_Union[Fact, _Mapping]]] = ..., trust: _Optional[str] = ..., attributes: _Optional[_Iterable[_Union[Attribute, _Mapping]]] = ...) -> None: ...
 
 class Hit(_message.Message):
     __slots__ = ("memory", "score", "snippet", "superseded", "path", "signals", "stale", "retracted", "relevance")

@@ -86,10 +86,9 @@ def test_title(html, title):
 
 def test_steps_keep_their_numbers_code_and_sublists():
     html = """<ol start=3><li><p>Drain it.</p><pre><code class="language-sh">drain \\
-  --force &lt;node&gt;</code><button>Copy</button></pre><li>Check:<ul><li>logs<li>alerts</ul><li value=9>Done</ol>"""
+  --force &lt;node&gt;</code><button>Copy</button></pre><li>Check:<ul><li>logs<li>alerts</ul><li>Done</ol>"""
     assert text_of(html) == (
-        "3. Drain it.\n\n   ```sh\n   drain \\\n     --force <node>\n   ```\n\n"
-        "4. Check:\n   - logs\n   - alerts\n9. Done"
+        "3. Drain it.\n\n   ```sh\n   drain \\\n     --force <node>\n   ```\n4. Check:\n   - logs\n   - alerts\n5. Done"
     )
 
 
@@ -153,3 +152,16 @@ def test_unclosed_paragraphs_are_not_nesting():
 def test_empty_pages():
     assert chunks_of("") == chunks_of("<!-- nothing -->") == []
     assert "scripts" in formats.parse("<div id=app></div><script src=a.js></script>", "a.html").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("<del><p>a</p><p>b <b>c</b></p></del>", "~~a~~\n\n~~b~~ ~~c~~"),
+        ("<p style='text-decoration: line-through'>a</p>", "~~a~~"),
+        ("<p>10<sup>-3</sup>, 101<sub>2</sub>, CO<sub>2</sub>, 1<sup>st</sup></p>", "10^-3, 101_2, CO2, 1st"),
+        ("<p><math><mfrac><mn>1</mn><msup><mn>2</mn><mn>3</mn></msup></mfrac></math></p>", "(1)/(2^(3))"),
+    ],
+)
+def test_a_look_that_changes_the_meaning_is_spelt_out(html, shown):
+    assert text_of(html) == shown

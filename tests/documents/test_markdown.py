@@ -96,7 +96,7 @@ def test_mdx_keeps_its_text_and_code(name):
 def test_variables_take_their_value_from_front_matter():
     text = "---\nrepo: {name: shop}\nowner: Ana\n---\n"
     text += "{{% param repo.name %}} of {{ page.owner }}, <%= current_page.data.owner %>"
-    assert shown(text).endswith("---\nshop of Ana, Ana")
+    assert shown(text).endswith("shop of Ana, Ana")
 
 
 def test_every_variable_of_a_template_file_is_a_call():

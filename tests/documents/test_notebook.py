@@ -29,7 +29,7 @@ def test_markdown_and_code_are_kept_without_outputs_or_attachments():
 
 
 def test_front_matter_in_the_first_cell_titles_and_dates_it():
-    parsed = read({"cell_type": "raw", "source": "---\ntitle: Costs\ndate: 2024-03-05\n---"})
+    parsed = read({"cell_type": "raw", "source": "---\ntitle: Costs\ndate: 2024-03-05\n---\nText."})
     assert (parsed.chunks[0].title, parsed.date) == ("Costs", datetime(2024, 3, 5, tzinfo=UTC))
 
 

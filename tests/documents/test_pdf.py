@@ -207,3 +207,8 @@ def test_the_parsers_complaints_are_not_logged(caplog):
     with caplog.at_level(logging.WARNING):
         assert text_of("/odd g\n" + text(200, PROSE)) == PROSE
     assert not caplog.records
+
+
+def test_a_struck_line_is_marked_and_an_underlined_one_is_not():
+    page = text(200, "old rack") + "72 595 m 110 595 l S\n" + text(240, "new rack") + "72 550.5 m 115 550.5 l S\n"
+    assert text_of(page) == "~~old~~ ~~rack~~\n\nnew rack"

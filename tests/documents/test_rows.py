@@ -156,7 +156,7 @@ def test_a_text_may_open_with_a_quotation():
 
 def test_the_next_likeliest_column_stands_in_for_an_empty_one():
     chunks = unplaced("summary,description\nShort.,\nShort.,Long.\n")
-    assert [(chunk.text, chunk.metadata) for chunk in chunks] == [("Short.", None), ("Long.", {"summary": "Short."})]
+    assert [(chunk.text, chunk.title) for chunk in chunks] == [("Short.", None), ("Long.", "Short.")]
 
 
 def test_what_is_left_out_is_reported():

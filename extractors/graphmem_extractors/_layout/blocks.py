@@ -29,12 +29,14 @@ _FENCED = {"mermaid": "diagram", "yaml": "manifest", "yml": "manifest"}
 _HEADING = re.compile(r"(#{1,6})\s+")
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+")
 _RULE = re.compile(r"[\s|:=*_-]+")
+_BREAK = re.compile(r"(?i)<br ?/?>|</(?:li|p)>")
 _DEFINITION = re.compile(r"\s*\[[^\]]{1,200}\]:\s")
 # Every repeat is bounded, so that a text of nothing but brackets stays linear.
 _MARKUP = re.compile(
     r"(?P<code>`[^`\n]{1,200}`)|!\[[^\]\n]{0,200}\]\([^)\n]{0,400}\)|\]\([^)\s]{0,400}\)|\]\[[^\]\n]{0,100}\]"
+    r"|<(?P<struck>s|del|strike|sup)>.{0,2000}?</(?P=struck)>|(?<=\w)\^\d{1,2}(?:,\d{1,2})*\b|\[\^\w{1,20}\]"
     r"|<!--.{0,400}?-->|</?[a-zA-Z%][^<>\n]{0,300}>|\{\{.{0,200}?\}\}|https?://[^\s)>]{0,400}[^\s)>.,;]"
-    r"|~~[^~\n]{1,200}~~|\*{1,3}|(?<!\w)_{1,2}(?=\w)|(?<=[^\W_])_{1,2}(?!\w)|\[(?! \])|(?<!\[ )\]|^ {0,3}>+"
+    r"|~~[^~\n]{1,2000}~~|\*{1,3}|(?<!\w)_{1,2}(?=\w)|(?<=[^\W_])_{1,2}(?!\w)|\[(?! \])|(?<!\[ )\]|^ {0,3}>+"
 )
 
 
@@ -94,7 +96,10 @@ def _begin(line: Span) -> Block | None:
 
 
 def _plain(line: Span, begin: int) -> Span:
-    return Span(blank_markup(line.text[begin:]), line.start + begin)
+    text = line.text[begin:]
+    if "|" in text:  # each line of a cell is a value of its own
+        text = _BREAK.sub(lambda found: ",".ljust(len(found[0])), text)
+    return Span(blank_markup(text), line.start + begin)
 
 
 def _continues(block: Block, line: Block) -> bool:

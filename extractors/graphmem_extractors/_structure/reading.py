@@ -9,7 +9,7 @@ from graphmem_extractors._layout.blocks import Block
 from graphmem_extractors._records import Findings, FoundClaim, FoundName, Passage
 from graphmem_extractors._structure.diagrams import read_diagram
 from graphmem_extractors._structure.fields import read_fields, read_front_matter, read_lists, read_manifest, read_table
-from graphmem_extractors._structure.roles import ALERT, ALIAS, Entry, values_of
+from graphmem_extractors._structure.roles import ALERT, ALIAS, PROPERTIES, Entry, values_of
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE, Vocabulary
 
 _CONFIDENCE = 1.0  # how far it counts then rests on its names alone
@@ -66,7 +66,8 @@ def with_structure(found: Findings, passage: Passage, blocks: Sequence[Block], v
 
 def _entries(passage: Passage, blocks: Sequence[Block]) -> Iterator[Entry]:
     for block in blocks:
-        yield from _READERS[block.kind](block.lines) if block.kind in _READERS else ()
+        kind = "front" if passage.headings[-1:] == (PROPERTIES,) else block.kind
+        yield from _READERS[kind](block.lines) if kind in _READERS else ()
     yield from read_lists(blocks)
     # A page that is headed by an alert's name and tells how to diagnose it is that alert's runbook.
     first, *rest = passage.headings or ("",)
@@ -76,7 +77,8 @@ def _entries(passage: Passage, blocks: Sequence[Block]) -> Iterator[Entry]:
 
 def _topic(passage: Passage, tagged: dict[str, FoundName]) -> str:
     """The nearest heading that is a name, or else what the page says that it is about."""
-    for heading in (*reversed(passage.headings), passage.subject, passage.title):
+    nearest = [passage.subject] if passage.headings[-1:] == (PROPERTIES,) else []
+    for heading in (*nearest, *reversed(passage.headings), passage.subject, passage.title):
         for spelling in values_of(heading or "", may_hold_and=True)[:1]:
             if heading == passage.subject or tagged.get(name_key(spelling), FoundName("", "", 0)).score >= 0.3:
                 return spelling

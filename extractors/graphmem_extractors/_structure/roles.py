@@ -31,6 +31,7 @@ _ROLES = labelled(
     alias="aka alias also_known_as known_as",
     alert="alert alertname",
 )
+PROPERTIES = "Page properties"  # heads the fields of a page's front matter that state facts
 HOLDERS = labelled(  # the label of what a row or a list of fields is about, and its type
     service="service application app job system",
     datastore="database datastore",

@@ -61,4 +61,4 @@ def grouped(results: Iterable[list[Result]]) -> Iterator[list[Result]]:
 
 
 def _size(job: Job) -> int:
-    return len(job.loaded.content)
+    return len(job.loaded.content) + sum(len(c.text) for c in (job.loaded.parsed.chunks if job.loaded.parsed else ()))

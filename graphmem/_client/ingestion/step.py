@@ -67,7 +67,7 @@ def parse_files(jobs: Sequence[Job]) -> list[Result]:
 def _parse_file(job: Job) -> Result:
     file, loaded = job.file, job.loaded
     try:
-        parsed = parse(loaded.content, file.name)
+        parsed = loaded.parsed or parse(loaded.content, file.name)
         # A file dated in the future, by a wrong clock, would state no fact until then.
         at = job.given_date or min(parsed.date or job.committed or loaded.modified, job.now)
         fields = {"id": file.id, "source": file.source, "digest": loaded.digest, "occurred_at": at}

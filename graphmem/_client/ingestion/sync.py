@@ -1,7 +1,7 @@
 """One ingestion: compare the files with what is stored, then move, store and remove."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,11 +13,11 @@ from graphmem._client.caller import Caller
 from graphmem._client.ingestion.executors import Executor, InProcesses, OnThread
 from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
-from graphmem._documents.discovery import Discovery, Located, distinct_source, printable
+from graphmem._documents.discovery import Discovery, Located, distinct_source, printable, type_of
 from graphmem._documents.git_dates import git_dates
-from graphmem._documents.loading import load
+from graphmem._documents.loading import Loader
 from graphmem._documents.moves import Moves, is_deleted
-from graphmem._documents.parsed import UnreadableFileError
+from graphmem._documents.parsed import OtherContentError, UnreadableFileError
 from graphmem._running.cores import usable_cores
 from graphmem._wire.digests import RETIRED, Document
 from graphmem.errors import GraphmemError, InvalidArgumentError
@@ -26,7 +26,7 @@ from graphmem.v1 import memory_pb2 as pb
 
 _BYTES_PER_PROCESS = 150_000  # less work than this does not repay loading the models again
 _OURS = ("BAD_SETTING", "UNKNOWN_FIELD")  # refusals that are no fault of the file
-_YAML = (".yaml", ".yml")  # most are no catalogue, which is neither news nor work
+_YAML = (".yaml", ".yml", ".json")  # most are no catalogue, which is neither news nor work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +57,7 @@ class Sync:
         self._forgotten = {d.source for d in listed if d.forgotten}
         self._outcomes: dict[str, list[IngestedFile]] = defaultdict(list)
         self._warnings: set[str] = set()
-        self._passed_over = found.passed_over
+        self._passed_over, self._load = Counter(found.passed_over), Loader(found.files).load
         self._done = 0
 
     def run(self) -> IngestReport:
@@ -67,7 +67,8 @@ class Sync:
         self._remove_what_has_gone()
         self._report_progress()
         outcomes = {name: tuple(files) for name, files in self._outcomes.items()}
-        return IngestReport(**outcomes, passed_over=self._passed_over, warnings=tuple(sorted(self._warnings)))
+        passed = {"passed_over": self._passed_over.total(), "passed_over_types": dict(self._passed_over.most_common())}
+        return IngestReport(**outcomes, **passed, warnings=tuple(sorted(self._warnings)))  # type: ignore[arg-type]
 
     def _note_what_was_not_entered(self) -> None:
         self._outcomes["skipped"] += [IngestedFile(source=source, reason=why) for source, why in self._found.refused]
@@ -79,10 +80,12 @@ class Sync:
         digests, sizes = {}, {}
         for file in self._found.files:
             try:
-                loaded = load(file)
+                loaded = self._load(file)
                 digests[file], sizes[file] = loaded.digest, len(loaded.content)
             except UnreadableFileError as error:
-                self._note("skipped", file, reason=str(error))
+                self._note_result(
+                    Result(file, reason=str(error), is_other_content=isinstance(error, OtherContentError))
+                )
         renamed = self._move(digests)
         changed, sources = {}, {stored.source for stored in self._stored.values()}
         for file, digest in digests.items():
@@ -143,7 +146,7 @@ class Sync:
         committed = {} if given else git_dates((file.path for file in files), self._warnings.add)
         for file in files:
             try:
-                yield Job(file, load(file), given, committed.get(file.path), datetime.now(UTC))
+                yield Job(file, self._load(file), given, committed.get(file.path), datetime.now(UTC))
             except UnreadableFileError as error:
                 self._note("skipped", file, reason=str(error))
 
@@ -170,9 +173,9 @@ class Sync:
         elif not result.is_other_content or file.is_named or is_known:
             self._note("skipped", file, reason=result.reason.rstrip("."))
         else:
-            self._passed_over += 1
+            self._passed_over[type_of(file.name)] += 1
             self._done += 1
-            if not file.name.lower().endswith(_YAML):
+            if not file.name.lower().endswith(_YAML) or "template" in result.reason:
                 self._warnings.add(f"Passed over {file.source}: {result.reason.rstrip('.')}.")
 
     def _remove_what_has_gone(self) -> None:
@@ -188,9 +191,9 @@ class Sync:
                 self._outcomes["skipped"].append(IngestedFile(source=printable(folder.name), reason=reason))
                 gone = [each for each in gone if each not in within]
         self._outcomes["removed"] += [IngestedFile(source=each.source, chunks=each.chunks) for each in gone]
-        retire_at = None if prune else self._options.occurred_at or datetime.now(UTC)
+        retire_at = self._options.occurred_at or datetime.now(UTC)
         for batch in () if self._options.dry_run else batches((each.id for each in gone), len):
-            self._caller.call(pb.DeleteDocumentsRequest, ids=batch, retire_at=retire_at)
+            self._caller.call(pb.DeleteDocumentsRequest, ids=batch, retire_at=retire_at, trim=prune)
 
     def _note(self, outcome: str, file: Located, *, chunks: int = 0, reason: str | None = None) -> None:
         self._outcomes[outcome].append(IngestedFile(source=file.source, chunks=chunks, reason=reason))

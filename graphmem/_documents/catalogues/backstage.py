@@ -1,5 +1,6 @@
 """Backstage's `catalog-info.yaml`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from graphmem._documents.catalogues.entity_types import declared_type, suggested_type
@@ -26,6 +27,10 @@ _RELATIONS = {
     "memberOf": ("member_of", "group", True),
 }
 
+# Other annotations may hold keys.
+_TELLING = re.compile(r"(?i)tier|channel|slack(?!.*(?:hook|token))|on-?call|critical|runbook|slug")
+_RANKED = ("component", "resource", "system", "domain", "api")  # of two with one name, the later gets a longer one
+
 _Defined = Mapping[tuple[str, str], str | None]  # the type of each kind and name in the file
 
 
@@ -41,31 +46,38 @@ def _is_entity(document: Fields) -> bool:
 
 def _entry(entity: Fields, defined: _Defined) -> Chunk:
     metadata, spec = entity.fields("metadata"), entity.fields("spec")
-    details = {
+    attributes = metadata.fields("labels").texts() | {"Type": spec.text("type"), "Lifecycle": spec.text("lifecycle")}
+    attributes |= {"Tags": ", ".join(metadata.names("tags")), "Email": spec.fields("profile").text("email")}
+    attributes |= {key: value for key, value in metadata.fields("annotations").texts().items() if _TELLING.search(key)}
+    remarks = {
         "Title": metadata.text("title") or spec.fields("profile").text("displayName"),
         "Description": metadata.text("description"),
-        "Type": spec.text("type"),
-        "Lifecycle": spec.text("lifecycle"),
-        "Tags": ", ".join(metadata.names("tags")),
         "Links": ", ".join(f"{link.text('title')} {link.text('url')}" for link in metadata.each("links")),
     }
     what = f"a Backstage {'API' if _kind(entity) == 'api' else _kind(entity)}"
-    return entry(_name(entity), what, entity.line, _links(entity, defined), details)
+    this = _named(_kind(entity), _name(entity), defined)
+    return entry(this, what, entity.line, _links(this, entity, defined), attributes, remarks)
 
 
-def _links(entity: Fields, defined: _Defined) -> Iterator[Link]:
-    this = Named(_name(entity), _type(entity))
-    for field, (predicate, kind, is_subject) in _RELATIONS.items():
-        for reference in entity.fields("spec").names(field):
-            other = _resolve(reference, kind, defined)
+def _links(this: Named, entity: Fields, defined: _Defined) -> Iterator[Link]:
+    for field, (predicate, usual_kind, is_subject) in _RELATIONS.items():
+        for reference in entity.fields("spec").names(field):  # each is `[kind:][namespace/]name`
+            kind, _, path = reference.rpartition(":")
+            namespace, _, name = path.strip().rpartition("/")
+            name = _qualified(namespace or entity.fields("metadata").text("namespace"), name)
+            other = _named(kind.strip().casefold() or usual_kind, name, defined)
             yield Link(this, predicate, other) if is_subject else Link(other, predicate, this)
 
 
-def _resolve(reference: str, default_kind: str, defined: _Defined) -> Named:
-    """A reference is `[kind:][namespace/]name`."""
-    kind, _, path = reference.rpartition(":")
-    kind, name = kind.strip().casefold() or default_kind, path.rpartition("/")[2].strip()
-    return Named(name, defined.get((kind, name.casefold()), _usual_type(kind, name)))
+def _named(kind: str, name: str, defined: _Defined) -> Named:
+    """An API that only repeats its provider's name is that provider."""
+    key, above = name.casefold(), _RANKED[: _RANKED.index(kind)] if kind in _RANKED else ()
+    clashes = any((other, key) in defined for other in above) and (kind != "api" or (kind, key) in defined)
+    return Named(f"{name} ({kind})" if clashes else name, defined.get((kind, key), _usual_type(kind, name)))
+
+
+def _qualified(namespace: str, name: str) -> str:
+    return name if namespace.casefold() in ("", "default") else f"{namespace}/{name}"
 
 
 def _type(entity: Fields) -> str | None:
@@ -85,4 +97,4 @@ def _kind(entity: Fields) -> str:
 def _name(entity: Fields) -> str:
     if not (name := entity.fields("metadata").text("name")):
         raise UnreadableFileError(f"line {entity.line}: the entity has no metadata.name; give it one")
-    return name
+    return _qualified(entity.fields("metadata").text("namespace"), name)

@@ -1,11 +1,15 @@
-"""The services of a Compose file. Only names and images are read: the environment and commands hold secrets."""
+"""The services of a Compose file. Only names, images and owners are read: the environment and commands hold secrets."""
+
+import re
 
 from graphmem._documents.catalogues.entity_types import image_type, suggested_type
-from graphmem._documents.catalogues.entries import Link, Named, entry
+from graphmem._documents.catalogues.entries import Link, Named, entry, owners_in
 from graphmem._documents.catalogues.yaml_tree import Fields
-from graphmem._documents.parsed import Chunk, UnreadableFileError
+from graphmem._documents.parsed import CONFIGURED, Chunk, UnreadableFileError
 
 _SECTIONS = frozenset({"version", "name", "include", "services", "networks", "volumes", "configs", "secrets", "models"})
+_DEFAULT = re.compile(r"\$\{\w+:?-([^${}]*)\}")  # what a variable is when nobody sets it
+_SHARED = ("network_mode", "ipc", "pid")  # each may be another service's
 _EXTENDS_DEPTH = 20
 
 
@@ -23,9 +27,12 @@ def entries(document: Fields, *, is_named: bool) -> list[Chunk]:
     types = {name: _type(name, lineage) for name, lineage in lineages.items()}
     chunks = []
     for name, lineage in lineages.items():
-        needed = [other for service in lineage for other in _dependencies(service)]
+        needed = [found for other in _dependencies(lineage) if "$" not in (found := _DEFAULT.sub(r"\1", other))]
         links = [Link(Named(name, types[name]), "depends_on", Named(other, types.get(other))) for other in needed]
-        chunks.append(entry(name, "a Compose service", services.lines[name], links, {"Image": _image(lineage)}))
+        this, image = Named(name, types[name]), {"Image": _image(lineage)}
+        labels = {key: value for service in reversed(lineage) for key, value in _labels(service).items()}
+        links += owners_in(labels, this)
+        chunks.append(entry(this, "a Compose service", services.lines[name], links, image, tag=CONFIGURED))
     return chunks
 
 
@@ -51,10 +58,25 @@ def _lineage(name: str, services: Fields) -> list[Fields]:
     return [services.fields(name) for name in names]
 
 
-def _dependencies(service: Fields) -> list[str]:
-    conditions = service.get("depends_on")
-    names = list(conditions) if isinstance(conditions, Fields) else service.names("depends_on")
-    return names + [link.partition(":")[0] for link in service.names("links")]
+def _dependencies(lineage: list[Fields]) -> list[str]:
+    merged: dict[str, list[str]] = {}
+    for service in reversed(lineage):
+        for key in (key for key in ("depends_on", "links", "volumes_from", *_SHARED) if key in service):
+            given, is_whole = service[key], key in service.tags or key in _SHARED
+            names = [
+                *([] if is_whole else merged.get(key, [])),
+                *(given if isinstance(given, Fields) else service.names(key)),
+            ]
+            merged[key] = [name for name in names if service.fields(key).tags.get(name) != "!reset"]
+    linked = [name.partition(":")[0] for key in ("links", "volumes_from") for name in merged.get(key, [])]
+    shared = [name.removeprefix("service:") for key in _SHARED for name in merged.get(key, []) if "service:" in name]
+    return [*merged.get("depends_on", []), *(name for name in linked if name != "container"), *shared]
+
+
+def _labels(service: Fields) -> dict[str, str]:
+    listed = service.get("labels")
+    pairs = [str(each).partition("=") for each in listed] if isinstance(listed, list) else []
+    return service.fields("labels").texts() | {key: value for key, _, value in pairs}
 
 
 def _image(lineage: list[Fields]) -> str:

@@ -67,7 +67,13 @@ def _entry(name: str, row: Row, name_column: str, types: Mapping[str, str | None
         for column, value in row.values.items()
         if not is_blank(value) and (column not in read or "(" in value)
     }
-    return entry(name, "in the service catalogue", row.line, _links(name, row, types), details)
+    return entry(
+        Named(name, types.get(name.casefold()) or suggested_type(name)),
+        "in the service catalogue",
+        row.line,
+        _links(name, row, types),
+        details,
+    )
 
 
 def _links(name: str, row: Row, types: Mapping[str, str | None]) -> Iterator[Link]:

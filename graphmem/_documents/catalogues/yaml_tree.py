@@ -20,10 +20,17 @@ class Fields(dict[str, Any]):
         super().__init__()
         self.line = line
         self.lines: dict[str, int] = {}  # of each key
+        self.tags: dict[str, str] = {}  # of the values that have one, such as Compose's !override
 
     def text(self, key: str) -> str:
         value = self.get(key)
         return " ".join(value.split()) if isinstance(value, str) else ""
+
+    def texts(self) -> dict[str, str]:
+        return {key: text for key in self if (text := self.text(key))}
+
+    def at(self, *keys: str) -> "Fields":
+        return self.fields(keys[0]).at(*keys[1:]) if keys else self
 
     def fields(self, key: str) -> "Fields":
         value = self.get(key)
@@ -42,9 +49,10 @@ class Fields(dict[str, Any]):
         return [" ".join(item.split()) for item in items if item.strip()]
 
 
-def load_documents(text: str) -> list[Fields]:
+def load_documents(text: str, *, is_lenient: bool = False) -> list[Fields]:
+    """If `is_lenient`, the last of two like keys holds, as it does for kubectl."""
     events = yaml.parse(text, _LOADER)
-    builder = _Builder(events)
+    builder = _Builder(events, is_lenient)
     try:
         documents = [builder.build(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
     except yaml.MarkedYAMLError as error:
@@ -65,8 +73,8 @@ def load_documents(text: str) -> list[Fields]:
 class _Builder:
     """PyYAML's own loaders keep no lines, and let aliases multiply without bound."""
 
-    def __init__(self, events: Iterator[Any]) -> None:
-        self._events = events
+    def __init__(self, events: Iterator[Any], is_lenient: bool) -> None:
+        self._events, self._is_lenient = events, is_lenient
         self._anchors: dict[str, tuple[Any, int]] = {}  # each value, and its size with its aliases written out
         self._size = self._aliased = 0
 
@@ -107,15 +115,16 @@ class _Builder:
         for event in self._children():
             key = self.build(event, depth)
             key = getattr(event, "value", key)  # `null` is a name here
-            value = self.build(next(self._events), depth)
+            value = self.build(opening := next(self._events), depth)
             if key == "<<":
                 merged += value if isinstance(value, list) else [value]
             elif not isinstance(key, str):
                 raise _refusal(event, "a key is not text; put quotes around a value that starts with {")
-            elif key in fields:
+            elif key in fields and (depth == 1 or not self._is_lenient):
                 raise _refusal(event, f"repeats the key on line {fields.lines[key]}; keep one, or put --- between them")
             else:
                 fields[key], fields.lines[key] = value, event.start_mark.line + 1
+                fields.tags |= {key: opening.tag} if getattr(opening, "tag", None) else {}
         for base in merged:
             if not isinstance(base, Fields):
                 raise _refusal(start, "<< must merge a mapping; correct it")

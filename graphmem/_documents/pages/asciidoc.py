@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
-from graphmem._documents.chunking import Line, chunk_lines, numbered
+from graphmem._documents.chunking import BLANK, Line, chunk_lines, numbered
 from graphmem._documents.front_matter import page_date, read_front_matter
 from graphmem._documents.pages.asciidoc_inline import Inline
 from graphmem._documents.pages.asciidoc_tables import table_rows
-from graphmem._documents.pages.markdown_lines import BLANK, INCLUDES_WARNING, fenced, heading, indented, prose, table
+from graphmem._documents.pages.markdown_lines import INCLUDES_WARNING, fenced, heading, indented, prose, table
 from graphmem._documents.parsed import Parsed
 
 _HEADING = re.compile(r"(={1,6}|#{1,6})[ \t]++(.+)")

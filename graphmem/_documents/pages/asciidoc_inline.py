@@ -48,7 +48,7 @@ def _shown(found: re.Match[str]) -> str:
         target, _, label = found["reference"].partition(",")
         return label.strip() or target
     if found["target"] is None:
-        return found["styled"] or ""
+        return f"~~{found['styled']}~~" if "line-through]" in found[0] else found["styled"] or ""
     target, label = found["target"], found["label"]
     match found["macro"] or found["note"]:
         case "image" | "video" | "audio":

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from graphmem._documents.chunking import Line
 
-BLANK = Line(None, "")
 INCLUDES_WARNING = "the files that it includes were not read; ingest them too"
 _OPENS_BLOCK = re.compile(r"#{1,6}(?:\s|$)|```|~~~|<!--")
 

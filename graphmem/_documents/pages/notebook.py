@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from graphmem._documents.chunking import chunk_lines, numbered
+from graphmem._documents.chunking import BLANK, chunk_lines, numbered
 from graphmem._documents.decoding import decode_text
 from graphmem._documents.front_matter import page_date, read_front_matter
-from graphmem._documents.pages.markdown_lines import BLANK, fenced, heading
+from graphmem._documents.pages.markdown_lines import fenced, heading
 from graphmem._documents.pages.templating import without_templating
 from graphmem._documents.parsed import Parsed, UnreadableFileError
 

@@ -5,6 +5,7 @@ import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 
 import pdfplumber
@@ -26,6 +27,7 @@ for _logger in map(logging.getLogger, ("pdfminer", "pdfplumber")):
 
 _CORRUPT = "corrupt, or not a PDF; download or export it again"
 _STAMP = 80  # characters: a scanner may add a date or a page number as text
+_SIDEWAYS = 30  # characters; fewer are the label of an axis
 _LARGEST_PAGE = 32 * 2**20  # bytes of drawing commands, each of which becomes an object
 _OCR = "run OCR on it, for example with ocrmypdf"
 
@@ -38,7 +40,7 @@ def read(content: bytes, name: str) -> Parsed:
         for page in pdf.pages:
             try:
                 is_sound = all(map(_is_sound, page.page_obj.contents))
-                lines = read_page(page)
+                lines = [line for view in (page, *_turned(pdf, page)) for line in read_page(view)]
                 if _is_scan(page, lines):
                     scanned.append(page.page_number)
             except (PdfminerException, MalformedPDFException, PSException):
@@ -70,6 +72,16 @@ def _open(content: bytes) -> PDF:
             raise UnreadableFileError("nested too deep; export it again") from None
         raise UnreadableFileError(_CORRUPT) from None
     return pdf
+
+
+def _turned(pdf: PDF, page: Page) -> Iterator[Page]:
+    """The page turned round, if some of it is printed sideways, as a wide table is."""
+    sideways = [char["matrix"][1] > 0 for char in page.chars if abs(char["matrix"][0]) < abs(char["matrix"][1]) / 10]
+    if len(sideways) >= _SIDEWAYS:
+        turned = copy(page.page_obj)
+        turned.rotate = (turned.rotate + (90 if 2 * sum(sideways) > len(sideways) else 270)) % 360
+        turned.attrs = {**turned.attrs, "Rotate": turned.rotate}
+        yield Page(pdf, turned, page.page_number)
 
 
 def _outline(pdf: PDF) -> dict[str, int]:

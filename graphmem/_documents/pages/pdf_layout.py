@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 from pdfplumber.page import Page
-from pdfplumber.utils.text import extract_words
+from pdfplumber.utils.text import LIGATURES, dedupe_chars, extract_words
 
 from graphmem._documents.pages.draft import is_monospaced
 
@@ -59,18 +59,18 @@ def read_page(page: Page) -> list[Box]:
 
 def _words(page: Page) -> list[Box]:
     # Slanted text is a watermark or a label, and its letters would land inside the lines that it crosses.
-    upright = [char for char in page.chars if char["upright"] and abs(char["matrix"][1]) < abs(char["matrix"][0]) / 10]
-    chars = upright if len(upright) > len(page.chars) / 10 else page.chars
-    # Some programs make bold by printing twice.
-    chars = list({(char["text"], round(char["x0"]), round(char["top"])): char for char in chars}.values())
-    words = []
-    for word in extract_words([*chars, *_drawn_underscores(page, chars)], x_tolerance_ratio=0.15, return_chars=True):
+    once = dedupe_chars(page.chars, tolerance=1)  # some make bold by printing twice
+    chars = [char for char in once if char["upright"] and abs(char["matrix"][1]) < char["matrix"][0] / 10]
+    words, rules = [], [rule for rule in (*page.lines, *page.rects) if rule["height"] < 2 < rule["width"]][:500]
+    for word in extract_words(
+        [*chars, *_drawn_underscores(page, chars)], x_tolerance_ratio=0.15, y_tolerance_ratio=0.5, return_chars=True
+    ):
         char = word["chars"][len(word["chars"]) // 2]
         font = str(char["fontname"])
-        if text := unicodedata.normalize("NFC", _UNMAPPED.sub("", word["text"])):
+        if text := unicodedata.normalize("NFC", _UNMAPPED.sub("", _spelt(word["chars"]))):
             words.append(
                 Box(
-                    text=text,
+                    text=f"~~{text}~~" if any(_strikes(rule, word) for rule in rules) else text,
                     left=word["x0"],
                     right=word["x1"],
                     top=word["top"],
@@ -81,6 +81,21 @@ def _words(page: Page) -> list[Box]:
                 )
             )
     return words
+
+
+def _spelt(chars: list[dict[str, Any]]) -> str:
+    """A power or a footnote's mark is set off from the word before it."""
+    base, text = chars[0], ""
+    for before, char in pairwise([base, *chars]):
+        is_smaller = char["size"] < 0.85 * before["size"]
+        is_raised = is_smaller and char["bottom"] < before["bottom"] - 0.2 * before["size"]
+        text += "^" * (is_raised and char["text"] not in "snrt®™") + LIGATURES.get(char["text"], char["text"])
+    return text
+
+
+def _strikes(rule: dict[str, Any], word: dict[str, Any]) -> bool:
+    depth = (rule["top"] - word["top"]) / (word["bottom"] - word["top"] or 1)
+    return bool(0.3 < depth < 0.65 and rule["x0"] < word["x0"] + 2 and rule["x1"] > word["x1"] - 2)
 
 
 def _drawn_underscores(page: Page, chars: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -12,9 +12,9 @@ from docutils.frontend import get_default_settings
 from docutils.parsers.rst import Parser
 from docutils.utils import new_document
 
-from graphmem._documents.chunking import Line, chunk_document, chunk_lines
+from graphmem._documents.chunking import BLANK, Line, chunk_document, chunk_lines
 from graphmem._documents.front_matter import page_date
-from graphmem._documents.pages.markdown_lines import BLANK, INCLUDES_WARNING, fenced, heading, indented, prose, table
+from graphmem._documents.pages.markdown_lines import INCLUDES_WARNING, fenced, heading, indented, prose, table
 from graphmem._documents.parsed import Parsed
 
 _SETTINGS = {
@@ -34,6 +34,7 @@ _INLINE = re.compile(
     r"|(?<![\w.-])(?P<name>\w++(?:[.-]\w++)*+)(?<=_)|\[(?P<note>#?[\w-]{0,40}+|\*)\]_|\\(?P<escaped>[ _|:])",
     re.DOTALL,
 )
+_SHOWN_BY_ROLE = {"sup": "^{}", "superscript": "^{}", "del": "~~{}~~", "strike": "~~{}~~", "strikethrough": "~~{}~~"}
 _CODE_ROLES = frozenset({"code", "literal", "file", "command", "samp", "envvar", "option", "program", "math"})
 _DIRECTIVE = re.compile(r"\s*+\.\. ++(\w[\w:.+-]*?) ?::(?: ++(.*))?$")
 _OPTION = re.compile(r":([\w-]++):(?: ++(.*))?$")
@@ -218,6 +219,8 @@ class _Writer:
         if found["literal"]:
             return found[0] if "`" in found["literal"] else f"`{found['literal']}`"
         if text := found["text"]:
+            if form := _SHOWN_BY_ROLE.get(found["role"]):
+                return form.format(text)
             if found["role"] in _CODE_ROLES or not (found["role"] or found["link"]):
                 return f"`{text}`"
             label, bracket, target = text.removesuffix(">").rpartition("<")

@@ -30,6 +30,7 @@ for _ in range(4):
     _BRACES = rf"\{{(?:[^{{}}]++|{_BRACES})*+\}}"
 _ELEMENT = re.compile(rf"""</?(?:([A-Za-z][\w.-]*+)(?=[\s/>])((?:"[^"]*+"|'[^']*+'|{_BRACES}|[^<>"'{{]++)*+))?>""")
 _CALL_CHARS = 8_000  # anything longer is more likely two stray marks with the page between them
+_KEPT_TAGS = frozenset({"table", "tr", "td", "th", "s", "del", "strike", "sup"})  # they change what the text says
 _LISTINGS = frozenset({"highlight", "mermaid"})
 
 
@@ -123,8 +124,10 @@ class _Scanner:
                 return ([_Edit(start, end, "")], end) if end else ([], self._end_of_paragraph(start))
             case "element":
                 close = _ELEMENT.match(self.text, start, start + _CALL_CHARS)
+                if close and close[1] in _KEPT_TAGS:
+                    return [], close.end()
                 if close:
-                    shown = " " if close[1] in ("br", "td", "th") else template_calls.quoted_text(close[2] or "")
+                    shown = " " if close[1] == "br" else template_calls.quoted_text(close[2] or "")
             case "noise" | "import" | "admonition":
                 close = mark
         return ([self._edit(start, close.end(), shown)], close.end()) if close else None

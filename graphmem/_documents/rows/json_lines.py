@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from graphmem._documents.catalogues import json_file
 from graphmem._documents.parsed import OtherContentError, Parsed, UnreadableFileError
 from graphmem._documents.rows.columns import Row, broken, unfenced
 from graphmem._documents.rows.observations import as_turn, has_text, read_observations
@@ -14,6 +15,8 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # pand
 
 
 def read(text: str, name: str) -> Parsed:
+    if json_file.holds_traces(text):
+        return json_file.read(text, name)
     rows: list[Row] = []
     try:
         for row in _rows(unfenced(text)):

@@ -19,7 +19,7 @@ from graphmem.types import Claim
 
 SURE_TEXT = "text observation content message body memory"  # the other names are also a catalogue's remarks
 ROLES = Roles(
-    text=f"{SURE_TEXT} msg fact note notes comment comments description summary details",
+    text=f"{SURE_TEXT} msg fact note notes description comment comments summary details",
     occurred_at="occurredat at timestamp datetime date when ts observedat occurred createdat created time",
     expires_at="expiresat expires expiry",
     title="title",
@@ -89,6 +89,9 @@ def _split(row: Row) -> tuple[dict[str, Any], dict[str, Any]]:
         raise broken(row.line, 'the row has no text; give it a "text", or remove it')
     rest = dict(row.values)
     options = {role: rest.pop(column) for role, column in columns.items()}
+    if "title" not in options and (summary := next((c for c in rest if plain_name(c) == "summary"), None)):
+        is_brief = isinstance(rest[summary], str) and len(rest[summary]) <= limits.NAME_CHARS
+        options |= {"title": rest.pop(summary)} if is_brief else {}
     options["text"] = "" if options["text"] is None else str(options["text"]).strip()
     options = {role: value for role, value in options.items() if role == "text" or not is_blank(value)}
     for role in ("metadata", "claims"):

@@ -1,12 +1,12 @@
 """A CSV or TSV file as people save it, which holds observations or a catalogue of services."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from importlib.util import find_spec, module_from_spec
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphmem._documents.catalogues import service_table
 from graphmem._documents.parsed import OtherContentError, Parsed, UnreadableFileError
@@ -21,6 +21,17 @@ _WANTED = (
     "no column to read: observations need one named text (or content, message, body or note), "
     "and a catalogue needs service with owner, depends_on or host"
 )
+
+
+def _own_csv() -> Any:
+    """A copy of the standard parser, as its limit on a field belongs to the whole process."""
+    spec: Any = find_spec("_csv")
+    spec.loader.exec_module(module := module_from_spec(spec))
+    module.field_size_limit(2**30)
+    return module
+
+
+csv = _own_csv()
 
 
 class _Header(NamedTuple):

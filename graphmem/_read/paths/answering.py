@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graphmem._facts.edges import Edge, Period
 from graphmem._planning.encoding import WHENS
 from graphmem._planning.wording import is_connection, listed, period_of, phrase_for
+from graphmem._read.attributes import attributes_of, has_all
 from graphmem._read.paths.selection import Crossing, predicates_to_fetch
 from graphmem._read.paths.walking import Trails, Walk
 from graphmem._read.view import View
@@ -55,6 +56,9 @@ def answer(query: PathQuery, view: View, present: datetime) -> Outcome:
     found = _reached(query, starts, walk) if query.routes else _listed(query, walk)
     left_out = {entity.key for name in query.excluding for entity in view.directory.named(name)}
     found = [each for each in found if each.entity.key not in left_out]
+    if query.where:
+        held = attributes_of([each.entity for each in found], view)
+        found = [each for each, own in zip(found, held, strict=True) if has_all(own, query.where)]
     found.sort(key=lambda one: (len(one.path), one.entity.name.casefold(), one.entity.key))
     outcome = Outcome(
         answers=tuple(found[: limits.ANSWERS]),

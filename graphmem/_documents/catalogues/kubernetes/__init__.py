@@ -1,0 +1,1 @@
+"""Kubernetes manifests. A Secret is never read, and of any other value only the host that it names is kept."""
