@@ -33,4 +33,5 @@ install: .venv/installed
 # Generated code refuses runtimes older than its generator, so an old generator gets an environment of its own.
 proto:
 	test -d .tools/protoc || ($(PYTHON) -m venv .tools/protoc && .tools/protoc/bin/pip install --quiet grpcio-tools==1.66.2)
-	.tools/protoc/bin/python -m grpc_tools.protoc -Iproto --python_out=. --pyi_out=. proto/graphmem/v1/*.proto
+	.tools/protoc/bin/python -m grpc_tools.protoc -Iproto --python_out=. --pyi_out=. \
+		--descriptor_set_out=graphmem/v1/described.binpb --include_source_info proto/graphmem/v1/*.proto

@@ -2,13 +2,17 @@
 
 import os
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 from graphmem._client.caller import Caller
 from graphmem._client.client import Client
 from graphmem._client.failover import transport_to
 from graphmem._client.remote import Tls
+from graphmem._client.transport import Transport
 from graphmem._settings.loading import Config, load_settings
+from graphmem._settings.schema import Settings
 from graphmem._wire.namespaces import checked_namespace
+from graphmem.errors import FailedPreconditionError
 
 
 def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Config = None) -> Client:
@@ -17,9 +21,23 @@ def open(path: str | os.PathLike[str], *, namespace: str = "default", config: Co
     `config` is a TOML file of settings, or a dict of the same shape.
     """
     checked_namespace(namespace)
+    return Client(Caller(embedded(path, load_settings(config)), namespace))
+
+
+def embedded(path: str | os.PathLike[str], settings: Settings) -> Transport:
+    if find_spec("kuzu") is None:
+        raise only_a_client()
     from graphmem._embedded.sharing import open_shared  # keeps the stores out of a process that only connects
 
-    return Client(Caller(open_shared(path, load_settings(config)), namespace))
+    return open_shared(path, settings)
+
+
+def only_a_client() -> FailedPreconditionError:
+    return FailedPreconditionError(
+        "This is the client-only install. Connect to a server, add the extra `documents` to read files, or install "
+        "graphmem in place of graphmem-client.",
+        "EXTRA_MISSING",
+    )
 
 
 def connect(

@@ -1,5 +1,6 @@
 import os
 import runpy
+import shutil
 import uuid
 from contextlib import closing
 from dataclasses import replace
@@ -76,3 +77,13 @@ def client(shared_client):
 def embedded(tmp_path):
     with graphmem.open(tmp_path / "store") as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])

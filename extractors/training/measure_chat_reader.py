@@ -61,7 +61,7 @@ def main() -> None:
     print("_WEIGHTS, _BIAS =", tuple(np.round(model.coef_[0], 2).tolist()), round(model.intercept_[0], 2))
     print(f"{sum(truths)} of {counts['changes']} changes are among {len(rows)} rivals. With the weights that ship:")
     chances = np.array([replacing.chance_of(*row) for row in rows])
-    for least in (replacing.CONFLICTS, 0.5, replacing.REPLACES):
+    for least in (replacing.CONFLICTS, replacing.REPLACES, 0.8):
         right, asked = np.sum(truths & (chances >= least)), sum(replacing.chance_of(r, 1) >= least for r, _ in rows)
         precision, recall = right / np.sum(chances >= least), right / counts["changes"]
         print(f"From {least}: precision {precision:.3f}, recall {recall:.3f}, {asked} pairs read")

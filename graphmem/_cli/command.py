@@ -12,7 +12,7 @@ from graphmem._client.caller import Caller
 from graphmem._client.client import Client
 from graphmem._client.remote import credentials_from
 from graphmem._embedded.lock import holder_of
-from graphmem._open import connect
+from graphmem._open import connect, embedded
 from graphmem._settings.loading import load_settings
 from graphmem._settings.schema import FOLLOWED_FILE, LEDGER_FILE
 from graphmem._wire.namespaces import checked_namespace
@@ -30,8 +30,8 @@ class Invocation:
         overrides: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
         if arguments.store:
             overrides["address"] = None
-        if getattr(arguments, "listen", None):
-            overrides["server"] = {"listen": arguments.listen}
+        if where := {name: value for name in ("listen", "http") if (value := getattr(arguments, name, None))}:
+            overrides["server"] = where
         if getattr(arguments, "endpoint", None):
             model = {"model": arguments.model} if arguments.model else {}
             overrides["extraction"] = {"endpoint": {"url": arguments.endpoint, **model}}
@@ -66,10 +66,8 @@ class Invocation:
             raise NotFoundError(
                 f"There is no store in {folder}. Name one with --store, or run `graphmem ingest` first."
             )
-        from graphmem._embedded.sharing import open_shared
-
         namespace, self.is_embedded = checked_namespace(settings.namespace), True
-        return Client(Caller(open_shared(folder, settings), namespace))
+        return Client(Caller(embedded(folder, settings), namespace))
 
     def __enter__(self) -> Self:
         return self

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import NoReturn
 
 from graphmem._cli import (
@@ -25,6 +26,7 @@ from graphmem._cli import (
 )
 from graphmem._cli.command import Commands, Invocation
 from graphmem._cli.output import warn
+from graphmem._open import only_a_client
 from graphmem._running.own_process import tune_own_process
 from graphmem.errors import GraphmemError
 
@@ -67,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if arguments.version:
         from importlib.metadata import version
 
-        print(version("graphmem"))
+        print(version("graphmem" if find_spec("kuzu") else "graphmem-client"))
         return 0
     if arguments.run is None:
         parser.print_help()
@@ -79,6 +81,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             return arguments.run(invocation) or 0
     except GraphmemError as error:
         warn(str(error))
+        return 1
+    except ModuleNotFoundError:
+        if find_spec("kuzu"):
+            raise
+        warn(str(only_a_client()))
         return 1
     except KeyboardInterrupt:
         warn("Interrupted. What was stored so far is kept.")

@@ -23,4 +23,5 @@ def mcp(call: Invocation) -> None:
     # A reader that made a store would hide a mistyped --store behind empty results.
     call.arguments.creates_store = call.arguments.allow_writes
     # While it runs, the SDK sends whatever else is printed to standard error.
-    build_server(call.client, allow_writes=call.arguments.allow_writes).run("stdio")
+    client = call.client
+    build_server(lambda _: client, allow_writes=call.arguments.allow_writes).run("stdio")

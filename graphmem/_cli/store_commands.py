@@ -13,6 +13,7 @@ def register(commands: Commands) -> None:
     commands.add("status", status)
     parser = commands.add("serve", serve)
     parser.add_argument("--listen", metavar="HOST:PORT", help="default: 127.0.0.1:7717")
+    parser.add_argument("--http", metavar="HOST:PORT", help="also serve JSON calls, MCP, A2A and the live page")
     add_endpoint_flags(parser)
     commands.add("reextract", reextract)
     commands.group("models", "Manage the models.").add("pull", pull)
@@ -24,7 +25,7 @@ def status(call: Invocation) -> None:
 
 
 def serve(call: Invocation) -> None:
-    """Serve the store over gRPC until interrupted."""
+    """Serve the store over gRPC, and perhaps HTTP, until interrupted."""
     from graphmem._models.warm_up import warm_up
     from graphmem._server.monitoring import log_as_json
     from graphmem._server.server import Server
@@ -39,6 +40,8 @@ def serve(call: Invocation) -> None:
     try:
         warm_up(call.settings)
         print(f"Serving {call.settings.store} on {server.address}", flush=True)
+        if server.http_url:
+            print(f"The page, JSON calls, MCP and A2A are at {server.http_url}", flush=True)
         while not stopping.wait(1):  # on Windows, a wait without a timeout hears no signal
             pass
     finally:

@@ -13,7 +13,7 @@ from graphmem._wire.chats import to_structs
 from graphmem._wire.codec import decode, encode
 from graphmem._wire.namespaces import checked_namespace
 from graphmem._wire.times import checked_time, utc_offset_minutes
-from graphmem.errors import GraphmemError, InvalidArgumentError
+from graphmem.errors import FailedPreconditionError, GraphmemError, InvalidArgumentError
 from graphmem.types import (
     Claim,
     Context,
@@ -154,9 +154,12 @@ class Client:
         `include` and `exclude` take the patterns of `.gitignore`. `cluster` is the address of a Dask scheduler, whose
         workers then parse and run the models.
         """
-        from graphmem._client.ingestion.sync import Options, Sync  # slow to import
-        from graphmem._documents.discovery import discover
-        from graphmem._documents.ignoring import Globs
+        try:
+            from graphmem._client.ingestion.sync import Options, Sync  # slow to import
+            from graphmem._documents.discovery import discover
+            from graphmem._documents.ignoring import Globs
+        except ModuleNotFoundError:
+            raise FailedPreconditionError("Reading files needs the extra `documents`.", "EXTRA_MISSING") from None
 
         at, report = checked_time(occurred_at, "occurred_at"), progress or (lambda _: None)
         options = Options(occurred_at=at, prune=prune, revive=revive, dry_run=dry_run, cluster=cluster, progress=report)

@@ -13,7 +13,7 @@ from graphmem._ledger.opening import open_ledger
 from graphmem._ledger.records import STATUSES
 from graphmem._ledger.selection import Selection
 from graphmem._ledger.sqlite import SqliteDatabase, sync_folder
-from graphmem._models.embedder import embedder_name
+from graphmem._models.embedder import analysis_name, embedder_name
 from graphmem._models.revisions import latest_revision
 from graphmem._settings.schema import LEDGER_FILE, EncryptionSettings, Settings
 from graphmem._write.analysis import Analyser
@@ -70,7 +70,7 @@ def reembed(settings: Settings) -> int:
                     for record, windows in zip(records, analyser.embed(records), strict=True):
                         session.analyses.put_windows(record.number, windows)
                     after, count = records[-1].number, count + len(records)
-            store.set_embedder(embedder_name(settings.models), revision)
+            store.set_embedder(analysis_name(settings.models), embedder_name(settings.models), revision)
         remove_indexes(folder)
     return count
 

@@ -81,9 +81,9 @@ class WholeStore:
     def sessions(self) -> Iterator[Session]:
         return (Session(self._sql, name) for name in self._sql.column("SELECT name FROM namespaces ORDER BY name"))
 
-    def set_embedder(self, name: str, revision: str | None = None) -> None:
+    def set_embedder(self, name: str, model: str | None = None, revision: str | None = None) -> None:
         set_meta(self._sql, "embedder", name)
-        set_meta(self._sql, f"revision of {name}", revision or "")
+        set_meta(self._sql, f"revision of {model or name}", revision or "")
         self._sql.run("UPDATE namespaces SET token = token || 'x'")  # an old index holds the wrong vectors
 
     def namespaces_to_read(self, stage: int) -> list[str]:
@@ -218,7 +218,7 @@ class Ledger:
 
 def _other_embedder(recorded: str, wanted: str) -> FailedPreconditionError:
     return FailedPreconditionError(
-        f"This store was embedded with {recorded}, but models.embedder is {wanted}. "
+        f"This store was embedded with {recorded}, but models.embedder and models.language give {wanted}. "
         "Change the setting back, or run `graphmem reembed`.",
         "EMBEDDER_CHANGED",
     )

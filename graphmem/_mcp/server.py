@@ -1,11 +1,10 @@
 """Puts the tools on the official SDK's server."""
 
-import functools
 import inspect
 from collections.abc import Callable
-from importlib.metadata import version
+from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -23,25 +22,22 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 _DELETES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=False)
 
 
-def build_server(client: Client, *, allow_writes: bool) -> MCPServer:
+def build_server(client_in: Callable[[Context], Client], *, allow_writes: bool, reads_files: bool = True) -> MCPServer:
     """Without `allow_writes` the tools that write do not exist, so no prompt can reach them."""
-    tools = Tools(client)
-    offered: dict[Callable[..., str], ToolAnnotations] = {
-        tools.recall: _READS,
-        tools.context: _READS,
-        tools.get: _READS,
-        tools.profile: _READS,
-        tools.schema: _READS,
-        tools.query: _READS,
-    }
+    offered: dict[Callable[..., str], ToolAnnotations] = dict.fromkeys(
+        (Tools.recall, Tools.context, Tools.get, Tools.profile, Tools.schema, Tools.query), _READS
+    )
     if allow_writes:
-        offered |= {tools.remember: _ADDS, tools.feedback: _ADDS, tools.pin: _ADDS, tools.forget: _DELETES}
-        offered |= {tools.ingest: _DELETES, tools.take_reading: _ADDS, tools.submit_reading: _DELETES}
-    server = MCPServer("graphmem", instructions=_INSTRUCTIONS, version=version("graphmem"), log_level="WARNING")
+        offered |= {Tools.remember: _ADDS, Tools.feedback: _ADDS, Tools.pin: _ADDS, Tools.forget: _DELETES}
+        offered |= {Tools.take_reading: _ADDS, Tools.submit_reading: _DELETES}
+        offered |= {Tools.ingest: _DELETES} if reads_files else {}
+    server = MCPServer("graphmem", instructions=_INSTRUCTIONS, log_level="WARNING")
     for tool, hints in offered.items():
         # A structured result would repeat the text, and cost its tokens twice.
-        server.add_tool(_reporting(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=False)
-    if allow_writes:
+        server.add_tool(
+            _bound(tool, client_in), description=inspect.getdoc(tool), annotations=hints, structured_output=False
+        )
+    if allow_writes and reads_files:
         server.prompt()(read_docs)
     return server
 
@@ -55,14 +51,17 @@ def read_docs(folder: str = "docs") -> str:
     )
 
 
-def _reporting(tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK hides the message of any error but its own, and ours name the fix."""
+def _bound(tool: Callable[..., str], client_in: Callable[[Context], Client]) -> Callable[..., str]:
+    """In the place of `self` it takes the SDK's context, which says whose call this is."""
 
-    @functools.wraps(tool)
-    def call(**arguments: object) -> str:
+    def call(caller: Context, **arguments: Any) -> str:
         try:
-            return tool(**arguments)
+            return tool(Tools(client_in(caller)), **arguments)
         except GraphmemError as error:
-            raise ToolError(f"{error.reason}: {error}") from None
+            raise ToolError(f"{error.reason}: {error}") from None  # the SDK hides the message of any other error
 
+    own, *rest = inspect.signature(tool).parameters.values()
+    signature = inspect.signature(tool).replace(parameters=[own.replace(name="caller", annotation=Context), *rest])
+    call.__name__, call.__annotations__ = tool.__name__, {"caller": Context, **tool.__annotations__}
+    call.__signature__ = signature  # type: ignore[attr-defined]
     return call

@@ -30,5 +30,11 @@ def missing_model(repository: str) -> Iterator[None]:
         ) from error
 
 
+def needs_extra(model: str) -> FailedPreconditionError:
+    return FailedPreconditionError(
+        f"{model} runs on sentence-transformers. Install graphmem's extra `embedders`.", "EXTRA_MISSING"
+    )
+
+
 def threads_of(settings: ModelSettings) -> int:
     return settings.threads or min(4, usable_cores())

@@ -9,12 +9,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._models.bases import threads_of
+from graphmem._models.bases import needs_extra, threads_of
 from graphmem._models.hashing import HashingEmbedder
 from graphmem._models.hub import hub_file
 from graphmem._models.revisions import ONNX_EXPORT
 from graphmem._running.precedence import model_turn
-from graphmem._settings.schema import DEFAULT_EMBEDDER, TEST_EMBEDDER, ModelSettings
+from graphmem._settings.schema import DEFAULT_EMBEDDER, MULTILINGUAL_EMBEDDER, TEST_EMBEDDER, ModelSettings
 from graphmem.errors import FailedPreconditionError
 from graphmem_extractors._encoder import open_session
 from graphmem_extractors._quietly import starting_quietly
@@ -41,7 +41,14 @@ class Embedder(Protocol):
 
 def embedder_name(settings: ModelSettings) -> str:
     """The name that a store records: the default model is the same one with or without its publisher."""
-    return DEFAULT_EMBEDDER if f"sentence-transformers/{settings.embedder}" == DEFAULT_EMBEDDER else settings.embedder
+    if DEFAULT_EMBEDDER not in (settings.embedder, f"sentence-transformers/{settings.embedder}"):
+        return settings.embedder
+    return DEFAULT_EMBEDDER if settings.language == "english" else MULTILINGUAL_EMBEDDER
+
+
+def analysis_name(settings: ModelSettings) -> str:
+    """All that the stored vectors and keywords depend on."""
+    return embedder_name(settings) + ("" if settings.language == "english" else f" in {settings.language}")
 
 
 def load_embedder(settings: ModelSettings) -> Embedder:
@@ -73,6 +80,8 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
         from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
 
         return SentenceTransformerEmbedder(name, revision, device)
+    except ImportError:
+        raise needs_extra(name) from None
     except Exception as error:  # the hub, torch and ONNX Runtime each have exceptions of their own
         raise FailedPreconditionError(
             f"Cannot load the embedder {name} on {device} ({type(error).__name__}). Check models.embedder and "

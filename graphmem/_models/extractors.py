@@ -12,12 +12,14 @@ from graphmem_extractors._chat.encoding import TOPIC_MODEL
 from graphmem_extractors._chat.findings import MAY_TELL, with_told
 from graphmem_extractors._chat.tagger import Tagger, Verdict
 from graphmem_extractors._chat.topics import TopicReader
+from graphmem_extractors._language import is_english
 from graphmem_extractors._prose.outputs import BASE_MODEL, BASE_REVISION
 from graphmem_extractors._prose.reader import LocalReader
-from graphmem_extractors._records import Extractor, Findings, Passage, Topic
+from graphmem_extractors._records import Extractor, Findings, FoundClaim, Passage, Topic
 from graphmem_extractors._vocabulary import Vocabulary
 
 _PLUGIN_GROUP = "graphmem.extractors"
+_WORTH_CHECKING = 0.1  # a claim that is less sure makes no fact
 _loading, _loading_topics = threading.Lock(), threading.Lock()
 
 
@@ -26,7 +28,22 @@ def read_locally(passage: Passage, vocabulary: Vocabulary, settings: ModelSettin
         reader = _reader(threads_of(settings))
     findings = reader.read(passage, vocabulary, model_turn)
     told = _loaded_tagger(settings).told(passage.text, model_turn) if topic and topic.tells >= MAY_TELL else ()
-    return with_told(findings, passage, told, topic)
+    findings = with_told(findings, passage, told, topic)
+    return findings._replace(claims=[each for each in findings.claims if _is_legible(each, findings, passage)])
+
+
+def is_readable(text: str) -> bool:
+    return is_english(text, lambda word: word.isascii() and len(word_embeddings(*TOPIC_MODEL).pieces_of(word)) == 1)
+
+
+def _is_legible(claim: FoundClaim, findings: Findings, passage: Passage) -> bool:
+    """A field, a cell or an arrow is as sure in any language."""
+    if claim.confidence == 1 or claim.is_told or claim.confidence < _WORTH_CHECKING:
+        return True
+    sentence = passage.text[claim.start : claim.end]
+    for name in (findings.names[claim.subject], findings.names[claim.object]):
+        sentence = sentence.replace(name.spelling, "_")
+    return is_readable(sentence)
 
 
 def topic_of(text: str, settings: ModelSettings) -> Topic:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 
+from graphmem._models.bases import needs_extra
 from graphmem._models.sentence_embedder import cached_or_fetched
 from graphmem.errors import FailedPreconditionError
 from graphmem_extractors._quietly import starting_quietly
@@ -37,6 +38,8 @@ def load_reranker(name: str, revision: str | None, device: str) -> Reranker:
 def _load(name: str, revision: str | None, device: str) -> Reranker:
     try:
         return Reranker(name, revision, device)
+    except ImportError:
+        raise needs_extra(name) from None
     except Exception as error:  # the hub and torch each have exceptions of their own
         raise FailedPreconditionError(
             f"Cannot load the reranker {name} on {device} ({type(error).__name__}). Check ranking.reranker, and "

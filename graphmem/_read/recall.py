@@ -18,6 +18,7 @@ from graphmem._read.search import search
 from graphmem._read.strategy import STRATEGIES, choose_strategy
 from graphmem._read.supersession import demote_superseded
 from graphmem._read.view import View
+from graphmem._running.tracing import span
 from graphmem._wire import limits
 from graphmem.errors import InvalidArgumentError
 from graphmem.types import PathQuery, Plan, Recall, Route, Step
@@ -65,6 +66,7 @@ def _check(text: str, limit: int, strategy: str) -> None:
         raise InvalidArgumentError(f"strategy must be one of {', '.join(STRATEGIES)}.")
 
 
+@span("plan")
 def understood(view: View, text: str, as_of: datetime | None, *, for_graph: bool) -> Question:
     scorer, choices = partial(load_scorer, view.settings.models), view.choices() if for_graph else []
     probe = partial(reaches_anything, view=view)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from graphmem.errors import CancelledError
 
@@ -19,6 +20,7 @@ class Scope:
     audits_commits: bool = False
     is_bulk: bool = False  # it gives way to reads
     is_audited: bool = False  # a commit has recorded it
+    tracer: Any = None
 
 
 _current: ContextVar[Scope | None] = ContextVar("graphmem_scope", default=None)

@@ -4,7 +4,6 @@ import ipaddress
 import socket
 import ssl
 from pathlib import Path
-from typing import Any
 
 import grpc
 
@@ -14,17 +13,16 @@ from graphmem._wire.access import OWNER, Principal
 from graphmem.errors import FailedPreconditionError, InvalidArgumentError, UnauthenticatedError
 
 
-def authenticate(ledger: Ledger, context: Any) -> Principal:
+def authenticate(ledger: Ledger, authorization: str, certified: str | None) -> Principal:
     """Once a store has had a token, every call needs one. It is looked up each time, so revoking works at once."""
-    scheme, _, secret = str(dict(context.invocation_metadata()).get("authorization", "")).partition(" ")
+    scheme, _, secret = authorization.partition(" ")
     with ledger.whole() as store:
         if scheme.lower() == "bearer" and (token := store.tokens.holder(secret.strip())):
             return Principal(token.name, token.grants, token.id)
         if scheme or store.tokens.any_ever():
             problem = "The token is unknown or revoked." if scheme else "This server needs a token."
             raise UnauthenticatedError(f"{problem} Pass one from `graphmem tokens create` as token= or GRAPHMEM_TOKEN.")
-    names = context.auth_context().get("x509_common_name")
-    return Principal(names[0].decode(errors="replace"), OWNER.grants) if names else OWNER
+    return Principal(certified, OWNER.grants) if certified else OWNER
 
 
 def check_exposure(host: str, settings: ServerSettings, ledger: Ledger) -> None:

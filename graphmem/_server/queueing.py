@@ -10,6 +10,8 @@ from graphmem._server.health import on_pool
 from graphmem._settings.schema import ServerSettings
 from graphmem._wire.methods import REASON_TRAILER
 
+FULL = "The queue is full (server.queue_length). Retry shortly."
+
 
 class CallPool(ThreadPoolExecutor, grpc.ServerInterceptor):
     def __init__(self, settings: ServerSettings, spare: ThreadPoolExecutor) -> None:
@@ -23,12 +25,16 @@ class CallPool(ThreadPoolExecutor, grpc.ServerInterceptor):
         call.add_done_callback(self._calls.discard)
         return call
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._calls) >= self._most
+
     def intercept_service(self, continuation: Callable[[Any], Any], handler_call_details: Any) -> Any:
-        if len(self._calls) < self._most or not handler_call_details.method.startswith("/graphmem."):
+        if not self.is_full or not handler_call_details.method.startswith("/graphmem."):
             return continuation(handler_call_details)
 
         def refuse(_: bytes, context: Any) -> None:
             context.set_trailing_metadata([(REASON_TRAILER, "QUEUE_FULL")])
-            context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "The queue is full (server.queue_length). Retry shortly.")
+            context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, FULL)
 
         return grpc.unary_unary_rpc_method_handler(on_pool(refuse, self._spare))

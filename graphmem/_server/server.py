@@ -1,7 +1,6 @@
-"""Serves a store over gRPC, with health and reflection."""
+"""Serves a store over gRPC, with health and reflection, and perhaps over HTTP too."""
 
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -16,16 +15,15 @@ from grpc_reflection.v1alpha import reflection
 
 from graphmem._client.remote import split_address
 from graphmem._embedded.transport import EmbeddedTransport
-from graphmem._server.authentication import authenticate, check_exposure, server_credentials
+from graphmem._server.authentication import check_exposure, server_credentials
+from graphmem._server.door import Door
 from graphmem._server.health import Health
 from graphmem._server.monitoring import Monitor
 from graphmem._server.queueing import CallPool
 from graphmem._server.schedule import start_maintenance
 from graphmem._server.throttle import Throttle
-from graphmem._service.service import precedence_of
-from graphmem._settings.schema import Settings
+from graphmem._settings.schema import ServerSettings, Settings
 from graphmem._wire import limits
-from graphmem._wire.access import RULES
 from graphmem._wire.methods import REASON_TRAILER, SERVICES
 from graphmem.errors import (
     CancelledError,
@@ -53,20 +51,24 @@ class Server:
         host, port = split_address(settings.server.listen)
         self._grace_seconds = settings.server.grace_seconds
         self._embedded = EmbeddedTransport(settings.store, settings)
-        self._throttle = Throttle(settings.server)
+        self._web: Any = None
+        self.http_url: str | None = None
         with ExitStack() as undo:
             undo.callback(self._embedded.close)
             credentials = server_credentials(settings.server)
             check_exposure(host, settings.server, self._embedded.service.store.ledger)
-            _check_free(host, port)
+            _listening(host, port, "--listen").close()  # gRPC's own failure is a page of log that hides the cause
             self.monitor = Monitor(settings.server.metrics_listen)
             undo.callback(self.monitor.stop)
+            self._door = Door(self._embedded.service, Throttle(settings.server), self.monitor)
             spare = ThreadPoolExecutor(_SPARE_THREADS)
             self._health, calls = Health(self._embedded.service, spare), CallPool(settings.server, spare)
             undo.callback(self._health.stop)
             self._grpc = grpc.server(calls, interceptors=[calls], options=_OPTIONS)
             self._add_services()
             self.address = f"{_WILDCARDS.get(host, host)}:{self._bind(host, port, credentials)}"
+            if settings.server.http:
+                self._start_http(settings.server, calls)
             self._grpc.start()
             undo.callback(start_maintenance(self._embedded.service, settings.maintenance.every_hours).stop)
             self._closing = undo.pop_all()
@@ -76,7 +78,10 @@ class Server:
         """Refuse new calls, let those in flight finish, then close the store."""
         self._health.stop()
         self._embedded.lock.announce(None)
-        self._grpc.stop(self._grace_seconds).wait()
+        stopped = self._grpc.stop(self._grace_seconds)
+        if self._web:
+            self._web.stop()
+        stopped.wait()
         self._closing.close()
 
     def _add_services(self) -> None:
@@ -102,31 +107,28 @@ class Server:
             raise _cannot_listen(host, port, "it could not be bound") from None
 
     def _answer(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes:
-        with precedence_of(RULES[method.name]):  # authenticating and logging let go of the GIL too
-            return self._handle(method, data, context)
-
-    def _handle(self, method: MethodDescriptor, data: bytes, context: Any) -> bytes:
-        service = self._embedded.service
-        started, who, outcome = time.perf_counter(), None, "INTERNAL"
+        headers, names = dict(context.invocation_metadata()), context.auth_context().get("x509_common_name")
+        parse, certified = partial(_parsed, method, data), names[0].decode(errors="replace") if names else None
         try:
-            principal = authenticate(service.store.ledger, context)
-            who = principal.name
-            if principal.id:
-                self._throttle.charge(principal.id)
-            request = _parsed(method, data)
-            response = service.handle(request, principal, partial(_is_waiting, context), self._throttle.bulk_turn)
-            outcome = "ok"
+            response = self._door.answer(method.name, parse, headers, partial(_is_waiting, context), certified)
             return response.SerializeToString()
         except GraphmemError as raised:
             # The deadline can pass here a moment before it does at the client, which may still retry.
             is_late = isinstance(raised, CancelledError) and context.time_remaining() == 0
             error = DeadlineExceededError("The call ran out of time. Retry, or raise timeout.") if is_late else raised
-            outcome = error.reason
             context.set_trailing_metadata([(REASON_TRAILER, error.reason)])
             context.abort(grpc.StatusCode[error._status], str(error)[:_DETAIL_CHARS])
             raise
-        finally:
-            self.monitor.record(method.name, who, outcome, time.perf_counter() - started)
+
+    def _start_http(self, settings: ServerSettings, calls: CallPool) -> None:
+        from graphmem._server.web import WebServer  # its frameworks take a second to import
+
+        host, port = split_address(settings.http or "")
+        check_exposure(host, settings, self._embedded.service.store.ledger)
+        listener = _listening(host, port, "--http")
+        scheme = "https" if settings.tls_cert else "http"
+        self.http_url = f"{scheme}://{_WILDCARDS.get(host, host)}:{listener.getsockname()[1]}"
+        self._web = WebServer(listener, settings, self._door, calls)
 
 
 def _parsed(method: MethodDescriptor, data: bytes) -> Message:
@@ -143,16 +145,15 @@ def _is_waiting(context: Any) -> bool:
     return bool(context.is_active() and context.time_remaining() != 0)
 
 
-def _check_free(host: str, port: int) -> None:
-    """gRPC's own failure to bind is a page of log that hides the cause."""
+def _listening(host: str, port: int, flag: str) -> socket.socket:
     try:
         family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
-        socket.create_server((host.strip("[]"), port), family=family).close()
+        return socket.create_server((host.strip("[]"), port), family=family)
     except OSError as error:
-        raise _cannot_listen(host, port, str(error.strerror).split(" (")[0].lower()) from None
+        raise _cannot_listen(host, port, str(error.strerror).split(" (")[0].lower(), flag) from None
 
 
-def _cannot_listen(host: str, port: int, cause: str) -> GraphmemError:
+def _cannot_listen(host: str, port: int, cause: str, flag: str = "--listen") -> GraphmemError:
     return FailedPreconditionError(
-        f"Cannot listen on {host}:{port}: {cause}. Choose another address with --listen.", "CANNOT_LISTEN"
+        f"Cannot listen on {host}:{port}: {cause}. Choose another address with {flag}.", "CANNOT_LISTEN"
     )

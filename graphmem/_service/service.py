@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 from graphmem._ledger.records import Analysis
 from graphmem._running.precedence import taking_precedence
 from graphmem._running.scope import Scope, current_scope, scoped, stop_if_unwanted
+from graphmem._running.tracing import Tracing, span
 from graphmem._screening.requests import Redactor
 from graphmem._service import (  # noqa: F401 - importing registers the handlers
     admin_calls,
@@ -46,6 +47,7 @@ class Service:
         self.writer, self.upkeep = writer, upkeep
         self.audit = AuditLog(store.ledger, store.settings.audit.keep_days)
         self._redactor = Redactor(store.settings.redaction)
+        self._tracing = Tracing(store.settings.tracing.endpoint)
         self._idle = threading.Condition()
         self._running = 0
         self._is_closed = False
@@ -57,6 +59,7 @@ class Service:
         is_wanted: Callable[[], bool] = lambda: True,
         turn: Turn = nullcontext,
         prepared: Mapping[str, Analysis] | None = None,
+        headers: Mapping[str, str] | None = None,
     ) -> Message:
         """A bulk call asks for its `turn` last, so one that will be refused takes up no place."""
         name = METHODS[request.DESCRIPTOR.full_name].name
@@ -64,7 +67,8 @@ class Service:
         is_local = hasattr(request, "namespace") and not getattr(request, "everywhere", False)
         reach = namespace if is_local else EVERYWHERE
         scope = Scope(name, self.store.clock(), principal.name, is_wanted, rule.stops_when_paused, rule.role != "read")
-        with self._in_flight(), scoped(scope), precedence_of(rule):
+        scope.tracer = self._tracing.tracer()
+        with self._in_flight(), scoped(scope), span(name, headers), precedence_of(rule):
             try:
                 _authorise(request, principal, rule, reach)
                 if isinstance(request, RememberChatRequest):  # from here on, it is checked and screened like any text
@@ -82,7 +86,7 @@ class Service:
         with self._idle:
             self._is_closed = True
             self._idle.wait_for(lambda: not self._running)
-        with closing(self.store):
+        with closing(self._tracing), closing(self.store):
             self.upkeep.finish()
             self.audit.flush()
 
@@ -99,7 +103,8 @@ class Service:
             check_request(request)
             with turn() if current_scope().is_bulk else nullcontext():
                 stop_if_unwanted()  # it may have waited in a queue
-                redacted = self._redactor.clean(request)
+                with span("redact"):
+                    redacted = self._redactor.clean(request)
                 call = Call(self.store, self.writer, self.upkeep, self.audit, namespace, principal, redacted, prepared)
                 return HANDLERS[request.DESCRIPTOR.full_name](call, request)
         except GraphmemError:

@@ -10,11 +10,17 @@ from graphmem_extractors._vocabulary import BUILT_IN, Predicate, Vocabulary
 
 PREFIX = "GRAPHMEM_"  # of the variables
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFAULT_ADDRESS = "127.0.0.1:7717"
 TEST_EMBEDDER = "hashing"  # needs no download, and knows only spelling
 LEDGER_FILE = "ledger.sqlite3"
 FOLLOWED_FILE = "followed.json"  # in its place, when the ledger is PostgreSQL
 
+Language = Literal[
+    "english", "multilingual", "arabic", "catalan", "chinese", "danish", "dutch", "finnish", "french", "german",
+    "greek", "hindi", "hungarian", "indonesian", "italian", "japanese", "korean", "lithuanian", "norwegian", "polish",
+    "portuguese", "romanian", "russian", "serbian", "spanish", "swedish", "thai", "turkish",
+]  # fmt: skip
 Count = Annotated[int, Ge(1)]
 Amount = Annotated[float, Ge(0), Le(10**9)]
 
@@ -22,6 +28,7 @@ Amount = Annotated[float, Ge(0), Le(10**9)]
 @dataclass(frozen=True)
 class ModelSettings:
     embedder: str = DEFAULT_EMBEDDER
+    language: Language = "english"  # any other makes the default embedder a multilingual one
     revision: str | None = None  # of the embedder; None: the one that the store first used
     device: str = "cpu"
     threads: Annotated[int, Ge(0)] = 0  # 0: the cores that this process may use, up to 4
@@ -30,6 +37,8 @@ class ModelSettings:
 @dataclass(frozen=True)
 class ServerSettings:
     listen: str = DEFAULT_ADDRESS
+    http: str | None = None
+    http_hosts: tuple[str, ...] = ()  # the names, beside localhost and plain addresses, by which it is reached
     threads: Count = 64
     queue_length: Annotated[int, Ge(0)] = 256
     calls_per_second: Count = 1_000
@@ -73,6 +82,11 @@ class EncryptionSettings:
 @dataclass(frozen=True)
 class AuditSettings:
     keep_days: Amount = 365  # 0: for ever
+
+
+@dataclass(frozen=True)
+class TracingSettings:
+    endpoint: str | None = None  # of an OTLP collector, over HTTP
 
 
 @dataclass(frozen=True)
@@ -160,6 +174,7 @@ class Settings:
     redaction: RedactionSettings = RedactionSettings()
     encryption: EncryptionSettings = EncryptionSettings()
     audit: AuditSettings = AuditSettings()
+    tracing: TracingSettings = TracingSettings()
     models: ModelSettings = ModelSettings()
     server: ServerSettings = ServerSettings()
     indexes: IndexSettings = IndexSettings()

@@ -14,6 +14,7 @@ from graphmem._index.search import LanceSearch
 from graphmem._index.topics import Topics
 from graphmem._ledger.ledger import Ledger, Session
 from graphmem._running.scope import current_scope, scoped
+from graphmem._running.tracing import span
 from graphmem._settings.schema import IndexSettings
 from graphmem._store.revision import Revision
 from graphmem._store.shapes import ShapeCache
@@ -62,7 +63,7 @@ class Namespace:
     @contextmanager
     def write(self, *, dry_run: bool = False, expires: bool = True) -> Iterator[Revision]:
         """One transaction. It first archives what has expired, so that only maintenance has to allow for that."""
-        with self._ledger.write(self.name, dry_run=dry_run) as session:
+        with span("commit"), self._ledger.write(self.name, dry_run=dry_run) as session:
             revision = Revision(session, self._vocabulary)
             if expires and (expired := session.memories.expired(self._clock())):
                 for record in expired:

@@ -9,7 +9,7 @@ from graphmem._index.engines import check_engine
 from graphmem._index.folders import align_indexes, remove_indexes
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.opening import open_ledger
-from graphmem._models.embedder import embedder_name
+from graphmem._models.embedder import analysis_name, embedder_name
 from graphmem._settings.schema import Settings
 from graphmem._store.exports import Exports
 from graphmem._store.following import Following
@@ -32,7 +32,7 @@ class Store:
         check_engine(settings.indexes.graph_engine)
         self.ledger = open_ledger(folder, settings)
         try:
-            self.ledger.use_embedder(self.embedder)
+            self.ledger.use_embedder(analysis_name(settings.models))
             self.settings = pinned(settings, self.ledger)
             if self._is_encrypted:  # an encrypted ledger may have been put in the place of a plain one
                 remove_indexes(folder)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer, algorithms
 
 MAX_TERM_CHARS = 100
 
@@ -29,6 +29,16 @@ def terms_of(text: str) -> list[str]:
     for word in _normalised(text).split():
         terms += _known_word_terms(word) if len(word) <= MAX_TERM_CHARS else _word_terms(word)
     return terms
+
+
+def terms_in(text: str, language: str) -> list[str]:
+    """As `terms_of`, and then each word's stem in another language, if it has one."""
+    terms = terms_of(text)
+    if language == "english" or language not in algorithms():
+        return terms
+    words = re.findall(_WORD, unicodedata.normalize("NFC", text).casefold())
+    stems = Stemmer(language, 0).stemWords([word[:MAX_TERM_CHARS] for word in words if len(word) > 2])
+    return [*terms, *(f"~{_normalised(stem)}".replace(" ", "") for stem in stems)]
 
 
 def _word_terms(word: str) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _TIMESTAMP = "google.protobuf.Timestamp"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_JSON_FIELDS = frozenset({"metadata", "scratch"})  # JSON text, because Struct turns 3 into 3.0
+JSON_FIELDS = frozenset({"metadata", "scratch"})  # JSON text, because Struct turns 3 into 3.0
 _FROM_JSON = frozenset({"PathQuery", "Route", "Step", "ReadName", "ReadClaim"})  # models write these, as dicts
 _SCALARS: dict[int, tuple[type, type, str]] = {
     FieldDescriptor.TYPE_STRING: (str, str, "a string"),
@@ -75,7 +75,7 @@ def _writers(descriptor: Any) -> dict[str, Callable[[Any], object]]:
 def _writer(descriptor: Any) -> Callable[[Any], object]:
     name, inner = descriptor.name, descriptor.message_type
     one: Callable[[Any], object]
-    if name in _JSON_FIELDS:
+    if name in JSON_FIELDS:
         return lambda value: _checked_text(_to_json(value, name), name)
     if inner is None:
         one = _scalar_writer(descriptor)
@@ -83,7 +83,7 @@ def _writer(descriptor: Any) -> Callable[[Any], object]:
         return partial(_to_map, name, *map(_scalar_writer, inner.fields))
     else:
         one = partial(_to_timestamp, name) if inner.full_name == _TIMESTAMP else partial(_nested, name, inner)
-    return (lambda value: list(map(one, _items(value, name)))) if _is_repeated(descriptor) else one
+    return (lambda value: list(map(one, _items(value, name)))) if is_repeated(descriptor) else one
 
 
 def _to_map(name: str, key: Callable[[Any], object], value: Callable[[Any], object], given: object) -> object:
@@ -105,7 +105,7 @@ def _nested(name: str, descriptor: Any, item: Any) -> object:
     return _arguments(descriptor, vars(item))
 
 
-def _is_repeated(descriptor: Any) -> bool:
+def is_repeated(descriptor: Any) -> bool:
     # protobuf 7 dropped `label`, and protobuf 5 lacks `is_repeated`.
     return bool(descriptor.is_repeated if hasattr(descriptor, "is_repeated") else descriptor.label == 3)
 
@@ -185,25 +185,25 @@ def _plan(result_type: Any, descriptor: Any) -> tuple[dict[str, Any], dict[str, 
     """Each field's value when it is unset, its reader when it is set, and the fields that need a dict of their own."""
     hints = typing.get_type_hints(result_type)
     own = {each.name: descriptor.fields_by_name[each.name] for each in fields(result_type)}
-    unset = {n: () if _is_repeated(d) else None if d.has_presence else d.default_value for n, d in own.items()}
+    unset = {n: () if is_repeated(d) else None if d.has_presence else d.default_value for n, d in own.items()}
     containers = [
-        n for n, d in own.items() if n in _JSON_FIELDS or (d.message_type and d.message_type.GetOptions().map_entry)
+        n for n, d in own.items() if n in JSON_FIELDS or (d.message_type and d.message_type.GetOptions().map_entry)
     ]
     return unset, {name: _reader(hints[name], each) for name, each in own.items()}, containers
 
 
 def _reader(hint: Any, descriptor: Any) -> _Reader:
     name, inner = descriptor.name, descriptor.message_type
-    if name in _JSON_FIELDS:
+    if name in JSON_FIELDS:
         return lambda text: {} if text == "{}" else _from_json(text, name)
     if inner is None:
-        return tuple if _is_repeated(descriptor) else None
+        return tuple if is_repeated(descriptor) else None
     if inner.GetOptions().map_entry:
         return lambda value: dict(sorted(value.items()))
     if inner.full_name == _TIMESTAMP:
         return lambda value: _from_timestamp(value, name)
     one = partial(decode, _dataclass_in(hint))
-    return (lambda value: tuple(map(one, value))) if _is_repeated(descriptor) else one
+    return (lambda value: tuple(map(one, value))) if is_repeated(descriptor) else one
 
 
 def _dataclass_in(hint: Any) -> Any:

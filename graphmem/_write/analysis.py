@@ -11,12 +11,13 @@ from itertools import islice
 
 from graphmem._ledger.records import Analysis, Extraction, Record, Window, kept_findings
 from graphmem._models.embedder import load_embedder
-from graphmem._models.extractors import load_plugins, read_locally, topic_of
+from graphmem._models.extractors import is_readable, load_plugins, read_locally, topic_of
 from graphmem._models.windows import split_windows
 from graphmem._running.background import started
 from graphmem._running.precedence import giving_way
+from graphmem._running.tracing import span
 from graphmem._settings.schema import Settings
-from graphmem._text.terms import terms_of
+from graphmem._text.terms import terms_in
 from graphmem._wire.times import checked_time
 from graphmem._write.admission import Draft, checked_name, checked_predicate
 from graphmem.errors import GraphmemError, UnavailableError
@@ -53,6 +54,7 @@ class Analyser:
                 distinct.setdefault(draft.record.fingerprint, draft)  # the first is the one that is stored
         return dict(zip(distinct, self.analyse(list(distinct.values())), strict=True))
 
+    @span("embed")
     def embed(self, records: Sequence[Record]) -> list[tuple[Window, ...]]:
         if not records:
             return []
@@ -68,9 +70,13 @@ class Analyser:
                 f"The embedder failed ({type(error).__name__}), so nothing in this batch was stored. Retry it.",
                 "EMBEDDER_FAILED",
             ) from error
-        windows = (Window(v.tobytes(), " ".join(terms_of(text))) for v, text in zip(vectors, texts, strict=True))
+        windows = (
+            Window(v.tobytes(), " ".join(terms_in(text, self._settings.models.language)))
+            for v, text in zip(vectors, texts, strict=True)
+        )
         return [tuple(islice(windows, len(each))) for each in giving_way(split)]
 
+    @span("extract")
     def extract(self, drafts: Sequence[Draft]) -> list[tuple[Extraction, tuple[str, ...]]]:
         """Each draft's extraction and warnings. A failing extractor costs facts, never the memory."""
         asked = iter(self._ask_plugins([draft.record.passage for draft in drafts if draft.claims is None]))
@@ -88,7 +94,9 @@ class Analyser:
     def _read(self, draft: Draft) -> tuple[Findings | None, Topic | None]:
         passage, models = draft.record.passage, self._settings.models
         try:
-            topic = topic_of(with_its_question(passage), models) if is_note(passage) else None
+            topic = (
+                topic_of(with_its_question(passage), models) if is_note(passage) and is_readable(passage.text) else None
+            )
             return draft.findings or read_locally(passage, self._vocabulary, models, topic), topic
         except GraphmemError:
             raise

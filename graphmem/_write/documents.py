@@ -122,7 +122,8 @@ def store_document(
             revision.add(next_version(draft, session.memories), analysis_of(draft))
             keys.add(new.key)
         else:
-            revision.add(draft.record, _with_what_was_read(draft.record, analysis_of(draft), read))
+            record = replace(draft.record, memory=replace(new, version=2 if before else 1))
+            revision.add(record, _with_what_was_read(draft.record, analysis_of(draft), read))
     # Old text stays, out of search, only where it is the evidence for a piece of history.
     for record in leftover.values():
         if record.memory.key:

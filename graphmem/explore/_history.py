@@ -1,6 +1,5 @@
 """How the graph came to be as it is."""
 
-from collections import defaultdict
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ from graphmem._wire.times import BEGINNING, system_clock, to_instant
 from graphmem.errors import InvalidArgumentError
 from graphmem.explore._frames import CITATION, TRIPLE, citation, fact_row, frame, in_order
 from graphmem.explore._graph import resolve
-from graphmem.types import Filter, When
+from graphmem.types import When
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -53,14 +52,8 @@ def changes_in(client: Client, start: When, end: When | None) -> list[dict[str, 
         rows += [{**vars(fact), **citation(by), "at": at, "change": what} for what, at, by in events if within(at)]
     for each in (each for each in client.retractions() if within(each.at)):
         rows.append({**blank, **vars(each), "change": "retracted", "recorded_at": each.at})
-    pages = defaultdict(list)
-    for memory in (each for each in client.memories() if each.kind in ("document", "procedure") and each.source):
-        pages[memory.source].append(memory)
-    for memory in client.memories(filter=Filter(status="replaced")):
-        pages[memory.source].append(memory)
-    for chunks in pages.values():
-        first = min(each.recorded_at for each in chunks)
-        for each in (c for c in chunks if c.status == "active" and c.recorded_at > first and within(c.recorded_at)):
-            place = {"source": each.source, "line": each.line, "page": each.page, "sentence": each.text[:_QUOTED]}
-            rows.append({**blank, **place, "at": each.recorded_at, "change": "edited", "recorded_at": each.recorded_at})
+    for chunk in client.memories():
+        if chunk.version > 1 and not chunk.key and within(at := chunk.recorded_at):
+            place = {"source": chunk.source, "line": chunk.line, "page": chunk.page, "sentence": chunk.text[:_QUOTED]}
+            rows.append({**blank, **place, "at": at, "change": "edited", "recorded_at": at})
     return sorted(rows, key=lambda row: (row["at"], row["change"] != "ended"))

@@ -108,7 +108,7 @@ def test_a_directory_of_addresses_says_nothing_of_those_in_it(repository, memory
     shared = {"envFrom": [{"configMapRef": {"name": "all"}}]}
     listing = resource("ConfigMap", "all", data={f"{name}_ADDR": f"{name}:80" for name in ("ash", "elm", "oak")})
     repository({"all.yaml": [listing, workload("ash", **shared), workload("web", **shared)]})
-    assert facts(memory) == {"web calls ash", "web calls elm", "web calls oak"}
+    assert facts(memory) == {f"web depends_on {name}" for name in ("ash", "elm", "oak")}
 
 
 def test_codeowners_gives_the_owners_of_services_folders(repository, memory):

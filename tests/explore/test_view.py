@@ -1,7 +1,5 @@
 import json
 import re
-import shutil
-import sys
 from html import escape
 
 import pytest
@@ -113,9 +111,9 @@ def test_bad_input_names_the_fix(shop, options, message):
         view(shop, **options)
 
 
-def test_without_the_drawing_library_it_names_the_extra(shop, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyvis", None)
-    with pytest.raises(graphmem.FailedPreconditionError, match=r"graphmem\[explore\]"):
+def test_without_the_drawing_library_it_names_the_fix(shop, monkeypatch):
+    monkeypatch.setattr("graphmem.explore._view.page.LIBRARY", "absent.js")
+    with pytest.raises(graphmem.FailedPreconditionError, match="npm"):
         view(shop)
 
 
@@ -141,16 +139,6 @@ def test_the_command_replaces_only_its_own_files(shop, store, tmp_path, capsys, 
     assert main([*command, str(tmp_path), "--overwrite"]) == 1
     assert main([*command, str(tmp_path / "absent" / "graph.html")]) == 1
     assert list(tmp_path.iterdir()) == [output]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

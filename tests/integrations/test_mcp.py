@@ -37,7 +37,7 @@ def ask(graphmem_client):
     """One call through the SDK's client, without the seconds that a process takes to start."""
 
     async def call(tool, **arguments):
-        async with mcp.Client(build_server(graphmem_client, allow_writes=True)) as session:
+        async with mcp.Client(build_server(lambda _: graphmem_client, allow_writes=True)) as session:
             return await said(session, tool, **arguments)
 
     return lambda tool, **arguments: asyncio.run(call(tool, **arguments))
@@ -161,7 +161,7 @@ async def test_an_agent_reads_a_projects_docs(graphmem_client, tmp_path, monkeyp
     (project := tmp_path / "project").mkdir()
     (project / "oven.md").write_text(sentence := "Without the mill, the oven is a cold cupboard.")
     monkeypatch.chdir(project)
-    async with mcp.Client(build_server(graphmem_client, allow_writes=True)) as session:
+    async with mcp.Client(build_server(lambda _: graphmem_client, allow_writes=True)) as session:
         assert "take_reading" in (await session.get_prompt("read_docs")).messages[0].content.text
         await said(session, "ingest", path="..", fails=True)
         assert "1 added" in await said(session, "ingest", path=".")

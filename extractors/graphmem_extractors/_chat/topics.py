@@ -15,9 +15,8 @@ _EDGE = 1_000  # characters; more than is read from each end
 
 
 def is_note(passage: Passage) -> bool:
-    """A person's turn, or a short text that stands by itself. The networks know English, and no other script."""
-    letters = [char for char in passage.text[:_EDGE] if char.isalpha()]
-    if passage.headings or is_machine(passage.speaker) or 2 * sum(char < "\u0250" for char in letters) <= len(letters):
+    """A person's turn, or a short text that stands by itself."""
+    if passage.headings or is_machine(passage.speaker):
         return False
     return bool(passage.speaker) or (not passage.title and len(passage.text) <= _LONGEST_NOTE)
 

@@ -103,7 +103,7 @@ def _drawing(node: re.Match[str]) -> tuple[str, str]:
 
 
 def _c4(lines: list[Span]) -> Iterator[Entry]:
-    calls = [(line, *found.groups()) for line in lines if (found := _C4.match(line.text))]
+    calls = [(line, found[1], found[2], found[3], found[4]) for line in lines if (found := _C4.match(line.text))]
     boxes = ("System", "Container", "Component")
     names = {id_: _name(id_, label) for _, kind, id_, label, _ in calls if kind.startswith(boxes)}
     for line, kind, first, second, label in calls:

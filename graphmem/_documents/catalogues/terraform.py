@@ -20,6 +20,7 @@ _TYPES = {
     "service": r"lambda_function|ecs_service|cloud_run(?:_v2)?_(?:service|job)|cloudfunctions2?_function|function_app"
     r"|web_app|container_app|app_service|apprunner_service|helm_release|kubernetes_deployment(?:_v1)?|^aws_a?lb",
 }
+_NAMES: tuple[str, ...]
 _NAMES = ("identifier", "cluster_identifier", "function_name", "replication_group_id", "bucket", "name", "cluster_id")
 _NAMES += ("cluster_name", "domain_name", "service_name", "broker_name", "dataset_id")
 _HANDLE = re.compile(r"arn|id|url|self_link|fqdn|host(?:name)?|.*(?:endpoint|address|connection_name|private_ip|_dns)")
@@ -73,7 +74,7 @@ def _public(resource: Resource, key: str) -> Any:
 
 
 def _tags(resource: Resource) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for key in ("tags_all", "tags", "labels", "user_labels"):
         if isinstance(tags := _public(resource, key), dict):
             hidden = (resource.get("sensitive_values") or {}).get(key) or {}

@@ -12,6 +12,7 @@ from graphmem._read.attributes import attributes_of, has_all
 from graphmem._read.paths.selection import Crossing, predicates_to_fetch
 from graphmem._read.paths.walking import Trails, Walk
 from graphmem._read.view import View
+from graphmem._running.tracing import span
 from graphmem._wire import limits
 from graphmem._wire.times import checked_time
 from graphmem.errors import InvalidArgumentError
@@ -42,6 +43,7 @@ class Outcome:
     starts: tuple[Referent, ...] = ()
 
 
+@span("traverse")
 def answer(query: PathQuery, view: View, present: datetime) -> Outcome:
     """The answers come nearest first."""
     _check(query)

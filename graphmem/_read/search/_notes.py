@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from graphmem._index.topics import Topics, vector_of
-from graphmem._models.extractors import topic_of
+from graphmem._models.extractors import is_readable, topic_of
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._pool import Pool
 from graphmem._read.search._query import Query
@@ -29,7 +29,7 @@ class Notes:
     def __init__(self, query: Query, view: View, at: datetime) -> None:
         self._query, self._view, self._at = query, view, at
         self._topics = view.namespace.topics
-        has_any = self._topics.use(view.session, lambda topics: bool(topics.notes))
+        has_any = self._topics.use(view.session, lambda topics: bool(topics.notes)) and is_readable(query.text)
         self._vector = vector_of(topic_of(query.paraphrase, view.settings.models)) if has_any else None
         self._successors: dict[int, int] = {}
         self.bearing: dict[int, float] = {}

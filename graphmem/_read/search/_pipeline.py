@@ -27,6 +27,7 @@ from graphmem._read.search._surroundings import surroundings
 from graphmem._read.search._timing import standing, timing
 from graphmem._read.search._weights import WEIGHTS, Signals, Strengths, best_first, totals, weighted
 from graphmem._read.view import View
+from graphmem._running.tracing import span
 from graphmem.types import Fact
 
 _BACKGROUND = 0.3  # the pull of the text around a question on its vector
@@ -43,6 +44,7 @@ class Gathered(NamedTuple):
     notes: Notes
 
 
+@span("search")
 def search(
     text: str, question: Question, view: View, *, limit: int, spread: bool, as_of: datetime | None = None
 ) -> tuple[list[Ranked], list[str]]:
@@ -58,9 +60,11 @@ def gathered(
     view = replace(view, selection=view.happened_by(as_of))
     asked, background = split_question(text)
     speakers = view.namespace.search.use(view.session, lambda index: index.lexicon.speakers_among(asked))
-    query = read_query(asked, background, speakers, {entity.name for entity in question.entities}, as_of or view.now)
+    names = {entity.name for entity in question.entities}
+    query = read_query(asked, background, speakers, names, as_of or view.now, view.settings.models.language)
     # The models run before the index is entered.
-    vector, notes = _embed(query, view), Notes(query, view, question.period.start or view.now)
+    with span("embed"):
+        vector, notes = _embed(query, view), Notes(query, view, question.period.start or view.now)
     entities = [entity for entity in question.entities if not background or entity.name.lower() in asked.lower()]
 
     def gather(index: LanceSearch) -> tuple[Candidates, Spread, Signals, Signals]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from graphmem._read.search._literals import Literal, literals_in
-from graphmem._text.terms import STOP_WORDS, terms_of
+from graphmem._text.terms import STOP_WORDS, terms_in, terms_of
 from graphmem_extractors._dates import DateSpan, find_dates
 
 _SHORT = 400  # characters; a longer text is taken to hold a question among other things
@@ -45,7 +45,9 @@ def split_question(text: str) -> tuple[str, str]:
     return asked, (before[-_BACKGROUND_CHARS:] + after)[:_BACKGROUND_CHARS]
 
 
-def read_query(text: str, background: str, speakers: Sequence[str], names: Collection[str], now: datetime) -> Query:
+def read_query(
+    text: str, background: str, speakers: Sequence[str], names: Collection[str], now: datetime, language: str
+) -> Query:
     """`speakers` are those that it may name, and `names` the entities that it does."""
     dates = find_dates(text, now)
     spans = {speaker: found for speaker in speakers if (found := _naming(speaker, text))}
@@ -58,7 +60,7 @@ def read_query(text: str, background: str, speakers: Sequence[str], names: Colle
         text=text,
         paraphrase=paraphrase,
         background=background,
-        terms=tuple(terms_of(paraphrase)),
+        terms=tuple(terms_in(paraphrase, language)),
         literals=literals_in(_edited(text, edits + [(d.begin, d.end, "") for d in dates]).strip() or text, names),
         speakers=tuple(named),
         dates=tuple(dates),

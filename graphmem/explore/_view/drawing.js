@@ -10,14 +10,13 @@ const HUES = new Map([
   ["person", 320], ["organisation", 240], ["place", 105], ["runbook", 52], ["alert", 355], ["incident", 12],
 ]);
 const SPARE_HUES = [160, 295, 40, 195, 338, 120, 228, 65];
-const otherTypes = [...new Set(entities.map((entity) => entity.type))].filter((type) => !HUES.has(type)).sort();
 
 const nodes = new vis.DataSet();
 const edges = new vis.DataSet();
 const network = new vis.Network(document.getElementById("picture"), { nodes, edges }, {
   physics: false,
   layout: { improvedLayout: false, randomSeed: 1 },
-  interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false },
+  interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false, keyboard: { bindToWindow: false, autoFocus: false } },
   nodes: { shape: "box", margin: { top: 7, right: 10, bottom: 7, left: 10 }, labelHighlightBold: false },
   edges: { arrows: { to: { enabled: true, scaleFactor: 0.65 } }, labelHighlightBold: false },
 });
@@ -67,7 +66,7 @@ function edgeOf(id, place, siblings, isFaded) {
     to: fact.object,
     label: labelOf(wordsOf(fact.predicate)),
     width: isLit ? 2.6 : 1.2,
-    dashes: fact.contested,
+    dashes: fact.contested || fact.untrusted,
     color: { color: isLit ? LIT : isFaded ? "#c5ccd6" : "#98a3b3", highlight: SELECTED, hover: SELECTED },
     font: { face: FONT, size: LABEL_SIZE, color: isLit ? "#a8370a" : isFaded ? "#768090" : "#4d5868", strokeWidth: 6 },
     smooth: bow ? { enabled: true, type: bow > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bow) } : false,
@@ -105,6 +104,7 @@ function draw(ids) {
 }
 
 function clear() {
+  hiddenCounts = new Map();
   edges.clear();
   nodes.clear();
 }

@@ -1,15 +1,18 @@
 // The scene, indexed. Entities and facts are known by their numbers, so no stored name is ever a key.
 "use strict";
 
-const scene = JSON.parse(document.getElementById("scene").textContent);
-const { entities, facts } = scene;
+let scene, entities, facts, factsOf, litFacts, answerEntities, litEntities, searchKeys, otherTypes;
 
-const factsOf = entities.map(() => []);
-facts.forEach((fact, id) => endsOf(id).forEach((end) => factsOf[end].push(id)));
-
-const litFacts = new Set(scene.answers.flatMap((answer) => answer.path));
-const answerEntities = new Set(scene.answers.map((answer) => answer.entity));
-const litEntities = new Set([...[...litFacts].flatMap(endsOf), ...answerEntities, ...scene.centre]);
+function index(given) {
+  ({ entities, facts } = scene = given);
+  factsOf = entities.map(() => []);
+  facts.forEach((fact, id) => endsOf(id).forEach((end) => factsOf[end].push(id)));
+  litFacts = new Set(scene.answers.flatMap((answer) => answer.path));
+  answerEntities = new Set(scene.answers.map((answer) => answer.entity));
+  litEntities = new Set([...[...litFacts].flatMap(endsOf), ...answerEntities, ...scene.centre]);
+  searchKeys = entities.map((entity) => [entity.name, ...entity.aliases].map(folded));
+  otherTypes = [...new Set(entities.map((entity) => entity.type))].filter((type) => !HUES.has(type)).sort();
+}
 
 function endsOf(factId) {
   return [...new Set([facts[factId].subject, facts[factId].object])];
@@ -37,8 +40,6 @@ function wordsOf(predicate) {
 function folded(text) {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_-]+/g, " ").trim();
 }
-
-const searchKeys = entities.map((entity) => [entity.name, ...entity.aliases].map(folded));
 
 // Whole names first, then those that start so, then the best connected.
 function search(text) {

@@ -79,6 +79,12 @@ document.getElementById("tidy").onclick = () => startWith(nodes.getIds());
 document.getElementById("fit").onclick = fit;
 document.getElementById("reset").onclick = reset;
 
-document.title = scene.title;
-fill("title", scene.title);
-reset();
+function show(given) {
+  index(given);
+  document.title = scene.title;
+  fill("title", scene.title);
+  reset();
+}
+
+const saved = JSON.parse(document.getElementById("scene").textContent);
+show(saved ?? { title: "graphmem", entities: [], facts: [], shown: [], centre: [], answers: [], passages: [] });

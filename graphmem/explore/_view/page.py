@@ -4,42 +4,52 @@ import base64
 import hashlib
 import json
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, time
 from importlib.resources import files
-from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
+from graphmem._wire.relevance import RELEVANT
 from graphmem.errors import FailedPreconditionError
 from graphmem.explore._view.neighbourhood import PER_HUB, Node, ends
 from graphmem.explore._view.scene import Scene, identity
-from graphmem.types import Evidence, Fact
+from graphmem.types import Entity, Evidence, Fact, Hit
 
 _SIGNATURE = b"<!doctype html>\n<!-- Written by graphmem view. -->"  # how page.html starts
 _SCRIPTS = ("graph.js", "layout.js", "drawing.js", "panel.js", "main.js")
+LIBRARY = "vis-network.min.js"
+_PASSAGES = 5
 _SENTENCES = 3  # of each fact, the newest
 _SENTENCE_CHARS = 1_000
 
 
 def drawing_library() -> str:
-    """vis-network with its licence header, from pyvis. That is not imported: it would bring IPython with it."""
-    spec = find_spec("pyvis")
-    folders = (spec.submodule_search_locations or []) if spec else []
-    bundles = sorted(path for folder in folders for path in Path(folder).glob("lib/vis-9.*/vis-network.min.js"))
-    if not bundles:
+    """vis-network with its licence header. setup.py fetches it from its makers' package, as graphmem is built."""
+    try:
+        return re.sub(r"(?m)^//# sourceMappingURL=.*", "", _asset(LIBRARY))
+    except FileNotFoundError:
         raise FailedPreconditionError(
-            "The picture is drawn by vis-network, which comes with pyvis 0.3. Run `pip install 'graphmem[explore]'`."
-        )
-    return re.sub(r"(?m)^//# sourceMappingURL=.*", "", bundles[-1].read_text(encoding="utf-8"))
+            "The picture is drawn by vis-network, which could not be fetched when graphmem was built. "
+            "Install graphmem again where npm can reach a registry."
+        ) from None
 
 
 def assemble(scene: Scene, library: str) -> str:
-    script = "\n".join(map(_asset, _SCRIPTS))
+    return _page(data_of(scene), library, _SCRIPTS, "'none'")
+
+
+def live() -> str:
+    """It holds no data, and asks its server for each scene."""
+    return _page(None, drawing_library(), (*_SCRIPTS, "live.js", "curating.js"), "'self'")
+
+
+def _page(scene: object, library: str, scripts: Sequence[str], may_reach: str) -> str:
+    script = "\n".join(map(_asset, scripts))
     # In ASCII and with no "<", stored text can neither end the element nor open a comment in it.
-    data = json.dumps(_data(scene), separators=(",", ":")).replace("<", "\\u003c")
-    return Template(_asset("page.html")).substitute(
-        hashes=f"{_hash(library)} {_hash(script)}", style=_asset("page.css"), data=data, library=library, script=script
-    )
+    data = json.dumps(scene, separators=(",", ":")).replace("<", "\\u003c")
+    parts = {"style": _asset("page.css"), "data": data, "library": library, "script": script, "reach": may_reach}
+    return Template(_asset("page.html")).substitute(hashes=f"{_hash(library)} {_hash(script)}", **parts)
 
 
 def is_saved_view(path: Path) -> bool:
@@ -49,16 +59,19 @@ def is_saved_view(path: Path) -> bool:
     return not start or start.replace(b"\r\n", b"\n").startswith(_SIGNATURE)
 
 
-def _data(scene: Scene) -> dict[str, object]:
+def data_of(scene: Scene) -> dict[str, object]:
     number = {node: index for index, node in enumerate(scene.entities)}
     fact_number = {identity(fact): index for index, fact in enumerate(scene.facts)}
     answers = scene.recall.answers if scene.recall else ()
+    hits = scene.recall.hits if scene.recall and scene.with_passages and not answers else ()
     return {
         "title": _title(scene),
+        "namespace": scene.namespace,
         "asOf": _day(scene.as_of),
         "isPartial": scene.is_partial,
         "perHub": PER_HUB,
-        "entities": [{**node._asdict(), "aliases": aliases} for node, aliases in scene.entities.items()],
+        "entities": [_entity(entity) for entity in scene.entities.values()],
+        "passages": [_passage(hit) for hit in hits if hit.relevance >= RELEVANT][:_PASSAGES],
         "facts": [_fact(fact, *(number[node] for node in ends(fact))) for fact in scene.facts],
         "shown": [number[node] for node in scene.shown],
         "centre": [number[node] for node in scene.centre],
@@ -68,6 +81,14 @@ def _data(scene: Scene) -> dict[str, object]:
             for each in answers
         ],
     }
+
+
+def _entity(entity: Entity) -> dict[str, object]:
+    return {**vars(entity), "attributes": [(each.name, each.value) for each in entity.attributes]}
+
+
+def _passage(hit: Hit) -> tuple[str, str]:
+    return hit.snippet, (hit.memory.source or f"memory {hit.memory.id}") + ", superseded" * hit.superseded
 
 
 def _title(scene: Scene) -> str:

@@ -2,6 +2,7 @@
 "use strict";
 
 const ROWS = 50; // of a list, until more are asked for
+const actions = { onFact: () => null, onEntity: () => null }; // the live page has some
 
 function make(tag, className, ...children) {
   const element = Object.assign(document.createElement(tag), { className });
@@ -14,7 +15,9 @@ function fill(id, ...children) {
 }
 
 function showDetails(...children) {
+  const isByKey = document.activeElement?.matches("aside button:focus-visible");
   fill("details", ...children);
+  if (isByKey) Object.assign(document.getElementById("details"), { tabIndex: -1 }).focus();
   document.querySelector("aside").scrollTop = 0; // the click may have been far down a list
 }
 
@@ -70,17 +73,20 @@ function describeFact(id) {
     make("dl", "", ...dates.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)])),
     fact.endedBy.length && make("h3", "", "Ended by"),
     ...fact.endedBy.map(quotation),
+    actions.onFact(id),
   );
 }
 
 function describeEntity(id) {
-  const { type, aliases } = entities[id];
+  const { type, aliases, attributes } = entities[id];
   const hidden = hiddenBeside(id).length;
   const offer = hidden > scene.perHub ? `${scene.perHub} of ${hidden}` : hidden;
   showDetails(
     make("h2", "", nameOf(id)),
     make("p", "muted", swatch(type), type, aliases.length && `, also called ${aliases.join(", ")}`),
     make("p", "", hidden && button("", () => expand(id), `Expand: ${offer} hidden`), button("", () => centreOn(id), "Centre here")),
+    attributes.length && make("dl", "", ...attributes.flatMap(([name, value]) => [make("dt", "", wordsOf(name)), make("dd", "", value)])),
+    actions.onEntity(id),
     make("h3", "", `Facts (${factsOf[id].length})`),
     list(factsOf[id], factRow),
   );
@@ -101,10 +107,12 @@ function listAnswers() {
   fill(
     "answers",
     scene.note && make("p", "warning", scene.note),
-    scene.isPartial && make("p", "warning", "The graph is larger than this page holds. To see another part, make a view around one of its entities."),
+    scene.isPartial && make("p", "warning", "The graph is larger than this page holds. To see another part, open it on one entity, or ask a question."),
     scene.answers.length && make("h3", "", `Answers (${scene.answers.length.toLocaleString("en")})`),
     undrawn && make("p", "muted", `Not drawn: ${undrawn.toLocaleString("en")}. Click one to add its path.`),
     list(scene.answers, (answer) => entityRow(answer.entity, () => selectAnswer(answer))),
+    scene.passages.length && make("h3", "", "Passages"),
+    ...scene.passages.map(quotation),
   );
 }
 
@@ -118,11 +126,12 @@ function describePicture() {
   const types = [...new Set(nodes.getIds().map((id) => entities[id].type))].sort();
   const factIds = edges.getIds();
   fill("count", `${nodes.length} of ${entities.length.toLocaleString("en")} entities`, scene.asOf && `, as of ${scene.asOf}`);
+  fill("drawn", ...nodes.getIds().map((id) => entityRow(id, () => selectEntity(id))), list(factIds, factRow));
   fill(
     "legend",
     ...types.map((type) => make("li", "", swatch(type), type)),
     factIds.some((id) => litFacts.has(id)) && make("li", "", make("span", "line"), "path to an answer"),
-    factIds.some((id) => facts[id].contested) && make("li", "", make("span", "line dashed"), "contested"),
+    factIds.some((id) => facts[id].contested || facts[id].untrusted) && make("li", "", make("span", "line dashed"), "contested or untrusted"),
     [...hiddenCounts.values()].some(Boolean) && make("li", "muted", "+n hidden neighbours"),
   );
 }

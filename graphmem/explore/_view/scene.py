@@ -10,7 +10,7 @@ from graphmem._wire import limits
 from graphmem._wire.times import checked_time
 from graphmem.errors import InvalidArgumentError, NotFoundError
 from graphmem.explore._view.neighbourhood import Node, ends, opening
-from graphmem.types import Fact, Recall, Subgraph, When
+from graphmem.types import Entity, Fact, Recall, Subgraph, When
 
 HELD_FACTS = 20_000  # a page of several megabytes
 
@@ -19,13 +19,14 @@ HELD_FACTS = 20_000  # a page of several megabytes
 class Scene:
     namespace: str
     as_of: datetime | None
-    entities: Mapping[Node, Sequence[str]]  # with their aliases
+    entities: Mapping[Node, Entity]
     facts: Sequence[Fact]
     shown: Sequence[Node]
     centre: Sequence[Node]
     question: str | None
     recall: Recall | None
     is_partial: bool
+    with_passages: bool = False  # a file that may be shared holds only the facts
 
 
 def gather(client: Client, around: str | None, hops: int, highlight: Recall | str | None, as_of: When | None) -> Scene:
@@ -41,10 +42,10 @@ def gather(client: Client, around: str | None, hops: int, highlight: Recall | st
 
     centre = [Node(entity.name, entity.type) for entity in near.entities[:1]]  # a walk lists its start first
     answers = [Node(answer.entity, answer.type) for answer in recall.answers] if recall else []
-    entities: dict[Node, Sequence[str]] = dict.fromkeys(chain(centre, answers, *map(ends, facts)), ())
+    entities = {node: Entity(name=node.name, type=node.type) for node in chain(centre, answers, *map(ends, facts))}
     for entity in client.entities():
         if (node := Node(entity.name, entity.type)) in entities:
-            entities[node] = entity.aliases
+            entities[node] = entity
     return Scene(
         namespace=client.namespace,
         as_of=moment,

@@ -13,6 +13,7 @@ from graphmem._documents.catalogues.yaml_tree import Fields, load_documents
 from graphmem._documents.parsed import UnreadableFileError
 from graphmem._documents.rows.columns import unfenced
 
+WORKLOADS: tuple[str, ...]
 WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod", "Rollout", "DeploymentConfig")
 WORKLOADS += ("ReplicaSet", "ReplicationController", "KnativeService")
 ROUTES = ("Ingress", "HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute", "UDPRoute", "Gateway")
