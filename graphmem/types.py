@@ -397,7 +397,7 @@ class IngestReport(_Displayed):
     removed: tuple[IngestedFile, ...] = ()
     skipped: tuple[IngestedFile, ...] = ()  # files of a supported type that could not be read
     passed_over: int = 0  # files of other types
-    passed_over_types: Mapping[str, int] = field(default_factory=dict, hash=False)  # by extension, commonest first
+    passed_over_types: Mapping[str, int] = field(default_factory=dict, compare=False)  # by extension, commonest first
     warnings: tuple[str, ...] = ()
 
 

@@ -1,6 +1,7 @@
 """What ranking reads from the ledger."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from graphmem._ledger.records import SEARCHABLE
 from graphmem._ledger.selection import Selection
 from graphmem._ledger.sql import Row, Table, quoted
 from graphmem._wire.times import from_micros
+from graphmem_extractors._people import is_machine
 
 _MENTIONS_READ = 1_000  # of one entity, however few of them a filter lets through
 
@@ -76,3 +78,11 @@ class SearchReads(Table):
             f"WHERE m.ns = ? AND m.number = x.memory AND {where} LIMIT ?"
         )
         return self._sql.column(statement, self._ns, key, _MENTIONS_READ, self._ns, *parameters, limit)
+
+
+def among_people(rows: Iterable[SearchRow]) -> set[int]:
+    """The turns of threads in which these show two people or more, and not one person with a machine."""
+    turns = [row for row in rows if row.thread]
+    speakers = {(row.thread, row.speaker) for row in turns if not is_machine(row.speaker)}
+    people = Counter(thread for thread, _ in speakers)
+    return {row.number for row in turns if people[row.thread] > 1}

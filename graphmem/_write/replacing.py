@@ -9,6 +9,8 @@ from typing import NamedTuple
 from graphmem._index.topics import Topics, vector_of
 from graphmem._ledger.notes import Note, Replacement
 from graphmem._ledger.records import Record
+from graphmem._ledger.search_reads import among_people
+from graphmem._ledger.selection import Selection
 from graphmem._models.extractors import verdict_on
 from graphmem._store.revision import Revision
 from graphmem._store.store import Store
@@ -19,10 +21,7 @@ from graphmem_extractors._people import GROUP_OF
 from graphmem_extractors._records import LOCAL, Topic
 
 # `measure_chat_reader.py` fits these, and prints what they give on people that the networks were not trained on.
-_WEIGHTS, _BIAS = (
-    (0.54, 7.33, 0.39),
-    -5.31,
-)  # of `signs_of`
+_WEIGHTS, _BIAS = (0.49, 7.9, 0.33), -5.29  # of `signs_of`
 REPLACES, CONFLICTS = 0.6, 0.25
 _RIVALS = 3
 _SHOWN, _SHOWN_CHARS = 10, 300
@@ -95,9 +94,13 @@ def note_findings(revision: Revision, findings: Sequence[Finding]) -> None:
     records = {r.memory.id: r for r in session.memories.by_ids({id_ for each in sure for id_ in each[:2]})}
     claims = session.claims.made_by([record.number for record in records.values()])
     of_systems = {claim.memory for claim in claims if claim.predicate not in GROUP_OF}
+    # People repeat themselves to each other, so in their talk only a turn that states a fact can be made untrue.
+    rows = session.search.rows([record.number for record in records.values()], Selection())
+    around = session.search.rows({number for row in rows for number in (*row.before, *row.after)}, Selection())
+    small_talk = among_people([*rows, *around]) - {claim.memory for claim in claims}
     for each in sure:
         old, new = records.get(each.old), records.get(each.new)
-        if old and new and old.number not in of_systems:
+        if old and new and old.number not in of_systems | small_talk:
             dates = (c.valid_from for c in claims if c.memory == new.number and c.valid_from)
             at = min((date for date in dates if date > old.memory.last_seen_at), default=new.memory.last_seen_at)
             revision.replace(Replacement(old.number, new.number, at, each.chance, LOCAL, each.stale))

@@ -24,7 +24,7 @@ def test_a_profile_holds_what_is_true_now_with_its_source_and_history(client):
 
 
 def test_forgetting_a_change_brings_back_what_it_replaced(client):
-    old = client.remember("The launch is on Monday.")
+    old = client.remember("The launch is on Monday.", occurred_at="2026-01-02")
     new = client.remember("Make it Thursday.", replaces=old.id)
     assert old.id not in [memory.id for memory in client.context("When is the launch?", budget=300).memories]
     client.forget(new.id)

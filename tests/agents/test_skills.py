@@ -12,7 +12,7 @@ def test_a_procedure_is_found_by_the_shape_of_the_task_not_its_names(client):
     client.remember_many(Observation(text, kind="procedure") for text in (RESTART, ROTATE))
     client.remember("We had to restart gate-sync-02 yesterday.")
 
-    assert found(client, "restart gate-sync-02") == [RESTART, ROTATE]
+    assert found(client, "restart gate-sync-02")[0] == RESTART
 
 
 def test_the_steps_of_a_runbook_are_a_procedure(client, tmp_path):

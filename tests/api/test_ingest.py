@@ -133,12 +133,16 @@ def test_a_page_put_back_to_an_older_file_states_only_what_that_file_does(client
         assert held() == [f"ticket-web depends_on {callee}"]
 
 
-def test_pruning_a_page_takes_its_old_text_too(client, write, held):
+def test_pruning_a_page_ends_its_facts_and_forgetting_it_takes_their_history(client, write, held):
     client.ingest(write("a.md", "ticket-web calls fare-rules."), occurred_at=JAN)
     docs = write("a.md", "ticket-web calls seat-map.")
     client.ingest(docs, occurred_at=FEB)
     (docs / "a.md").unlink()
     client.ingest(write("b.md", "Another page."), prune=True)
+    assert held() == []
+    assert len(held(history=True)) == 2
+    (source,) = {each.source for fact in client.facts(history=True) for each in fact.evidence}
+    client.forget(filter=Filter(source=source))
     assert held(history=True) == list(client.memories(filter=Filter(status="replaced"))) == []
 
 

@@ -100,7 +100,9 @@ def test_a_rejected_memory_is_erased(store, folder, holding):
     assert holding(folder, STEM) == []
 
 
-def test_a_pruned_file_is_erased_with_its_name_and_old_versions(store, folder, tmp_path, answers, holding):
+def test_a_pruned_file_is_erased_with_its_name_and_old_versions_once_forgotten(
+    store, folder, tmp_path, answers, holding
+):
     (docs := tmp_path / "docs").mkdir()
     (docs / "kept.md").write_text("# Kept\n\nThis page stays.")
     for port in (80, 443):
@@ -108,7 +110,9 @@ def test_a_pruned_file_is_erased_with_its_name_and_old_versions(store, folder, t
         store.ingest(docs)
         answers(store)
     (docs / f"{WORD}.md").unlink()
+    source = store.recall(WORD).hits[0].memory.source
     store.ingest(docs, prune=True)
+    store.forget(filter=graphmem.Filter(source=source))
     assert holding(folder, STEM)
     store.admin.purge()
     assert holding(folder, STEM) == []

@@ -1,7 +1,7 @@
 def test_front_matter_and_fields_are_about_the_topic(space):
     page = (
         "---\nservice: berth-api\nowner: Harbour Ops\n---\n\n"
-        "# berth-api\n\n- **Runs on:** dock-01\n- **Uses:** tide-db, Stripe\n"
+        "# berth-api\n\n- **Runs on:** dock-01\n- **Depends on:** tide-db, Stripe\n"
     )
     assert space.page(page) == {
         "Harbour Ops owns berth-api",

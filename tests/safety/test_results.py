@@ -50,11 +50,11 @@ def test_a_retraction_is_marked_listed_and_audited(client):
     assert "shop-web calls glaze-api" in [entry.fact for entry in client.admin.audit()]
 
 
-def test_a_filter_compares_numbers_by_value_and_refuses_operators(client):
+def test_a_filter_compares_numbers_by_value_and_refuses_unknown_operators(client):
     client.remember("Five pots.", metadata={"pots": 5})
     assert len(list(client.memories(filter=Filter(metadata={"pots": 5.0})))) == 1
     with pytest.raises(graphmem.InvalidArgumentError):
-        list(client.memories(filter=Filter(metadata={"pots": {"$gt": 1}})))
+        list(client.memories(filter=Filter(metadata={"pots": {"$regex": "5"}})))
 
 
 def test_cypher_to_any_depth_is_refused_with_a_query_that_works(embedded):

@@ -39,6 +39,8 @@ def string_paths(message):
     for field in message.fields:
         if field.type == field.TYPE_STRING:
             yield (field,)
+        elif field.message_type and field.message_type.GetOptions().map_entry:
+            continue
         elif field.message_type and field.message_type.name != "Struct":  # test_people.py sends odd chats
             yield from ((field, *rest) for rest in string_paths(field.message_type))
 

@@ -9,11 +9,11 @@ from graphmem_extractors._records import Findings, FoundClaim, FoundName, Passag
 from graphmem_extractors._vocabulary import UNKNOWN_TYPE
 
 MAY_TELL = 0.03  # below this, a note is not worth the tagger's time
-_SURE_NAME, _LONGEST_VALUE = 0.95, 200
+_SURE_NAME, _SURE_CLAIM, _LONGEST_VALUE = 0.95, 0.9, 200
 _TYPES = {"lives_in": "place", "comes_from": "place", "works_for": "organisation", "studies_at": "organisation"}
 _RELATIVES = ("has_partner", "has_child", "has_parent", "has_sibling", "has_relative", "has_friend")
 _UNDATED = (PLANS, INSTRUCTS, "born_on", "has_age", "worked_as")  # a date beside these is not when they began
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])(?<!\bMrs)[.!?]+[\"”’)]*\s+|\n+")
+_SENTENCE_END = re.compile(r"(?:[!?]|(?<!\b[A-Z][a-z])(?<!\bMrs)\.)[.!?]*[\"”’)]*\s+|\n+")
 _OWN = re.compile(r"(?i)(?:my|our|me|the) (?=\w)")
 _OUTSIDER = re.compile(r"\b(?:colleague|co-?worker|boss|manager|client|customer|friend|neighbou?r|guest)s?\b")
 _TAKEN_OUT = re.compile(r"\[REDACTED[^\]]*\]|(?<!\w)__+(?!\w)")
@@ -29,10 +29,13 @@ def with_told(findings: Findings, passage: Passage, told: Iterable[Told], topic:
         or not (is_machine(passage.speaker) or (topic and names[claim.subject].spelling == passage.speaker))
     ]
     gaps = [found.span() for found in _TAKEN_OUT.finditer(text)]
+    of_systems = [claim for claim in claims if claim.predicate not in GROUP_OF and claim.confidence >= _SURE_CLAIM]
     for each in told:
         subject, value = _subject(each.subject, passage), " ".join(text[slice(*each.value)].split())
         if not subject or len(value) > _LONGEST_VALUE or any(a < each.value[1] and each.value[0] < b for a, b in gaps):
             continue
+        if not passage.speaker and subject != USER and any(c.start <= each.value[0] < c.end for c in of_systems):
+            continue  # a team's note, such as who has moved to which team, and not a person's own story
         is_named_relative = each.predicate in _RELATIVES and value[0].isupper()
         kind = "person" if is_named_relative else _TYPES.get(each.predicate, UNKNOWN_TYPE)
         is_person = each.predicate != "is_a" and (each.subject is None or GROUP_OF[each.predicate] != "health and diet")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -20,6 +21,7 @@ from graphmem_extractors._prose.outputs import NARROWER, RELATIONS, RETIRED, SAM
 from graphmem_extractors._prose.windows import Window, encode, windows_of
 from graphmem_extractors._records import LOCAL, Findings, FoundClaim, Passage, Status
 from graphmem_extractors._structure.reading import with_structure
+from graphmem_extractors._structure.roles import PROPERTIES
 from graphmem_extractors._vocabulary import Vocabulary
 
 MODEL_FOLDER = Path(__file__).parent / "model"
@@ -45,7 +47,8 @@ class LocalReader:
         sentences = list(sentences_of(passage.text, blocks))
         names, claims = phrases_in(passage, sentences), []
         aliases: list[tuple[str, str]] = []
-        for number, window in enumerate(windows_of(passage, sentences), 1):
+        shown = replace(passage, headings=tuple(each for each in passage.headings if each != PROPERTIES))
+        for number, window in enumerate(windows_of(shown, sentences), 1):
             if _is_unreadable(window) or _is_a_bare_subheading(window, passage):
                 continue
             with turn():

@@ -79,7 +79,7 @@ def _topic(passage: Passage, tagged: dict[str, FoundName]) -> str:
     """The nearest heading that is a name, or else what the page says that it is about."""
     nearest = [passage.subject] if passage.headings[-1:] == (PROPERTIES,) else []
     for heading in (*nearest, *reversed(passage.headings), passage.subject, passage.title):
-        for spelling in values_of(heading or "", may_hold_and=True)[:1]:
+        for spelling in values_of(heading or "", may_hold_and=True)[: heading != PROPERTIES]:
             if heading == passage.subject or tagged.get(name_key(spelling), FoundName("", "", 0)).score >= 0.3:
                 return spelling
     return ""

@@ -1,10 +1,10 @@
 """Signals from what notes bear on, and from which note has replaced which."""
 
 import re
-from collections.abc import Mapping
 from datetime import datetime
 
 from graphmem._index.topics import Topics, vector_of
+from graphmem._ledger.search_reads import among_people
 from graphmem._models.extractors import is_readable, topic_of
 from graphmem._read.search._candidates import Candidates
 from graphmem._read.search._pool import Pool
@@ -45,15 +45,18 @@ class Notes:
         if (vector := self._vector) is None:
             return {}
 
-        def measured(topics: Topics) -> Mapping[int, tuple[float, float]]:
+        def measured(topics: Topics) -> dict[int, tuple[float, float]]:
             return {n: (topics.cosine(n, vector), topics.notes[n].topic.lasts) for n in candidates if n in topics.notes}
 
         found = self._topics.use(self._view.session, measured)
         self.bearing = {number: cosine for number, (cosine, _) in found.items()}
+        # The topic model learnt from chats with an assistant, and ranks people's talk with each other no better.
+        for number in among_people(each.row for each in candidates.values()):
+            found.pop(number, None)
         best = best_keywords(candidates)
         machines = [number for number, each in candidates.items() if is_machine(each.row.speaker)]
         return {
-            "bearing": {n: cosine - candidates[n].similarity for n, cosine in self.bearing.items()},
+            "bearing": {n: self.bearing[n] - candidates[n].similarity for n in found},
             "note_keywords": {number: candidates[number].keywords / best for number in found},
             "passing": {number: lasts - 1 for number, (_, lasts) in found.items()},
             "assistant": {} if _ASKS_WHAT_IT_SAID.search(self._query.text) else dict.fromkeys(machines, -1.0),

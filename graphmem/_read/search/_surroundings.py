@@ -5,16 +5,16 @@ notes stay comparable.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from math import fsum
 from statistics import median
 
+from graphmem._ledger.search_reads import among_people
 from graphmem._read.search._candidates import Candidate, Candidates
 from graphmem._read.search._query import Query
 from graphmem._read.search._relevance import best_keywords
 from graphmem._read.search._weights import Signals, Strengths
-from graphmem_extractors._people import is_machine
 
 _NAME_WITHIN = re.compile(r"(?<=[a-z] )[\"“]?[A-Z][a-z]{2,}(?![!?,a-z])|(?<=[a-z] )[\"“][A-Z]")
 _BORROWED = 0.5  # a question's keywords, beside its meaning
@@ -53,9 +53,8 @@ def _conversation(candidates: Candidates, scores: Strengths, best: float) -> Sig
         "news": {n: _news(c) for n, c in turns.items() if c.row.speaker},
     }
     # People stay on a subject with each other, and jump from one to the next with an assistant.
-    speakers = {(c.row.thread, c.row.speaker) for c in turns.values() if not is_machine(c.row.speaker)}
-    people = Counter(thread for thread, _ in speakers)
-    is_chat = {n: people[c.row.thread] < 2 and bool(c.row.speaker) for n, c in turns.items()}
+    dialogue = among_people(c.row for c in turns.values())
+    is_chat = {n: n not in dialogue and bool(c.row.speaker) for n, c in turns.items()}
     return {
         prefix + name: {n: strength for n, strength in strengths.items() if is_chat[n] == bool(prefix)}
         for name, strengths in signals.items()
