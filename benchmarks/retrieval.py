@@ -19,7 +19,7 @@ from statistics import mean, median
 from typing import Any
 
 import graphmem
-from graphmem._index.search import LanceSearch
+from graphmem._index.search import LanceSearch, condition_of
 from graphmem._ledger.ledger import Ledger
 from graphmem._ledger.selection import EVERYTHING_SEARCHABLE
 from graphmem._models.embedder import load_embedder
@@ -124,9 +124,9 @@ def baselines(corpus: Corpus, store: Path) -> Figures:
     embedder = load_embedder(load_settings().models)
     figures: Figures = defaultdict(list)
     with closing(Ledger(store / "ledger.sqlite3")) as ledger, ledger.read("default") as session:
-        index = LanceSearch(None)
+        index = LanceSearch(0, None)
         index.load(session)
-        anywhere = index.within(EVERYTHING_SEARCHABLE, session)
+        anywhere = condition_of(EVERYTHING_SEARCHABLE, session)
         for question in corpus.questions:
             text, count = question["question"], 2 * corpus.k
             for name, numbers in (

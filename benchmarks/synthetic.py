@@ -15,10 +15,15 @@ from typing import Any
 import numpy as np
 
 import graphmem
+from graphmem._ledger.records import Analysis, Window
 from graphmem._models import embedder
+from graphmem._text.terms import terms_of
+from graphmem._write.admission import admit
+from graphmem._write.analysis import extraction_of
 
 CLAIMS_PER_MEMORY = 5
 _TOPICS = 1_000
+_BATCH = 5_000
 _DIMENSIONS = 384
 _LATENT = 48  # real embeddings vary along far fewer directions than they have
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
@@ -30,13 +35,13 @@ _TOPIC = re.compile(r"topic(\d+)")
 class _Clustered:
     def __init__(self, real: Any) -> None:
         self._real = real
-        self.window, self.token_starts = real.window, real.token_starts
+        self.window, self.token_starts, self.centre = real.window, real.token_starts, None
         chance = np.random.default_rng(0)
         self._centres = chance.normal(size=(_TOPICS, _LATENT))
         self._basis = chance.normal(size=(_LATENT, _DIMENSIONS))
 
-    def embed(self, texts: Sequence[str]) -> Any:
-        if len(texts) == 1:
+    def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Any:
+        if as_questions or len(texts) == 1:
             self._real.embed(texts)
         return np.stack([self._vector(text) for text in texts])
 
@@ -83,4 +88,24 @@ def filled(folder: Path, count: int) -> Path:
     """Makes the store, or goes on with what an earlier run left there."""
     with graphmem.open(folder) as client:
         client.remember_many(map(observation, range(client.admin.status().memories, count)))
+    return folder
+
+
+def text(number: int) -> str:
+    return words(random.Random(number), 30)
+
+
+def filled_with_text(folder: Path, count: int) -> Path:
+    """As `filled`, with no facts and past all checks, so that a million take minutes."""
+    with graphmem.open(folder) as client:
+        service = client._caller.transport.service
+        model = embedder.load_embedder(service.store.settings.models)
+        for start in range(client.admin.status().memories, count, _BATCH):
+            texts = [text(number) for number in range(start, min(count, start + _BATCH))]
+            with service.store.revising(client.namespace) as revision:
+                for each, vector in zip(texts, model.embed(texts), strict=True):
+                    given = graphmem.Observation(each, claims=[])
+                    record = admit(given, client.namespace, service.store.clock(), service.writer.kinds).record
+                    window = Window(vector.tobytes(), " ".join(terms_of(each)))
+                    revision.add(record, Analysis((window,), extraction_of(record, None, (), explicit=True), ()))
     return folder

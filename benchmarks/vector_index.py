@@ -14,25 +14,28 @@ from typing import Any
 import numpy as np
 
 import graphmem
+from graphmem._index.search import condition_of
 from graphmem._models.embedder import load_embedder
+from graphmem._read.view import viewing
 from graphmem._settings.loading import load_settings
 
 _TOP = 10
+_ON_DISK = {"indexes": {"in_memory_windows": 0}}
 
 
 def share_kept(client: graphmem.Client, questions: Any) -> float:
     """Of the memories with the ten nearest windows, the share among the ten that the index gives."""
-    with client._caller.transport.service.store.view(client.namespace) as view:
+    with viewing(client._caller.transport.service.store, client.namespace) as view:
         stored = view.session.analyses.windows(view.session.memories.matching(view.selection))
         numbers = np.array([number for number, windows in stored.items() for _ in windows])
         vectors = np.stack([np.frombuffer(window.vector, "<f4") for each in stored.values() for window in each])
 
         def share(index: Any, question: Any) -> float:
             exact = set(numbers[np.argsort(-(vectors @ question))[:_TOP]].tolist())
-            found = index.nearest(question, index.within(view.selection, view.session), _TOP)
+            found = index.nearest(question, condition_of(view.selection, view.session), _TOP)
             return len(exact.intersection(found)) / len(exact)
 
-        return view.indexes.search.use(view.session, lambda index: np.mean([share(index, q) for q in questions]))
+        return view.namespace.search.use(view.session, lambda index: np.mean([share(index, q) for q in questions]))
 
 
 def values(data: Path, file: str, field: str) -> list[str]:
@@ -47,9 +50,9 @@ def main(data: Path, count: int, folder: Path) -> None:
     questions = load_embedder(load_settings().models).embed(
         chance.sample(values(data, "questions.jsonl", "question"), 300)
     )
-    with graphmem.open(folder) as client:
+    with graphmem.open(folder, config=_ON_DISK) as client:
         client.remember_many(graphmem.Observation(each, claims=[]) for each in chance.sample(sentences, count))
-    with graphmem.open(folder) as client:  # closing wrote every vector to the index
+    with graphmem.open(folder, config=_ON_DISK) as client:  # closing wrote every vector to the index
         print(f"At {count:,} memories, its top 10 has {share_kept(client, questions):.3f} of the exact top 10")
 
 

@@ -20,14 +20,14 @@ class Row(NamedTuple):
 
 
 ROWS = (
-    Row("recall", "`recall` p50", "graphmem.recall", "plain.recall", "the plain stack", 0.8),
+    Row("recall", "`recall` p50", "graphmem.recall", "plain.recall", "the plain stack", 0.5),
     Row("recall", "`recall` p50", "graphmem.recall", "mem0.recall", "mem0", 0.4),
     Row("remember", "One `remember`, p50", "graphmem.remember", "mem0.remember", "mem0", 0.6),
     Row("bulk", "`remember_many`", "graphmem.bulk", "plain.bulk", "the plain stack", 1.25),
     Row("bulk", "`remember_many`", "graphmem.bulk", "floor.bulk", "the floor", 1.3),
     Row("bulk", "`ingest`", "graphmem.ingest", "plain.bulk", "the plain stack", 1.25),
     Row("bulk", "`ingest`", "graphmem.ingest", "floor.ingest", "the floor", 1.3),
-    Row("cold", "Cold start to an answer", "graphmem.cold", "mem0.cold", "mem0", 0.25),
+    Row("cold", "Cold start to an answer", "graphmem.cold", "mem0.cold", "mem0", 0.2),
     Row("cold", "The CLI through a server", "server.cli", "mem0.cold", "mem0", 0.07),
     Row("memory", "Server memory", "server.memory", "mem0.memory", "mem0", 1),
     Row("busy", "`recall` p95 during a bulk load, served", "server.busy", "server.idle", "idle", 3),

@@ -11,6 +11,7 @@ import numpy as np
 from graphmem._index.lance_loop import awaited, connected
 from graphmem._index.recent import Condition, Row
 from graphmem._index.shelf import Scored
+from graphmem._running.baton import in_native_code
 from graphmem._text.terms import MAX_TERM_CHARS
 
 _NAME = "windows"
@@ -130,7 +131,8 @@ class WindowsTable:
 
     def _run(self, query: Any, condition: Condition, limit: int) -> dict[str, list[Any]]:
         query, where = query.with_row_id().limit(limit), _where(condition)
-        columns: dict[str, list[Any]] = awaited((query.where(where) if where else query).to_arrow()).to_pydict()
+        with in_native_code():
+            columns: dict[str, list[Any]] = awaited((query.where(where) if where else query).to_arrow()).to_pydict()
         places = np.searchsorted(self._row_ids, np.array(columns["_rowid"], np.uint64))
         return columns | {"memory": self._numbers[places].tolist()}
 

@@ -55,11 +55,15 @@ class Entities(Table):
         ]
 
     def in_facts(self, limit: int) -> list[Referent]:
-        has_fact = " OR ".join(
-            f"EXISTS (SELECT 1 FROM facts f WHERE f.ns = e.ns AND f.{side} = e.key)" for side in ("subject", "object")
+        ends = (
+            f"SELECT * FROM (SELECT DISTINCT {side} AS k FROM facts WHERE ns = ? LIMIT ?) {side}s"
+            for side in ("subject", "object")
         )
-        statement = f"SELECT key, name, type FROM entities e WHERE ns = ? AND ({has_fact}) ORDER BY key LIMIT ?"
-        return [Referent(*row) for row in self._sql.rows(statement, self._ns, limit)]
+        statement = (
+            f"SELECT key, name, type FROM ({' UNION '.join(ends)}) f CROSS JOIN entities e "
+            "WHERE e.ns = ? AND e.key = f.k ORDER BY key"
+        )
+        return [Referent(*row) for row in self._sql.rows(statement, self._ns, limit, self._ns, limit, self._ns)]
 
     def count(self) -> int:
         return int(self._sql.value(f"SELECT COUNT(*) FROM entities e WHERE ns = ? AND {_IS_LISTED}", self._ns))

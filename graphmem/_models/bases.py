@@ -38,3 +38,8 @@ def needs_extra(model: str) -> FailedPreconditionError:
 
 def threads_of(settings: ModelSettings) -> int:
     return settings.threads or min(4, usable_cores())
+
+
+def for_short_texts(threads: int) -> int:
+    """Waking a thread costs as much as it saves on a question, unless there are cores to spare."""
+    return max(1, threads // 2)

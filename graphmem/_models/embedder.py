@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._models.bases import needs_extra, threads_of
+from graphmem._models.bases import for_short_texts, needs_extra, threads_of
 from graphmem._models.hashing import HashingEmbedder
 from graphmem._models.hub import hub_file
 from graphmem._models.revisions import ONNX_EXPORT
@@ -22,7 +22,6 @@ from graphmem_extractors._quietly import starting_quietly
 Vectors = NDArray[np.float32]
 
 _ONNX_WINDOW = 256  # the limit that sentence-transformers sets for this model
-_BATCH_TOKENS = 256  # on a CPU, larger batches are no faster, and keep a recall waiting
 _loading = threading.Lock()
 
 
@@ -76,7 +75,7 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
         if name == TEST_EMBEDDER:
             return HashingEmbedder()
         if name == DEFAULT_EMBEDDER and device == "cpu":
-            return OnnxEmbedder(threads)
+            return OnnxEmbedder(for_short_texts(threads))
         from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
 
         return SentenceTransformerEmbedder(name, revision, device)
@@ -100,33 +99,23 @@ class OnnxEmbedder:
         self._tokenizer = Tokenizer.from_file(str(hub_file(*ONNX_EXPORT, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads)
+        self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model_quantized.onnx"), threads)
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
-        encoded = [self._tokenizer.encode(text).ids for text in texts]
-        rows = [ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]] for ids in encoded]
-        order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
-        vectors: dict[int, Vectors] = {}
-        while len(vectors) < len(order):
-            size = max(1, _BATCH_TOKENS // len(rows[order[len(vectors)]]))
-            batch = order[len(vectors) : len(vectors) + size]
-            with model_turn():
-                vectors.update(zip(batch, self._run([rows[index] for index in batch]), strict=True))
-        return np.stack([vectors[index] for index in range(len(rows))])
+        return np.stack([self._vector(text) for text in texts])
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
-    def _run(self, rows: list[list[int]]) -> Vectors:
-        ids = np.zeros((len(rows), len(rows[0])), dtype=np.int64)
-        mask = np.zeros_like(ids)
-        for index, row in enumerate(rows):
-            ids[index, : len(row)] = row
-            mask[index, : len(row)] = 1
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        summed = np.einsum("btd,bt->bd", self._session.run(None, inputs)[0], mask.astype(np.float32))
-        vectors: Vectors = summed / np.linalg.norm(summed, axis=1, keepdims=True)
-        return vectors
+    def _vector(self, text: str) -> Vectors:
+        """One at a time: in eight bits, a text's vector would depend on the others in its batch."""
+        ids = self._tokenizer.encode(text).ids
+        row = np.array([ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]]])
+        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+        with model_turn():
+            summed = self._session.run(None, inputs)[0][0].sum(axis=0)
+        vector: Vectors = summed / np.linalg.norm(summed)
+        return vector
 
 
 def centred(vector: Vectors, centre: Vectors | None) -> Vectors:

@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from importlib.metadata import entry_points
 
-from graphmem._models.bases import threads_of, word_embeddings
+from graphmem._models.bases import for_short_texts, threads_of, word_embeddings
 from graphmem._running.precedence import model_turn
 from graphmem._settings.schema import ExtractionSettings, ModelSettings
 from graphmem.errors import InvalidArgumentError
@@ -76,7 +76,7 @@ def _tagger(threads: int) -> Tagger:
 
 @cache
 def _topic_reader(threads: int) -> TopicReader:
-    return TopicReader(word_embeddings(*TOPIC_MODEL), threads)
+    return TopicReader(word_embeddings(*TOPIC_MODEL), for_short_texts(threads))
 
 
 def load_plugins(settings: ExtractionSettings) -> dict[str, Extractor]:

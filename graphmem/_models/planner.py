@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from pathlib import Path
 
-from graphmem._models.bases import threads_of, word_embeddings
+from graphmem._models.bases import for_short_texts, threads_of, word_embeddings
 from graphmem._planning.encoding import BASE_MODEL, BASE_REVISION
 from graphmem._planning.scoring import Scorer
 from graphmem._settings.schema import ModelSettings
@@ -20,4 +20,4 @@ def load_scorer(settings: ModelSettings) -> Scorer:
 
 @cache
 def _load(threads: int) -> Scorer:
-    return Scorer(MODEL_FILE, word_embeddings(BASE_MODEL, BASE_REVISION), threads)
+    return Scorer(MODEL_FILE, word_embeddings(BASE_MODEL, BASE_REVISION), for_short_texts(threads))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from graphmem._planning.choices import MOST_STEPS, Choice, on_offer
 from graphmem._planning.encoding import ASKS, ROLES, WHENS, WORD_MARKS, Part, Token, encode, misfits
+from graphmem._running.baton import in_native_code
 from graphmem._text.terms import STOP_WORDS
 from graphmem_extractors._encoder import WordEmbeddings, open_session
 from graphmem_extractors._vocabulary import OUTAGE, Vocabulary
@@ -123,7 +124,8 @@ class Scorer:
         rows, firsts, names = encode(tokens, offered, types, self._embeddings.pieces_of)
         typed = self._embeddings.rows(rows[:, 1].tolist()) * (rows[:, 1:2] > 0)
         inputs = {"embedded": self._embeddings.rows(rows[:, 0].tolist()), "typed": typed, "rows": rows}
-        asks, marks, roles, *rest, _ = self._session.run(None, {**inputs, "names": np.array(names)})
+        with in_native_code():
+            asks, marks, roles, *rest, _ = self._session.run(None, {**inputs, "names": np.array(names)})
         chances = dict(zip(ASKS, _shares(asks).tolist(), strict=True))
         return Scores(offered, types, chances, _shares(marks[firsts]), _shares(roles), *rest)
 

@@ -1,7 +1,7 @@
 """One namespace at one moment, as a read sees it. The indexes propose, and the ledger decides."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -13,6 +13,7 @@ from graphmem._ledger.records import IN_GRAPH
 from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._planning.choices import Choice
 from graphmem._read.directory import LedgerDirectory
+from graphmem._running.baton import holding_the_baton
 from graphmem._running.scope import stop_if_unwanted
 from graphmem._settings.schema import Settings
 from graphmem._store.namespace import Namespace
@@ -97,7 +98,8 @@ def viewing(store: Store, name: str) -> Iterator[View]:
 def searched(store: Store, name: str, read: Callable[[View], T]) -> T:
     """A read that uses the indexes. One that an edit overtakes could see neither version, so it starts again."""
     for _ in range(_ATTEMPTS):
-        with viewing(store, name) as view:
+        # A read from PostgreSQL mostly waits, so there the threads are better left to run together.
+        with nullcontext() if store.settings.ledger.url else holding_the_baton(), viewing(store, name) as view:
             result = read(view)
         if not view.session.feed.is_overtaken:
             break

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from graphmem._running.baton import in_native_code
 from graphmem._running.scope import current_scope, stop_if_unwanted
 
 T = TypeVar("T")
@@ -77,7 +78,8 @@ def model_turn() -> Iterator[None]:
     give_way()
     stop_if_unwanted()
     if not current_scope().is_bulk:
-        yield
+        with in_native_code():
+            yield
         return
     ticket = object()
     try:
