@@ -9,6 +9,7 @@ EXAMPLES = [
     pytest.param(code, id=f"{page.stem}-{number}")
     for page in PAGES
     for number, code in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.S | re.M), 1)
+    if "127.0.0.1:7718" not in code  # web/test_http.py runs those against a server
 ]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphmem._ledger.filters import condition
 from graphmem._ledger.records import SEARCHABLE
-from graphmem._ledger.selection import Selection
+from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
 from graphmem._ledger.sql import Row, Table, quoted
 from graphmem._wire.times import from_micros
 from graphmem_extractors._people import is_machine
@@ -63,6 +63,13 @@ class SearchReads(Table):
             f"WHERE m.ns = x.ns AND m.number = x.number AND {where} AND x.ns = ? AND x.number IN (*)"
         )
         return list(map(_to_row, self._sql.among(statement, *parameters, self._ns, values=numbers)))
+
+    def between_people(self, numbers: Collection[int]) -> set[int]:
+        """The turns around which people talk to each other, and no machine has a word."""
+        rows = self.rows(numbers, EVERYTHING_SEARCHABLE)
+        around = self.rows({number for row in rows for number in (*row.before, *row.after)}, EVERYTHING_SEARCHABLE)
+        assisted = {row.thread for row in around if is_machine(row.speaker)}
+        return among_people(row for row in (*rows, *around) if row.thread not in assisted).intersection(numbers)
 
     def names_in(self, number: int) -> list[tuple[str, str]]:
         """The key and spelling of each entity that a memory mentions."""

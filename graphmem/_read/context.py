@@ -66,10 +66,13 @@ def _bearing(hits: Sequence[Hit], view: View) -> list[Hit]:
 
 
 def _instructions(view: View) -> list[Item]:
-    """Newest first. Only what a trusted speaker asked for in their own words."""
+    """Newest first. Only what a trusted speaker asked for in their own words, and not of another person."""
     page = view.session.facts.page(FactQuery(Period.instant(view.now), predicates=[INSTRUCTS]), None, 10 * _CANDIDATES)
     facts = view.session.facts.describe(ids := view.selected_facts([id_ for _, id_ in reversed(page)]))
-    return _fact_items([facts[id_] for id_ in ids if facts[id_].trust == "trusted"], view, standing=True)
+    sources = {id_: {number for number, _ in each} for id_, each in view.session.facts.sources(ids).items()}
+    advice = view.session.search.between_people({number for each in sources.values() for number in each})
+    asked = [facts[id_] for id_ in ids if facts[id_].trust == "trusted" and sources.get(id_, set()) - advice]
+    return _fact_items(asked, view, standing=True)
 
 
 def _of_hit(hit: Hit, view: View) -> list[Item]:

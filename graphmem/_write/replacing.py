@@ -9,8 +9,6 @@ from typing import NamedTuple
 from graphmem._index.topics import Topics, vector_of
 from graphmem._ledger.notes import Note, Replacement
 from graphmem._ledger.records import Record
-from graphmem._ledger.search_reads import among_people
-from graphmem._ledger.selection import Selection
 from graphmem._models.extractors import verdict_on
 from graphmem._store.revision import Revision
 from graphmem._store.store import Store
@@ -94,10 +92,8 @@ def note_findings(revision: Revision, findings: Sequence[Finding]) -> None:
     records = {r.memory.id: r for r in session.memories.by_ids({id_ for each in sure for id_ in each[:2]})}
     claims = session.claims.made_by([record.number for record in records.values()])
     of_systems = {claim.memory for claim in claims if claim.predicate not in GROUP_OF}
-    # People repeat themselves to each other, so in their talk only a turn that states a fact can be made untrue.
-    rows = session.search.rows([record.number for record in records.values()], Selection())
-    around = session.search.rows({number for row in rows for number in (*row.before, *row.after)}, Selection())
-    small_talk = among_people([*rows, *around]) - {claim.memory for claim in claims}
+    # The models learnt from chats with an assistant. To each other people repeat themselves, which is no change.
+    small_talk = session.search.between_people([record.number for record in records.values()])
     for each in sure:
         old, new = records.get(each.old), records.get(each.new)
         if old and new and old.number not in of_systems | small_talk:

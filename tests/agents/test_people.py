@@ -100,3 +100,11 @@ def test_a_procedure_is_cut_only_between_steps(client):
     client.remember("Bleeding the boiler:\n" + "\n".join(steps), kind="procedure")
     assert steps[-1] in client.context("How do I bleed the boiler?", budget=2000).text
     assert client.context("How do I bleed the boiler?", budget=200).text.endswith("again.</item>\n</memory>")
+
+
+def test_what_people_say_to_each_other_replaces_nothing_and_instructs_no_assistant(client):
+    turns = ["Hey Ilse! I love climbing.", "Always check your knots twice.", "I really love climbing, Ilse.", "Good."]
+    said = [graphmem.Observation(text, speaker=("Bo", "Ilse")[n % 2], thread="t") for n, text in enumerate(turns)]
+    assert not any(each.replaced for each in client.remember_many(said))
+    assert "standing" not in client.context("climbing", budget=300).text
+    assert not list(client.facts(predicate="has_name"))

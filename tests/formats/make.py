@@ -34,6 +34,8 @@ def fill(client):
     while (work := client.reading.take()).source != "talk":
         pass
     client.reading.submit(work.id, names=[{"name": "turnstile", "type": "service"}], claims=[], reader="a-model")
+    old = client.remember("I live in Tartu.", speaker="user", occurred_at="2025-01-01")
+    client.remember("I live in Narva now.", speaker="user", occurred_at="2025-03-01", replaces=old.id)
     client.threads.append("chat", "Hello.")
     client.admin.create_token("reader", grants=["read:default"])
     client.with_namespace("acme/other").remember("Another tenant's note.")

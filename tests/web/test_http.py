@@ -95,6 +95,12 @@ def test_each_curl_line_of_the_docs_works(open_url, page):
     assert lines
 
 
+@pytest.mark.parametrize("page", ["docs/mcp.md", "docs/a2a.md"])
+def test_each_example_that_calls_a_server_works(open_url, page):
+    (code,) = [c for c in re.findall(r"(?ms)^```python\n(.*?)^```", (ROOT / page).read_text()) if ":7718" in c]
+    exec(code.replace("http://127.0.0.1:7718", open_url), {})
+
+
 @pytest.mark.skipif(not shutil.which("npm"), reason="npm is not on PATH")
 def test_the_typescript_example_runs_on_a_generated_client(open_url, tmp_path):
     folder = shutil.copytree(ROOT / "examples/typescript", tmp_path / "example")

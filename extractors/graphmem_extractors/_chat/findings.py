@@ -16,6 +16,7 @@ _UNDATED = (PLANS, INSTRUCTS, "born_on", "has_age", "worked_as")  # a date besid
 _SENTENCE_END = re.compile(r"(?:[!?]|(?<!\b[A-Z][a-z])(?<!\bMrs)\.)[.!?]*[\"”’)]*\s+|\n+")
 _OWN = re.compile(r"(?i)(?:my|our|me|the) (?=\w)")
 _OUTSIDER = re.compile(r"\b(?:colleague|co-?worker|boss|manager|client|customer|friend|neighbou?r|guest)s?\b")
+_GREETS = re.compile(r"(?i)\b(?:hi|hey|hello|dear|bye|thanks|thank you|wow|oh|yes|yeah|sure|morning)[, ]+$")
 _TAKEN_OUT = re.compile(r"\[REDACTED[^\]]*\]|(?<!\w)__+(?!\w)")
 
 
@@ -36,11 +37,13 @@ def with_told(findings: Findings, passage: Passage, told: Iterable[Told], topic:
             continue
         if not passage.speaker and subject != USER and any(c.start <= each.value[0] < c.end for c in of_systems):
             continue  # a team's note, such as who has moved to which team, and not a person's own story
+        start, end = _sentence_around(each.value, text)
+        if each.predicate == "has_name" and _GREETS.search(text, start, each.value[0]):
+            continue
         is_named_relative = each.predicate in _RELATIVES and value[0].isupper()
         kind = "person" if is_named_relative else _TYPES.get(each.predicate, UNKNOWN_TYPE)
         is_person = each.predicate != "is_a" and (each.subject is None or GROUP_OF[each.predicate] != "health and diet")
         names += [FoundName(subject, "person" if is_person else "", _SURE_NAME), FoundName(value, kind, _SURE_NAME)]
-        start, end = _sentence_around(each.value, text)
         is_news = each.ended or bool(topic and topic.changes >= 0.5) or "since" in text[start:end].lower()
         claims.append(
             FoundClaim(

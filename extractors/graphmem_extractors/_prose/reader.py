@@ -66,6 +66,8 @@ class LocalReader:
             ]
             aliases += _aliases(window, candidates, scores)
             names += [each.found(window, number) for each in candidates]
+        if shown != passage:  # the fields of front matter are exact, and the model has only to tell their names
+            claims, aliases = [], []
         return with_structure(Findings(LOCAL, names, claims, aliases), passage, blocks, vocabulary)
 
     def _scored(self, window: Window, vocabulary: Vocabulary) -> tuple[list[Candidate], Scores]:
