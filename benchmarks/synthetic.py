@@ -42,7 +42,7 @@ class _Clustered:
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Any:
         if as_questions or len(texts) == 1:
-            self._real.embed(texts)
+            self._real.embed(texts, as_questions=as_questions)
         return np.stack([self._vector(text) for text in texts])
 
     def _vector(self, text: str) -> Any:

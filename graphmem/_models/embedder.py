@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
-from typing import Protocol
+from functools import cache, partial
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +75,7 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
         if name == TEST_EMBEDDER:
             return HashingEmbedder()
         if name == DEFAULT_EMBEDDER and device == "cpu":
-            return OnnxEmbedder(for_short_texts(threads))
+            return OnnxEmbedder(threads)
         from graphmem._models.sentence_embedder import SentenceTransformerEmbedder
 
         return SentenceTransformerEmbedder(name, revision, device)
@@ -90,6 +90,8 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
 
 
 class OnnxEmbedder:
+    """A question is embedded in eight bits, which is four times quicker. What is stored keeps its full precision."""
+
     window = _ONNX_WINDOW
     centre: Vectors | None = None
 
@@ -99,21 +101,24 @@ class OnnxEmbedder:
         self._tokenizer = Tokenizer.from_file(str(hub_file(*ONNX_EXPORT, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model_quantized.onnx"), threads)
+        self._quick = open_session(hub_file(*ONNX_EXPORT, "onnx/model_quantized.onnx"), for_short_texts(threads))
+        self._precise = cache(partial(open_session, hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads))
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
-        return np.stack([self._vector(text) for text in texts])
+        with _loading:
+            session = self._quick if as_questions else self._precise()
+        return np.stack([self._vector(text, session) for text in texts])
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
-    def _vector(self, text: str) -> Vectors:
-        """One at a time: in eight bits, a text's vector would depend on the others in its batch."""
+    def _vector(self, text: str, session: Any) -> Vectors:
+        """On a CPU a batch is no faster, and keeps a recall waiting."""
         ids = self._tokenizer.encode(text).ids
         row = np.array([ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]]])
         inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
         with model_turn():
-            summed = self._session.run(None, inputs)[0][0].sum(axis=0)
+            summed = session.run(None, inputs)[0][0].sum(axis=0)
         vector: Vectors = summed / np.linalg.norm(summed)
         return vector
 
