@@ -83,7 +83,7 @@ def _spans(batch: Any) -> Iterator[_Span]:
         service = _attributes(resource.get("resource") or {}).get("service.name", "")
         scopes = _get(resource, "scopeSpans") or _get(resource, "instrumentationLibrarySpans") or ()
         for span in (span for scope in scopes for span in scope.get("spans") or () if not _NO_NAME.fullmatch(service)):
-            kind, trace = str(span.get("kind")), _get(span, "traceId")
+            kind, trace = str(span.get("kind")).removesuffix(".0"), _get(span, "traceId")
             nanoseconds = int(_get(span, "endTimeUnixNano") or _get(span, "startTimeUnixNano") or 0)
             ids = (trace, _get(span, "spanId") or ""), (trace, _get(span, "parentSpanId") or "-")
             ended = datetime.fromtimestamp(nanoseconds // 10**9, UTC)
@@ -92,7 +92,7 @@ def _spans(batch: Any) -> Iterator[_Span]:
 
 def _attributes(holder: Any) -> dict[str, str]:
     pairs = holder.get("attributes") or ()
-    return {each["key"]: str(next(iter((each.get("value") or {}).values()), "")) for each in pairs}
+    return {each["key"]: str(next(filter(None, (each.get("value") or {}).values()), "")) for each in pairs}
 
 
 def _get(holder: Any, name: str) -> Any:
