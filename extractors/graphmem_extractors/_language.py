@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 _WORD = re.compile(r"(?<![\w./:@`-])[^\W\d_]+(?![\w/:@`-]|\.\w)")
 _ONLY_ENGLISH = frozenset(
@@ -19,7 +20,9 @@ def is_english(text: str, is_a_word: Callable[[str], bool]) -> bool:
     letters = "".join(words)
     if 2 * sum(char < "\u0250" for char in letters) < len(letters):
         return False
-    if 8 * sum(word in _ONLY_ENGLISH for word in words) >= len(words) or all(map(is_a_word, words)):
+    signs = sum(word in _ONLY_ENGLISH for word in words)
+    signs += sum(first == "I" and is_a_word(second) for first, second in pairwise(found))
+    if 8 * signs >= len(words) or all(map(is_a_word, words)):
         return True
     import py3langid
 

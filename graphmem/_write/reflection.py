@@ -22,7 +22,7 @@ Claimed = ExtractedClaim | LinkedClaim
 
 _EVENTS_PER_CALL = 100
 _SENTENCE_CHARS, _MESSAGE_CHARS = 1_000, 20_000
-_SURE = 0.6
+_SURE, _PLAIN = 0.6, 0.9
 _PREFERENCES = ("prefers", "dislikes", INSTRUCTS)
 _DECIDED = re.compile(
     r"(?i)\b(?:decided|agreed|decision is|settled on|we chose|(?:let's|we'll|we will) (?:go with|use|keep))\b"
@@ -67,13 +67,17 @@ def _spoken(event: Event, thread: str) -> Observation | None:
 
 def _durable(whole: Observation, event: Event, claims: Sequence[Claimed], topic: Topic | None) -> Iterator[Observation]:
     sentences = sentences_of(whole.text)
-    is_change = not claims and topic is not None and min(topic.changes, topic.lasts) >= _SURE
-    for place, sentence in enumerate([whole.text.strip()] if is_change else sentences):
+    # The tagger may find no fact in a message that plainly changes or tells something, which is then kept whole.
+    is_news = topic is not None and (
+        min(topic.changes, topic.lasts) >= _SURE or min(topic.tells, topic.lasts) >= _PLAIN
+    )
+    is_whole = is_news and not claims
+    for place, sentence in enumerate([whole.text.strip()] if is_whole else sentences):
         own = [claim.predicate for claim in claims if sentence in claim.sentence or claim.sentence in sentence]
         is_settled = not _UNSETTLED.search(sentence)
         kind = "preference" if any(each in _PREFERENCES for each in own) else "semantic"
         kind = "decision" if is_settled and _DECIDED.search(sentence.replace("’", "'")) else kind
-        is_wanted = own or is_change or (is_settled and _ASKED_FOR.search(sentence))
+        is_wanted = own or is_whole or (is_settled and _ASKED_FOR.search(sentence))
         # An assistant mostly repeats what it was told or has recalled, so only its decisions are news.
         if len(sentence) <= _SENTENCE_CHARS and (kind == "decision" or (is_wanted and not is_machine(event.role))):
             # A call that is repeated after a crash, or races another, must not count as a sighting.

@@ -108,3 +108,8 @@ def test_what_people_say_to_each_other_replaces_nothing_and_instructs_no_assista
     assert not any(each.replaced for each in client.remember_many(said))
     assert "standing" not in client.context("climbing", budget=300).text
     assert not list(client.facts(predicate="has_name"))
+
+
+def test_a_rare_word_does_not_make_a_short_turn_foreign(client):
+    say(client, "I prefer rooibos tea")
+    assert "rooibos" in values(client.profile().lines)["prefers"]

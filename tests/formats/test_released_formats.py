@@ -47,6 +47,7 @@ def assert_whole(client, fixtures, tmp_path):
         ("fare-rules", "reads_from", "geo-db", False),
         ("ticket-web", "calls", "fare-rules", False),
         ("ticket-web", "calls", "seat-map", True),
+        *[("user", "lives_in", "Narva", False), ("user", "lives_in", "Tartu", True)] * (int(fixtures.name) >= 3),
     ]
     assert [answer.entity for answer in client.impact("zones").answers] == ["fare-rules", "ticket-web"]
     assert client.recall("printed", strategy="semantic").hits[0].memory.page == 2
