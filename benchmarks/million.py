@@ -22,7 +22,7 @@ from graphmem._models.embedder import load_embedder
 from graphmem._settings.loading import load_settings
 
 _SMALL, _MEDIUM = 10_000, 100_000
-_CALLS = 200
+_LAPS, _CALLS = 3, 200
 
 
 class PlainStack:
@@ -59,16 +59,25 @@ def main(folder: Path, largest: int) -> None:
             stores[size] = stack.enter_context(graphmem.open(synthetic.filled_with_text(folder / str(size), size)))
             print(f"{size:,}: the first answer took {milliseconds(partial(stores[size].recall, 'first')) / 1e3:.0f} s")
         stores["plain"] = PlainStack(folder / "plain", _MEDIUM)
-        for question in islice(synthetic.questions(1), _CALLS):
+        questions = synthetic.questions(1)
+        for lap in range(_LAPS):
+            if lap == 1:
+                report(times, largest, "While caches fill")
+                times.clear()
             for name, store in stores.items():
-                times[name].append(milliseconds(partial(store.recall, question)))
+                times[name] += [milliseconds(partial(store.recall, each)) for each in islice(questions, _CALLS)]
+    report(times, largest, "Afterwards")
+
+
+def report(times: dict[object, list[float]], largest: int, heading: str) -> None:
+    print(f"{heading}:")
     for title, ours, theirs, percentile in (
         ("100,000, against the plain stack", _MEDIUM, "plain", 50),
         ("100,000 against 10,000", _MEDIUM, _SMALL, 95),
         (f"{largest:,} against 10,000", largest, _SMALL, 95),
     ):
         own, other = (np.percentile(times[name], percentile) for name in (ours, theirs))
-        print(f"recall p{percentile} at {title}: {own:.1f} ms / {other:.1f} ms = {own / other:.2f}x")
+        print(f"  recall p{percentile} at {title}: {own:.1f} ms / {other:.1f} ms = {own / other:.2f}x")
 
 
 if __name__ == "__main__":

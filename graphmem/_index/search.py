@@ -2,8 +2,9 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from graphmem._index.windows_table import WindowsTable
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.records import SEARCHABLE, Record, Window
 from graphmem._ledger.selection import COLUMNS, EVERYTHING_SEARCHABLE, Selection
+from graphmem._running.background import started
+from graphmem._running.baton import in_native_code
 from graphmem._wire.digests import digest
 from graphmem._wire.times import to_micros
 
@@ -65,6 +68,14 @@ class LanceSearch:
             return lambda: self._publish(opened, deleted, added)
 
         return rewrite
+
+    def nearest_or_matching(self, vector: Scores, terms: Set[str], condition: Condition, limit: int) -> list[int]:
+        """The best `limit` of each. A table is asked for both at once."""
+        if not self._in_table:
+            return self.nearest(vector, condition, limit) + self.matching(terms, condition, limit)
+        with in_native_code(), ThreadPoolExecutor(1) as pool:
+            matching = started(pool, partial(self.matching, terms, condition, limit))
+            return self.nearest(vector, condition, limit) + matching.result()
 
     def nearest(self, vector: Scores, condition: Condition, limit: int) -> list[int]:
         def search(condition: Condition, count: int) -> Scored:

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
-from typing import Any, Protocol
+from functools import cache
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem._models.bases import for_short_texts, needs_extra, threads_of
+from graphmem._models.bases import needs_extra, threads_of
 from graphmem._models.hashing import HashingEmbedder
 from graphmem._models.hub import hub_file
 from graphmem._models.revisions import ONNX_EXPORT
@@ -90,7 +90,7 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
 
 
 class OnnxEmbedder:
-    """A question is embedded in eight bits, which is four times quicker. What is stored keeps its full precision."""
+    """In full precision. Eight bits are four times quicker, and turn about one question in a hundred."""
 
     window = _ONNX_WINDOW
     centre: Vectors | None = None
@@ -101,24 +101,21 @@ class OnnxEmbedder:
         self._tokenizer = Tokenizer.from_file(str(hub_file(*ONNX_EXPORT, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._quick = open_session(hub_file(*ONNX_EXPORT, "onnx/model_quantized.onnx"), for_short_texts(threads))
-        self._precise = cache(partial(open_session, hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads))
+        self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads)
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
-        with _loading:
-            session = self._quick if as_questions else self._precise()
-        return np.stack([self._vector(text, session) for text in texts])
+        return np.stack([self._vector(text) for text in texts])
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
-    def _vector(self, text: str, session: Any) -> Vectors:
+    def _vector(self, text: str) -> Vectors:
         """On a CPU a batch is no faster, and keeps a recall waiting."""
         ids = self._tokenizer.encode(text).ids
         row = np.array([ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]]])
         inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
         with model_turn():
-            summed = session.run(None, inputs)[0][0].sum(axis=0)
+            summed = self._session.run(None, inputs)[0][0].sum(axis=0)
         vector: Vectors = summed / np.linalg.norm(summed)
         return vector
 

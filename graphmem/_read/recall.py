@@ -1,5 +1,6 @@
 """The read path, top to bottom."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -14,7 +15,7 @@ from graphmem._read.gaps import Gaps, gaps_in
 from graphmem._read.paths import Outcome, answer, reaches_anything
 from graphmem._read.ranked import Ranked
 from graphmem._read.results import hits_of, result_of
-from graphmem._read.search import search
+from graphmem._read.search import embedding_ahead, search
 from graphmem._read.strategy import STRATEGIES, choose_strategy
 from graphmem._read.supersession import demote_superseded
 from graphmem._read.view import View
@@ -30,8 +31,9 @@ _REACHED_SEARCHED = 5  # of the entities that a chain ends in, when text must an
 
 def recall(view: View, text: str, *, limit: int, strategy: str, as_of: datetime | None, explain: bool) -> Recall:
     _check(text, limit, strategy)
-    question = understood(view, text, as_of, for_graph=strategy != "semantic")
-    return _answered(view, text, question, limit=limit, strategy=strategy, as_of=as_of, explain=explain)
+    with embedding_ahead(text, view) if strategy in ("auto", "hybrid") else nullcontext(view) as view:
+        question = understood(view, text, as_of, for_graph=strategy != "semantic")
+        return _answered(view, text, question, limit=limit, strategy=strategy, as_of=as_of, explain=explain)
 
 
 def plan(view: View, text: str, as_of: datetime | None) -> Plan:

@@ -1,8 +1,9 @@
 """One namespace at one moment, as a read sees it. The indexes propose, and the ledger decides."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +12,7 @@ from graphmem._facts.edges import Direction, Edge, Period
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.records import IN_GRAPH
 from graphmem._ledger.selection import EVERYTHING_SEARCHABLE, Selection
+from graphmem._models.embedder import Vectors
 from graphmem._planning.choices import Choice
 from graphmem._read.directory import LedgerDirectory
 from graphmem._running.baton import holding_the_baton
@@ -34,6 +36,7 @@ class View:
     vocabulary: Vocabulary
     now: datetime
     selection: Selection = EVERYTHING_SEARCHABLE
+    embedded: Mapping[tuple[str, ...], Future[Vectors]] = field(default_factory=dict)  # texts that were begun ahead
 
     @cached_property
     def directory(self) -> LedgerDirectory:

@@ -27,6 +27,7 @@ from graphmem._read.search._surroundings import surroundings
 from graphmem._read.search._timing import standing, timing
 from graphmem._read.search._weights import WEIGHTS, Signals, Strengths, best_first, totals, weighted
 from graphmem._read.view import View
+from graphmem._running.baton import in_native_code
 from graphmem._running.tracing import span
 from graphmem.types import Fact
 
@@ -89,9 +90,10 @@ def gathered(
 
 
 def _embed(query: Query, view: View) -> Vectors:
-    vectors = load_embedder(view.settings.models).embed(
-        [query.paraphrase, *filter(None, [query.background])], as_questions=True
-    )
+    texts = (query.paraphrase, *filter(None, [query.background]))
+    with in_native_code():
+        ahead = view.embedded.get(texts)
+        vectors = ahead.result() if ahead else load_embedder(view.settings.models).embed(texts, as_questions=True)
     blend: Vectors = vectors[0] + _BACKGROUND * vectors[1:].sum(axis=0)
     return blend / np.linalg.norm(blend)
 

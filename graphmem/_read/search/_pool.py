@@ -41,7 +41,7 @@ class Pool:
         query, index, count = self._query, self._index, max(_PROPOSED, 2 * limit)
         where = condition_of(self._view.selection, self._view.session)
         terms = frozenset(query.terms)
-        numbers = [*proposed, *index.nearest(self._vector, where, count), *index.matching(terms, where, count)]
+        numbers = [*proposed, *index.nearest_or_matching(self._vector, terms, where, count)]
         numbers += best_first(self.titled(terms), _EXTRA)
         # In a wordy question, the other terms can outvote the one that matters.
         literal_terms = {term for literal in query.literals for term in terms_of(literal.text)}
