@@ -22,6 +22,7 @@ from graphmem_extractors._records import LOCAL, Topic
 _WEIGHTS, _BIAS = (0.49, 7.9, 0.33), -5.29  # of `signs_of`
 REPLACES, CONFLICTS = 0.6, 0.25
 _RIVALS = 3
+_MAY_CHANGE = 0.03  # most sentences of reference are below this, and a state or a decision well above
 _SHOWN, _SHOWN_CHARS = 10, 300
 _ADMITTED = ("stored", "duplicate")
 
@@ -43,7 +44,8 @@ class Finding(NamedTuple):
 def find_replacements(store: Store, namespace: str, notes: Sequence[tuple[Record, Topic | None]]) -> list[Finding]:
     found = []
     for rival in rivals_of(store, namespace, notes):
-        if chance_of(rival, 1.0) >= REPLACES:  # or not even a sure tagger could make it so
+        is_timeless = not rival.new.speaker and rival.changes < _MAY_CHANGE
+        if not is_timeless and chance_of(rival, 1.0) >= REPLACES:  # or not even a sure tagger could make it so
             verdict = verdict_on(rival.new.text, rival.old.text, store.settings.models)
             found.append(Finding(rival.new.id, rival.old.id, chance_of(rival, verdict.chance), verdict.stale))
     return [each for each in found if each.chance >= CONFLICTS]
