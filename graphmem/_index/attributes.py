@@ -88,7 +88,7 @@ def _attributes(record: Record) -> Iterator[Attribute]:
     for label, given in memory.metadata.items():
         name, values = attribute_name(label), given if isinstance(given, list) else [given]
         value = ", ".join(str(each) for each in values if isinstance(each, str | int | float))
-        is_other = (is_page and _OF_THE_PAGE.fullmatch(name)) or name == "type" or value == record.subject
-        is_other = is_other or (is_page and holder_type(label))
+        is_of_the_page = is_page and (_OF_THE_PAGE.fullmatch(name) or holder_type(label))
+        is_other = is_of_the_page or name == "type" or value == record.subject
         if name and 0 < len(value) <= _LONGEST and not is_other and not role_of(label):
             yield Attribute(name=name, value=value, line=1 if is_page else memory.line, **place)  # type: ignore[arg-type]

@@ -38,6 +38,7 @@ def attributes_of(
     referents: Sequence[Referent], view: View, *, with_owners: bool = False
 ) -> list[tuple[Attribute, ...]]:
     has_any = bool(referents) and view.namespace.attributes.use(view.session, lambda index: bool(index.names_of))
+    found: list[tuple[Attribute, ...]]
     found = [each.attributes for each in described(referents, view)] if has_any else [() for _ in referents]
     return [(*own, *_owners(each, view)) for each, own in zip(referents, found, strict=True)] if with_owners else found
 

@@ -25,7 +25,7 @@ def as_markdown(part: HtmlElement) -> list[Line]:
     _spell_out(part)
     regularise_tables(part)
     _mark_text(part)
-    options = {"heading_style": ATX, "bullets": "-", "strip": _UNMARKED, "table_infer_header": True}
+    options: dict[str, Any] = {"heading_style": ATX, "bullets": "-", "strip": _UNMARKED, "table_infer_header": True}
     converter = _Converter(escape_asterisks=False, escape_underscores=False, **options)
     lines = []
     for line in converter.convert(tostring(part, encoding="unicode", with_tail=False)).split("\n"):
