@@ -68,10 +68,8 @@ def _spoken(event: Event, thread: str) -> Observation | None:
 def _durable(whole: Observation, event: Event, claims: Sequence[Claimed], topic: Topic | None) -> Iterator[Observation]:
     sentences = sentences_of(whole.text)
     # The tagger may find no fact in a message that plainly changes or tells something, which is then kept whole.
-    is_news = topic is not None and (
-        min(topic.changes, topic.lasts) >= _SURE or min(topic.tells, topic.lasts) >= _PLAIN
-    )
-    is_whole = is_news and not claims
+    tells = topic.tells if topic and not _UNSETTLED.search(whole.text) else 0.0
+    is_whole = not claims and topic is not None and topic.lasts >= _SURE and (topic.changes >= _SURE or tells >= _PLAIN)
     for place, sentence in enumerate([whole.text.strip()] if is_whole else sentences):
         own = [claim.predicate for claim in claims if sentence in claim.sentence or claim.sentence in sentence]
         is_settled = not _UNSETTLED.search(sentence)
