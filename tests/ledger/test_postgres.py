@@ -267,7 +267,9 @@ def test_a_purge_waits_for_a_snapshot_that_still_sees_the_text(open_store, ledge
 
 
 @pytest.mark.parametrize("is_analysed", [False, True])
-def test_no_call_scans_its_namespace_whatever_the_statistics(open_store, url, postgres, is_analysed):
+def test_no_call_scans_its_namespace_whatever_the_statistics(open_store, url, postgres, is_analysed, monkeypatch):
+    monkeypatch.setenv("GRAPHMEM_INDEXES_IN_MEMORY_WINDOWS", "0")  # or opening reads the whole namespace, once
+
     def rows_read(client):
         client.close()
         postgres.execute(DISCONNECT)  # a backend reports its counts when it ends

@@ -22,6 +22,7 @@ class Served:
     def launch(self):
         command = [sys.executable, "-m", "graphmem", "serve", "--store", self.folder, "--listen", self.address]
         settings = {"LEDGER_URL": self._url, "MODELS_EMBEDDER": "hashing", "SERVER_LOG_LEVEL": "warning"}
+        settings["INDEXES_IN_MEMORY_WINDOWS"] = "0"  # so that each server has files to keep in step
         variables = {**os.environ, **{f"GRAPHMEM_{name}": value for name, value in settings.items()}}
         self.process = subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True)
 
