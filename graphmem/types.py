@@ -174,7 +174,7 @@ class Excerpt:
 @dataclass(frozen=True, kw_only=True)
 class Remembered:
     id: str
-    outcome: str  # stored, duplicate, pending or quarantined
+    outcome: str  # stored, duplicate, pending or quarantined; or forgotten, with no id, for a turn of a chat
     version: int = 1
     warnings: tuple[str, ...] = ()
     redacted: tuple[str, ...] = ()  # the kind of each secret that was taken out

@@ -76,3 +76,10 @@ def _read(file: Located, format_: Format) -> tuple[str | bytes, datetime]:
         raise UnreadableFileError(error.strerror or "unreadable") from None
     content = decode_text(data, is_markup=format_.reader == "pages.html") if format_.is_text else data
     return content, datetime.fromtimestamp(max(0, status.st_mtime), UTC)
+
+
+def modified_at(path: str) -> datetime:
+    try:
+        return datetime.fromtimestamp(max(0, Path(path).stat().st_mtime), UTC)
+    except OSError as error:
+        raise UnreadableFileError(f"{Path(path).name}, which it draws on: {error.strerror}") from None

@@ -52,3 +52,4 @@ class Parsed:
     chunks: list[Chunk]
     date: datetime | None = None  # aware; the date that its front matter gives
     warnings: tuple[str, ...] = ()  # what was left out of a file that was otherwise read
+    drawn_from: tuple[str, ...] = ()  # the paths of the files that its facts also rest on

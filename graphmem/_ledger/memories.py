@@ -11,6 +11,7 @@ from graphmem._ledger.filters import condition
 from graphmem._ledger.records import HELD, SEARCHABLE, Record
 from graphmem._ledger.selection import COLUMNS, Selection
 from graphmem._ledger.sql import Row, Sql, Table, marks, quoted
+from graphmem._wire.chats import CHAT_TURN
 from graphmem._wire.times import END, from_micros, to_micros
 from graphmem.types import Memory
 
@@ -45,7 +46,7 @@ _DEPENDENT_TABLES = (
     "topics",
     "replacements",
 )
-_INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text"})
+_INDEXED = frozenset({*COLUMNS, "status", "occurred_at", "tags", "metadata", "text", "title"})
 _SIGHTINGS_KEPT = 64  # each one is folded, so a text seen every minute must not keep them all
 _ADMITTED = f"status NOT IN {quoted(HELD)}"
 _LAST = 2**62
@@ -115,6 +116,9 @@ class Memories(Table):
         self._purge_is_due()
         ids = self._sql.among("SELECT id FROM memories WHERE ns = ? AND number IN (*)", self._ns, values=numbers)
         self.touched |= {id_: None for (id_,) in ids}
+        # Chats are sent again whole, and that must not bring a forgotten turn back.
+        kept = f"SET memory = 0, fingerprint = '' WHERE ns = ? AND SUBSTR(id, 1, {len(CHAT_TURN)}) = '{CHAT_TURN}'"
+        self._sql.among(f"UPDATE requests {kept} AND memory IN (*)", self._ns, values=numbers)
         for table in _DEPENDENT_TABLES:
             self._sql.among(f"DELETE FROM {table} WHERE ns = ? AND memory IN (*)", self._ns, values=numbers)
         self._sql.among("DELETE FROM replacements WHERE ns = ? AND old IN (*)", self._ns, values=numbers)
@@ -233,6 +237,13 @@ class Memories(Table):
         """The memory, fingerprint and outcome of the write that had this id."""
         statement = "SELECT memory, fingerprint, outcome FROM requests WHERE ns = ? AND id = ?"
         return next(iter(self._sql.rows(statement, self._ns, request_id)), None)
+
+    def clear_requests(self) -> None:
+        self._sql.run("DELETE FROM requests WHERE ns = ? AND memory = 0", self._ns)
+
+    def latest_in(self, thread: str) -> Record | None:
+        statement = f"{_SELECT} AND thread = ? ORDER BY occurred_at DESC, number DESC LIMIT 1"
+        return next(map(self._to_record, self._sql.rows(statement, self._ns, thread)), None)
 
     def note_request(self, request_id: str, number: int, fingerprint: str, outcome: str) -> None:
         self._sql.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?)", self._ns, request_id, number, fingerprint, outcome)

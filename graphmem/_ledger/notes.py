@@ -1,6 +1,7 @@
 """What each note bears on, and which memory makes which untrue."""
 
 import json
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -78,6 +79,11 @@ class Notes(Table):
         return self._sql.among(
             "SELECT memory, old FROM replacements WHERE ns = ? AND memory IN (*)", self._ns, values=numbers
         )
+
+    def stale_places(self, number: int) -> list[tuple[int, int]]:
+        """What any replacement makes untrue in a text."""
+        rows = self._sql.column("SELECT stale FROM replacements WHERE ns = ? AND old = ?", self._ns, number)
+        return [(start, end) for stale in rows for start, end in json.loads(stale) or [(0, sys.maxsize)]]
 
     def successors(self, numbers: Collection[int], at: datetime) -> dict[int, int]:
         """What had replaced each by then. One that is said again holds again, and in turn replaces its successor."""

@@ -17,6 +17,8 @@ from graphmem._read.retracted import retracted_in
 from graphmem._read.view import View
 from graphmem._rendering import element, event_text, opening
 from graphmem._text.steps import is_procedure, steps_of
+from graphmem._text.summary import sentences_of
+from graphmem._text.terms import terms_of
 from graphmem._wire.relevance import RELEVANT
 from graphmem._wire.times import to_instant
 from graphmem.types import Context, Fact, Hit, Memory
@@ -42,7 +44,11 @@ def build_context(view: View, query: str | None, budget: int, thread: str | None
     else:
         result = recall(view, query, limit=_CANDIDATES // 2, strategy="auto", as_of=None, explain=False)
         facts, procedures = list(dict.fromkeys(fact for answer in result.answers for fact in answer.path)), []
-        found = [item for hit in _bearing(result.hits, view) for item in _of_hit(hit, view)]
+        found = [
+            item
+            for hit in _bearing(result.hits, view)
+            for item in (_still_true(hit, query, view) if hit.superseded else _of_hit(hit, view))
+        ]
     shown = {item.memories for item in pinned}
     sections = [
         Section(standing, _STANDING_SHARE),
@@ -75,17 +81,26 @@ def _instructions(view: View) -> list[Item]:
     return _fact_items(asked, view, standing=True)
 
 
+def _still_true(hit: Hit, query: str, view: View) -> list[Item]:
+    """Of a superseded text: the facts that hold, and the sentences that are asked about and did not change."""
+    memory, session = hit.memory, view.session
+    numbers = [record.number for record in session.memories.by_ids([memory.id])]
+    stated = session.facts.describe([id_ for ids in session.facts.stated_by(numbers).values() for id_ in ids]).values()
+    holding = [fact for fact in stated if _holds(fact, view)]
+    items = _fact_items([fact for fact in holding if fact.predicate != INSTRUCTS], view)
+    cited = [each.sentence for fact in stated for each in fact.evidence if each.memory_id == memory.id]
+    stale = [memory.text[start:end] for number in numbers for start, end in session.notes.stale_places(number)]
+    terms = set(terms_of(query))
+    rest = [
+        sentence
+        for sentence in (sentences_of(memory.text) if len(holding) < len(stated) and not memory.key else ())
+        if terms.intersection(terms_of(sentence)) and not any(x in sentence or sentence in x for x in (*cited, *stale))
+    ]
+    return [*items, _item(memory, " ".join(rest), view, retracted=bool(hit.retracted))] if rest else items
+
+
 def _of_hit(hit: Hit, view: View) -> list[Item]:
-    """Of a superseded text, only the facts that still hold."""
     memory = hit.memory
-    if hit.superseded:
-        numbers = [record.number for record in view.session.memories.by_ids([memory.id])]
-        stated = view.session.facts.describe(
-            [id_ for ids in view.session.facts.stated_by(numbers).values() for id_ in ids]
-        )
-        return _fact_items(
-            [fact for fact in stated.values() if _holds(fact, view) and fact.predicate != INSTRUCTS], view
-        )
     if not is_procedure(memory) or len(memory.text) > _PROCEDURE_CHARS:
         return [
             _item(

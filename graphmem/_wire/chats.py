@@ -15,6 +15,7 @@ from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import memory_pb2 as pb
 from graphmem_extractors._people import USER
 
+CHAT_TURN = "chat:"  # opens a turn's request id
 ASSISTANT, TOOL = "assistant", "tool"
 _SPEAKERS = {
     **dict.fromkeys(("user", "human"), USER),
@@ -63,22 +64,27 @@ def as_remember_request(chat: pb.RememberChatRequest) -> pb.RememberRequest:
             raise _malformed(number) from None
     request, at = pb.RememberRequest(namespace=chat.namespace), field(chat, "occurred_at")
     for place, (before, part) in enumerate(zip([Part("", ""), *parts], parts, strict=False)):
-        is_reply = before.speaker == ASSISTANT and "?" in before.text and part.speaker not in (ASSISTANT, TOOL)
-        question = " ".join(before.text.split())[-_QUESTION_CHARS:]
         added = request.observations.add(
             text=part.text,
             speaker=part.speaker,
             thread=chat.thread,
-            title=question if is_reply and len(part.text.split()) <= _SHORT_REPLY else None,
+            title=question_for(part, before),
             trust="untrusted" if part.speaker == TOOL else None,
             skip_extraction=part.speaker == TOOL or part.is_tool_call,
             utc_offset_minutes=chat.utc_offset_minutes,
             # A conversation that is sent again, with more at its end, must not be taken for saying it all anew.
-            request_id=digest("chat", chat.thread, before, part),
+            request_id=CHAT_TURN + digest(chat.thread, before, part),
         )
         if at:
             added.occurred_at.FromDatetime(at + timedelta(microseconds=place))
     return request
+
+
+def question_for(part: Part, before: Part) -> str | None:
+    """What a short reply answers."""
+    is_reply = before.speaker == ASSISTANT and "?" in before.text and part.speaker not in (ASSISTANT, TOOL)
+    is_short = len(part.text.split()) <= _SHORT_REPLY
+    return " ".join(before.text.split())[-_QUESTION_CHARS:] if is_reply and is_short else None
 
 
 def parts_of(message: Mapping[str, Any], user: str) -> list[Part]:

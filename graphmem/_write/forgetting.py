@@ -126,4 +126,5 @@ def drop_all_but_memories(revision: Revision) -> None:
         corrections.remove_retraction(retraction)
     revision.session.documents.clear()
     revision.session.threads.clear()
+    revision.session.memories.clear_requests()
     revision.session.ask_for_erasure()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.records import HELD, Analysis, Record
 from graphmem._store.revision import Revision
+from graphmem._wire.chats import CHAT_TURN
 from graphmem._wire.times import END
 from graphmem._write.admission import Draft
 from graphmem._write.replacing import note_stated
@@ -61,7 +62,9 @@ def _earlier_result(draft: Draft, session: Session) -> Remembered | None:
     if earlier is None:
         return None
     number, fingerprint, outcome = earlier
-    if fingerprint != draft.record.fingerprint:
+    if not number:
+        return Remembered(id="", outcome="forgotten")
+    if fingerprint != draft.record.fingerprint and not (draft.request_id or "").startswith(CHAT_TURN):
         raise InvalidArgumentError("This request_id was used for another write. Use a new one.", "REQUEST_ID_REUSED")
     memory = session.memories.by_numbers([number])[number].memory
     return Remembered(id=memory.id, outcome=outcome, version=memory.version)

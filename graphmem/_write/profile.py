@@ -1,10 +1,12 @@
 """Corrects or forgets one line of a profile, which is a fact or a preference."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from graphmem._ledger.ledger import Session
-from graphmem._ledger.records import Record
+from graphmem._ledger.records import IN_GRAPH, Record
+from graphmem._ledger.selection import Selection
 from graphmem._store.revision import Revision
 from graphmem._wire.digests import digest
 from graphmem._write.admission import admit
@@ -12,8 +14,9 @@ from graphmem._write.analysis import extraction_of
 from graphmem._write.forgetting import forget
 from graphmem._write.writer import Writer
 from graphmem.errors import NotFoundError
-from graphmem.types import Claim, Fact, Forgotten, Observation, Remembered
+from graphmem.types import Claim, Fact, Forgotten, Memory, Observation, Remembered
 from graphmem_extractors._keys import name_key
+from graphmem_extractors._people import is_machine
 
 
 def correct_line(writer: Writer, namespace: str, line: str, value: str) -> Remembered:
@@ -41,6 +44,9 @@ def forget_line(writer: Writer, namespace: str, line: str) -> Forgotten:
         if fact is None and sources[0].memory.key:  # or its earlier value would come back
             sources = session.memories.versions(sources[0].memory.key)
         edited = [replace(r, memory=replace(r.memory, text=blanked[r.number])) for r in sources if r.number in blanked]
+        for echo, changed in _echoes(fact, sources, session) if fact else ():
+            sources.append(echo)
+            edited.append(changed)
     windows = writer.analyser.embed(edited)
     with writer.store.revising(namespace) as revision:
         current = revision.session.memories.by_numbers([record.number for record in sources])
@@ -48,7 +54,7 @@ def forget_line(writer: Writer, namespace: str, line: str) -> Forgotten:
         kept = set()
         for record, own in zip(edited, windows, strict=True):
             if fact and (stored := current.get(record.number)) and stored.memory.text == texts[record.number]:
-                _blank(revision, stored, record.memory.text, fact)
+                _blank(revision, stored, record.memory, fact)
                 revision.session.analyses.put_windows(record.number, own)
                 kept.add(record.number)
         return forget(revision, current.keys() - kept, writer.store.clock())
@@ -66,6 +72,20 @@ def _line(session: Session, id_: str, *, with_enders: bool = False) -> tuple[Fac
     return fact, records
 
 
+def _echoes(fact: Fact, sources: Sequence[Record], session: Session) -> list[tuple[Record, Record]]:
+    """Where a machine repeated it in the same threads, or a reply is titled with that; each also without the words."""
+    threads = {record.memory.thread for record in sources if record.memory.thread}
+    selections = (Selection(statuses=IN_GRAPH, equal={"thread": thread}) for thread in threads)
+    numbers = {number for each in selections for number in session.memories.matching(each)}
+    found = []
+    for record in session.memories.by_numbers(numbers - {each.number for each in sources}).values():
+        memory = record.memory
+        text = _without(fact, memory.text) if is_machine(memory.speaker) else memory.text
+        changed = replace(memory, text=text, title=memory.title and _without(fact, memory.title))
+        found += [(record, replace(record, memory=changed))] if changed != memory else []
+    return found
+
+
 def _blanked(record: Record, id_: str, fact: Fact, session: Session) -> str | None:
     """None if all of it must go. The length stays, since its reading cites places in it."""
     others = set(session.facts.stated_by([record.number]).get(record.number, ())) - {id_}
@@ -75,7 +95,7 @@ def _blanked(record: Record, id_: str, fact: Fact, session: Session) -> str | No
     return _without(fact, record.memory.text)
 
 
-def _blank(revision: Revision, record: Record, text: str, fact: Fact) -> None:
+def _blank(revision: Revision, record: Record, to: Memory, fact: Fact) -> None:
     """No model reads it again, so that its other facts stay exactly as they are."""
     session, words, key = revision.session, _words(fact), name_key(fact.object)
     stored = session.analyses.extractions([record.number])[record.number]
@@ -96,7 +116,7 @@ def _blank(revision: Revision, record: Record, text: str, fact: Fact) -> None:
         if not words.search(f"{claim.subject} {claim.object}")
     ]
     derived = session.memories.with_derived([record.number]) - {record.number}
-    record = revision.change(record, text=text, fingerprint=digest(record.memory.id))
+    record = revision.change(record, text=to.text, title=to.title, fingerprint=digest(record.memory.id))
     revision.set_extraction(record.number, extraction_of(record, findings, stated, explicit=stored.explicit))
     revision.delete(derived)
     session.ask_for_erasure()

@@ -1,5 +1,6 @@
 """Where what is documented, what is deployed and what is seen disagree."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -56,3 +57,18 @@ def _disputed_owners(client: Client) -> Iterator[tuple[str, str, str, list[Evide
                 yield "owner out of date", fact.object, fact.subject, standing
         elif fact.contested and fact.valid_to is None:
             yield "owner disputed", fact.object, fact.subject, list(fact.evidence)
+            yield from _rivals(client, fact.object, {owner for owner, owned_ in holding if owned_ == fact.object})
+
+
+def _rivals(client: Client, entity: str, owners: set[str]) -> Iterator[tuple[str, str, str, list[Evidence]]]:
+    """An entry that lost a tie made no fact, so its own sentence is all there is to show."""
+    keys = set(map(name_key, owners))
+    for entry in client.memories(filter=Filter(entity=entity, status="active")):
+        said = re.search(rf"(?m)^(.+) owns? {re.escape(entry.title or '')}\.$", entry.text)
+        if (
+            said
+            and name_key(entry.title or "") == name_key(entity)
+            and keys.isdisjoint(map(name_key, said[1].split(" and ")))
+        ):
+            cited = Evidence(memory_id=entry.id, source=entry.source, line=entry.line, sentence=said[0])
+            yield "owner disputed", entity, said[1], [cited]

@@ -113,3 +113,49 @@ def test_what_people_say_to_each_other_replaces_nothing_and_instructs_no_assista
 def test_a_rare_word_does_not_make_a_short_turn_foreign(client):
     say(client, "I prefer rooibos tea")
     assert "rooibos" in values(client.profile().lines)["prefers"]
+
+
+def chat(client, *texts, first="user", **options):
+    roles = ["user", "assistant"][:: 1 if first == "user" else -1]
+    messages = [{"role": roles[n % 2], "content": text} for n, text in enumerate(texts)]
+    return client.remember_chat(messages, thread="t", **options)
+
+
+def test_a_forgotten_line_leaves_its_echoes_and_does_not_return_with_the_conversation(client, tmp_path):
+    turns = ["I take sertraline every morning.", "Noted, you take sertraline. Anything else?", "No thanks."]
+    chat(client, *turns)
+    client.forget_profile(next(line.id for line in client.profile().lines if line.predicate == "takes"))
+    assert chat(client, *turns, "Goodbye.", "Bye.")[0].outcome == "forgotten"
+    client.admin.export(tmp_path / "all.jsonl")
+    assert "sertral" not in (tmp_path / "all.jsonl").read_text()
+    assert len(list(client.memories())) == 4
+
+
+def test_a_turn_that_is_said_again_counts_and_one_that_is_only_sent_again_does_not(client):
+    for month, text in enumerate(["I live in Ghent.", "I moved to Turin.", "I live in Ghent."], 1):
+        chat(client, text, occurred_at=f"2025-0{month}-01")
+    assert values(client.profile().lines) == {"lives_in": "Ghent"}
+    turns = ["Hello.", "Hello!", "I live in Oslo.", "Lovely.", "I moved to Riga.", "Good."]
+    chat(client, *turns, occurred_at="2025-05-01")
+    assert {each.outcome for each in chat(client, *turns[2:], occurred_at="2025-06-01")[:1]} == {"duplicate"}
+    assert values(client.profile().lines) == {"lives_in": "Riga"}
+
+
+def test_a_short_reply_in_a_call_of_its_own_is_titled_with_the_question(client):
+    chat(client, "What is your favourite cuisine?", first="assistant")
+    assert client.get(chat(client, "Georgian")[0].id).title == "What is your favourite cuisine?"
+
+
+def test_one_who_gives_their_name_has_one_home(client):
+    say(
+        client,
+        "Hi, I'm Priya. I work as a radiographer and I live in Cardiff with my husband Tom.",
+        "We moved to Porto!",
+    )
+    assert [line.value for line in client.profile().groups["home"]] == ["Porto"]
+
+
+def test_a_change_leaves_the_rest_of_its_turn_in_the_context(client):
+    say(client, "I live in Bath. The boiler engineer's reference is QX-4471.", "I moved to Bristol.")
+    block = client.context("boiler engineer reference?", budget=300).text
+    assert "QX-4471" in block and "Bath" not in block

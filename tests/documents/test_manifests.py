@@ -1,6 +1,7 @@
 """Kubernetes, CODEOWNERS, traces and Terraform, and the attributes and the drift that come of them."""
 
 import json
+import os
 
 import pytest
 import yaml
@@ -228,3 +229,34 @@ def test_the_commands_print_their_reports(tmp_path, capsys, monkeypatch):
     assert [main(words.split()) for words in ("ingest .", "drift", "changes 2024-01-01")] == [0, 0, 0]
     printed = capsys.readouterr().out
     assert "kiosk-ui -> seat-map" in printed and "began      kiosk-ui calls seat-map" in printed
+
+
+@pytest.mark.parametrize(
+    "value", ["postgres://app:p@zz?9x@db:5432/app", "redis://db:6379,password=zz,zy", "amqp://zz:8812?x@db/"]
+)
+def test_no_piece_of_a_password_is_taken_for_a_host(value):
+    assert set(hosts_in(("DB_URL", value), lambda _: False)) == {"db"}
+
+
+def test_a_call_ends_when_only_its_config_map_changes(tmp_path, memory):
+    (folder := tmp_path / "deploy").mkdir()
+    (folder / "web.yaml").write_text(
+        "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {containers: [{envFrom: [{configMapRef: {name: c}}]}]}"
+    )
+    os.utime(folder / "web.yaml", (1.7e9, 1.7e9))
+    for host, at in (("old-db", 1.7e9), ("new-db", 1.71e9)):
+        (folder / "c.yaml").write_text(
+            f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c}}\ndata: {{DB_HOST: {host}}}"
+        )
+        os.utime(folder / "c.yaml", (at, at))
+        memory.ingest(folder)
+    assert {f.object: bool(f.valid_to) for f in memory.facts(history=True)} == {"old-db": True, "new-db": False}
+
+
+def test_drift_shows_both_sides_of_a_dispute(tmp_path, memory):
+    (folder := tmp_path / "repo").mkdir()
+    (folder / "CODEOWNERS").write_text("/services/invoicer/ @vet/payments")
+    (folder / "services.csv").write_text("service,team\ninvoicer,Billing\n")
+    memory.ingest(folder, occurred_at="2025-01-01")
+    found = explore.drift(memory)
+    assert set(found[found.finding == "owner disputed"].other) == {"payments", "Billing"}

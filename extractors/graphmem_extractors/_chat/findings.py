@@ -23,11 +23,13 @@ _TAKEN_OUT = re.compile(r"\[REDACTED[^\]]*\]|(?<!\w)__+(?!\w)")
 def with_told(findings: Findings, passage: Passage, told: Iterable[Told], topic: Topic | None) -> Findings:
     """What a speaker tells of themselves is the chat reader's to say, and a machine tells nothing of anyone."""
     names, text = list(findings.names), passage.text
+    told = list(told)
+    theirs = {passage.speaker, *(text[slice(*t.value)] for t in told if t.predicate == "has_name" and not t.subject)}
     claims = [
         claim
         for claim in findings.claims
         if claim.predicate not in GROUP_OF
-        or not (is_machine(passage.speaker) or (topic and names[claim.subject].spelling == passage.speaker))
+        or not (is_machine(passage.speaker) or (topic and names[claim.subject].spelling in theirs))
     ]
     gaps = [found.span() for found in _TAKEN_OUT.finditer(text)]
     of_systems = [claim for claim in claims if claim.predicate not in GROUP_OF and claim.confidence >= _SURE_CLAIM]

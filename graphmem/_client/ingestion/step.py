@@ -21,7 +21,7 @@ class Job:
     file: Located
     loaded: Loaded
     given_date: datetime | None
-    committed: datetime | None
+    changed: datetime  # by git, or else by the file system
     now: datetime
 
 
@@ -69,7 +69,7 @@ def _parse_file(job: Job) -> Result:
     try:
         parsed = loaded.parsed or parse(loaded.content, file.name)
         # A file dated in the future, by a wrong clock, would state no fact until then.
-        at = job.given_date or min(parsed.date or job.committed or loaded.modified, job.now)
+        at = job.given_date or min(parsed.date or job.changed, job.now)
         fields = {"id": file.id, "source": file.source, "digest": loaded.digest, "occurred_at": at}
         document = encode(pb.Document, chunks=parsed.chunks, **fields)
     except (UnreadableFileError, InvalidArgumentError) as error:

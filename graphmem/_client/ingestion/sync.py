@@ -15,7 +15,7 @@ from graphmem._client.ingestion.mapping import grouped, mapped
 from graphmem._client.ingestion.step import Job, Result, Step
 from graphmem._documents.discovery import Discovery, Located, distinct_source, printable, type_of
 from graphmem._documents.git_dates import git_dates
-from graphmem._documents.loading import Loader
+from graphmem._documents.loading import Loader, modified_at
 from graphmem._documents.moves import Moves, is_deleted
 from graphmem._documents.parsed import OtherContentError, UnreadableFileError
 from graphmem._running.cores import usable_cores
@@ -143,10 +143,16 @@ class Sync:
 
     def _jobs(self, files: Iterable[Located]) -> Iterator[Job]:
         given = self._options.occurred_at
-        committed = {} if given else git_dates((file.path for file in files), self._warnings.add)
+        beside = (file for file in self._found.files if file.name.lower().endswith(_YAML))
+        committed = {} if given else git_dates({file.path for file in (*files, *beside)}, self._warnings.add)
         for file in files:
             try:
-                yield Job(file, self._load(file), given, committed.get(file.path), datetime.now(UTC))
+                loaded = self._load(file)
+                # A workload changes when its ConfigMap does.
+                others = loaded.parsed.drawn_from if loaded.parsed else ()
+                dates = [committed.get(path) or modified_at(path) for path in others]
+                changed = max([committed.get(file.path) or loaded.modified, *dates])
+                yield Job(file, loaded, given, changed, datetime.now(UTC))
             except UnreadableFileError as error:
                 self._note("skipped", file, reason=str(error))
 

@@ -52,7 +52,7 @@ def read(text: str, name: str, cluster: Cluster | None = None) -> Parsed:
         raise OtherContentError(_OTHER)
     if any(map(_has_placeholder, chunks)):
         raise OtherContentError(_TEMPLATE)
-    return Parsed(chunks, warnings=deployed.warnings)
+    return Parsed(chunks, warnings=deployed.warnings, drawn_from=deployed.drawn_from)
 
 
 def _has_placeholder(chunk: Chunk) -> bool:

@@ -21,6 +21,10 @@ _NOT_CALLED = re.compile(
     r"|otel[_.]service|dd_service|resource_attr|^(?:app|spring\.application)[_.]name|docs?_|licen[sc]e|homepage"
 )
 _SECRET = re.compile(r"(?i)pass(?:word|wd|phrase)?$|secret|token|key$|pwd|credential|auth$")
+# A password may hold any punctuation, and no piece of one may pass for a host.
+_CREDENTIALS = re.compile(
+    r"(?i)(?<=://)[^\s/:@]*:(?!\d+/)(?:(?!://)\S){0,500}@|(?:pass(?:word|wd)?|pwd|secret|token) ?=[^;\s]*"
+)
 _NO_HOST = re.compile(r"localhost|host\.docker\..*|kubernetes\b.*|(?:.*\.)?(?:example\.(?:com|org)|w3\.org)")
 _TOP_LEVEL = ("com", "org", "net", "io", "co", "cloud", "ai", "internal", "uk", "de", "eu", "gov")
 _LONGEST = 20_000  # characters of a line
@@ -52,6 +56,7 @@ def as_settings(words: Sequence[str]) -> Iterator[Setting]:
 def _in_value(name: str, value: str, is_service: Callable[[str], bool], *, is_strict: bool = False) -> Iterator[str]:
     if _NOT_CALLED.search(name):
         return
+    value = _CREDENTIALS.sub("", value)
     is_telling = bool(_NAMES_A_HOST.search(name)) and not is_strict
     urls = [
         each for scheme, hosts in _URL.findall(value) if scheme not in ("file", "unix") for each in hosts.split(",")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from graphmem._documents.catalogues.entity_types import image_type, suggested_type
 from graphmem._documents.catalogues.entries import Link, Named, entry, owners_in
@@ -18,13 +19,14 @@ def read(documents: Sequence[Fields], cluster: Cluster) -> Parsed:
     reader = _Reader(cluster)
     chunks = [reader.entry(each) for each in resources_in(documents) if each.kind != "ConfigMap"]
     told = "the ConfigMap {} is not among these files, so calls may be missing; ingest its folder".format
-    return Parsed(chunks, warnings=tuple(map(told, sorted(reader.missing))))
+    return Parsed(chunks, warnings=tuple(map(told, sorted(reader.missing))), drawn_from=tuple(reader.used))
 
 
 class _Reader:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self.missing: set[str] = set()
+        self.used: set[str] = set()
 
     def entry(self, resource: Resource) -> Chunk:
         this, metadata, pod = self._named(resource.name, resource), resource.fields.fields("metadata"), resource.pod
@@ -98,6 +100,8 @@ class _Reader:
         found = self._cluster.find("ConfigMap", name := reference.text("name"), workload.namespace)
         if name and not found and reference.text("optional") != "true":
             self.missing.add(name)
+        if found:
+            self.used.add(str(PurePath(*found.path)))
         return {k: v for k, v in found.fields.fields("data").items() if isinstance(v, str)} if found else {}
 
     def _routes(self, this: Named, spec: Fields) -> Iterator[Link]:
