@@ -241,9 +241,10 @@ class Memories(Table):
     def clear_requests(self) -> None:
         self._sql.run("DELETE FROM requests WHERE ns = ? AND memory = 0", self._ns)
 
-    def latest_in(self, thread: str) -> Record | None:
-        statement = f"{_SELECT} AND thread = ? ORDER BY occurred_at DESC, number DESC LIMIT 1"
-        return next(map(self._to_record, self._sql.rows(statement, self._ns, thread)), None)
+    def last_requests(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        """In the order of their ids, each with its memory, or with 0 if that was forgotten."""
+        statement = "SELECT id, memory FROM requests WHERE ns = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
+        return sorted(self._sql.rows(statement, self._ns, prefix, f"{prefix}~", limit))
 
     def note_request(self, request_id: str, number: int, fingerprint: str, outcome: str) -> None:
         self._sql.run("INSERT INTO requests VALUES (?, ?, ?, ?, ?)", self._ns, request_id, number, fingerprint, outcome)

@@ -33,7 +33,11 @@ def profile_of(view: View, subject: str, *, history: bool) -> Profile:
     lines += _preferences(view, subject, keys, stating)
     lines.sort(key=lambda line: (_ORDER.index(line.group), line.since or view.now, line.text))
     past = [line for line in lines if line.until and line.until <= view.now]
-    return Profile(subject=subject, lines=tuple(x for x in lines if x not in past), history=tuple(past * history))
+    current = tuple(line for line in lines if line not in past)
+    # A backdated move is cut in two by what was said of the old place meanwhile.
+    held = {(line.text, line.evidence.memory_id) for line in current}
+    past = [line for line in past if history and (line.text, line.evidence.memory_id) not in held]
+    return Profile(subject=subject, lines=current, history=tuple(past))
 
 
 def _keys_of(subject: str, view: View) -> set[str]:

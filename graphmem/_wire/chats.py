@@ -1,6 +1,7 @@
 """Turns messages, as OpenAI's and Anthropic's APIs take them, into observations."""
 
 import json
+import string
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from graphmem.errors import InvalidArgumentError
 from graphmem.v1 import memory_pb2 as pb
 from graphmem_extractors._people import USER
 
-CHAT_TURN = "chat:"  # opens a turn's request id
+CHAT_TURN = "graphmem-chat:"  # opens a turn's request id, which `_write/continuing.py` completes
 ASSISTANT, TOOL = "assistant", "tool"
 _SPEAKERS = {
     **dict.fromkeys(("user", "human"), USER),
@@ -24,12 +25,13 @@ _SPEAKERS = {
     **dict.fromkeys(("system", "developer"), ""),  # the application's own words
 }
 _TEXTS = ("text", "input_text", "output_text", "refusal")
-_CALLS = ("tool_use", "server_tool_use", "function_call", "function")
-_RESULTS = ("tool_result", "function_call_output")
+_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use", "function_call", "function")
+_RESULTS = ("tool_result", "mcp_tool_result", "function_call_output")
 _BINARY = ("image", "image_url", "input_image", "input_audio", "document", "file", "input_file")
 _SHORT_REPLY = 8  # words
 _QUESTION_CHARS = 300
 _TOOL_CHARS = 4_000
+_IN_A_SECRET = "".join(set(string.printable) - set(string.whitespace + '"{}[],'))
 
 
 class Part(NamedTuple):
@@ -72,8 +74,7 @@ def as_remember_request(chat: pb.RememberChatRequest) -> pb.RememberRequest:
             trust="untrusted" if part.speaker == TOOL else None,
             skip_extraction=part.speaker == TOOL or part.is_tool_call,
             utc_offset_minutes=chat.utc_offset_minutes,
-            # A conversation that is sent again, with more at its end, must not be taken for saying it all anew.
-            request_id=CHAT_TURN + digest(chat.thread, before, part),
+            request_id=CHAT_TURN + digest(chat.thread, part),
         )
         if at:
             added.occurred_at.FromDatetime(at + timedelta(microseconds=place))
@@ -95,6 +96,7 @@ def parts_of(message: Mapping[str, Any], user: str) -> list[Part]:
         return list(_tool_parts({"type": _RESULTS[0], **message}))
     content, text = message.get("content"), text_of(message.get("content")).strip()
     blocks = [*(content if isinstance(content, list) else ()), *(message.get("tool_calls") or ())]
+    blocks += [{"type": "function", **message["function_call"]}] if message.get("function_call") else []
     said = [Part(message.get("name") or user if speaker == USER else speaker, text)] if text and speaker else []
     used = [part for block in blocks if isinstance(block, dict) for part in _tool_parts(block)]
     return [*used, *said] if speaker == USER else [*said, *used]
@@ -122,7 +124,7 @@ def _tool_parts(block: Mapping[str, Any]) -> Iterator[Part]:
 
 def _cut(text: str) -> str:
     """Between words, since half of a secret would pass the redactor."""
-    return text if len(text) <= _TOOL_CHARS else f"{text[:_TOOL_CHARS].rpartition(' ')[0]} ..."
+    return text if len(text) <= _TOOL_CHARS else f"{text[:_TOOL_CHARS].rstrip(_IN_A_SECRET).rstrip()} ..."
 
 
 def _whole(value: Any) -> Any:

@@ -26,6 +26,8 @@ def next_version(draft: Draft, memories: Memories) -> Record:
     if is_new and draft.record.memory.trust != "trusted" and trusted:
         raise FailedPreconditionError("Untrusted text cannot replace a trusted key. Use another key.", "KEY_TRUSTED")
     memory = replace(draft.record.memory, version=max(trusted, untrusted) + 1)
+    if current and current.status == "active" and current.pinned:
+        memory = replace(memory, pinned=True)
     if current and not draft.is_dated and memory.occurred_at < current.occurred_at:
         # "Now" was read before the lock, and the write that commits last must be the current one.
         memory = replace(memory, occurred_at=current.occurred_at, last_seen_at=current.occurred_at)

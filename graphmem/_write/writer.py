@@ -12,7 +12,7 @@ from graphmem._store.store import Store
 from graphmem._wire import limits
 from graphmem._write.admission import Draft, admit
 from graphmem._write.analysis import Analyser, draft_again, with_stated
-from graphmem._write.continuing import first_turn, is_chat
+from graphmem._write.continuing import continued, is_chat
 from graphmem._write.documents import IncomingDocument, admit_document, current_chunks, store_document
 from graphmem._write.history import settle_history
 from graphmem._write.kinds import Kinds
@@ -37,10 +37,7 @@ class Writer:
         limits.at_most(len(observations), limits.BATCH, "The number of observations", "Send several requests.")
         if is_chat(observations):
             with self.store.reading(namespace) as session:
-                first, rest = first_turn(observations, session), observations[1:]
-            if first is None:
-                return [Remembered(id="", outcome="duplicate"), *self.keep(namespace, self.admit_all(namespace, rest))]
-            observations = [first, *rest]
+                observations = continued(observations, session)
         return self.keep(namespace, self.admit_all(namespace, observations), prepared)
 
     def admit_all(self, namespace: str, observations: Sequence[Observation]) -> list[Draft]:

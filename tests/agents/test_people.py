@@ -137,7 +137,8 @@ def test_a_turn_that_is_said_again_counts_and_one_that_is_only_sent_again_does_n
     assert values(client.profile().lines) == {"lives_in": "Ghent"}
     turns = ["Hello.", "Hello!", "I live in Oslo.", "Lovely.", "I moved to Riga.", "Good."]
     chat(client, *turns, occurred_at="2025-05-01")
-    assert {each.outcome for each in chat(client, *turns[2:], occurred_at="2025-06-01")[:1]} == {"duplicate"}
+    chat(client, *turns[2:], occurred_at="2025-06-01")
+    chat(client, *turns[:4], occurred_at="2025-07-01")
     assert values(client.profile().lines) == {"lives_in": "Riga"}
 
 
@@ -159,3 +160,34 @@ def test_a_change_leaves_the_rest_of_its_turn_in_the_context(client):
     say(client, "I live in Bath. The boiler engineer's reference is QX-4471.", "I moved to Bristol.")
     block = client.context("boiler engineer reference?", budget=300).text
     assert "QX-4471" in block and "Bath" not in block
+
+
+@pytest.mark.parametrize("window", [2, 4, 100])
+def test_going_back_and_forth_ends_on_the_last_word_however_much_is_sent(client, window):
+    turns = []
+    for month, town in enumerate(["Porto", "Ghent", "Porto", "Ghent"], 1):
+        turns += [f"I live in {town}.", "Noted."]
+        for _ in range(2):
+            chat(client, *turns[-window:], occurred_at=f"2025-0{month}-01")
+        assert values(client.profile().lines) == {"lives_in": town}
+    assert [each.sightings for each in client.memories() if each.speaker == "user"] == [2, 2]
+
+
+def test_a_forgotten_turn_stays_forgotten_when_pairs_are_followed_by_the_whole(client):
+    turns = ["Hello.", "Hello!", "I have diabetes.", "I see.", "Thanks.", "Welcome."]
+    chat(client, *turns[:2])
+    client.forget(chat(client, *turns[2:4])[0].id)
+    chat(client, *turns)
+    assert not any("diabetes" in each.text for each in client.memories())
+
+
+def test_a_long_tool_result_with_no_spaces_keeps_its_opening(client):
+    content = "[" + ",".join(f'{{"sku":"ZX{n}"}}' for n in range(400)) + "]"
+    (stored,) = client.remember_chat([{"role": "tool", "content": content}], thread="t")
+    assert "ZX200" in client.get(stored.id).text
+
+
+def test_a_pinned_key_stays_pinned(client):
+    client.remember("Node is 20.", key="node", pinned=True)
+    client.remember("Node is 22.", key="node")
+    assert client.get(key="node").pinned

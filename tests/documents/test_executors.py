@@ -111,7 +111,7 @@ def test_a_file_that_kills_its_worker_is_skipped_and_the_rest_go_on():
             return partial(os._exit, 1) if jobs[0].file.name == "b.md" else super().task(jobs, is_local=is_local)
 
     now = datetime.now(UTC)
-    jobs = [Job(Located(f"/{n}.md", f"{n}.md", False), Loaded("Words.", n, now), None, None, now) for n in "abc"]
+    jobs = [Job(Located(f"/{n}.md", f"{n}.md", False), Loaded("Words.", n, now), None, now, now) for n in "abc"]
     executor = InProcesses(2)
     try:
         results = [result for some in mapped(Fatal(None, "default"), jobs, executor) for result in some]

@@ -22,10 +22,8 @@ _SITE_NAME = re.compile(
 )
 _LINKS_NAME = re.compile(rf"(?<![a-z])(?:{_SITE_PART}|dropdown|catlinks)(?![a-z])")
 _NOTE_NAME = re.compile(r"note|warning|caution|danger|\btip|admonition|callout|alert")
-_UNSEEN_NAMES = frozenset(
-    {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "headerlink", "mw-editsection"}
-    | {"linenos", "lineno", "lnt"}
-)
+_FOR_SCREEN_READERS = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
+_UNSEEN_NAMES = _FOR_SCREEN_READERS | {"headerlink", "mw-editsection", "linenos", "lineno", "lnt"}
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _PERMALINK_MARKS = frozenset({"", "#", "¶", "§", "🔗", "↑", "↩", "^", "permalink"})
 _MAIN = "self::main or @role='main'"
@@ -40,6 +38,7 @@ class _Page(NamedTuple):
 
 def content_of(root: HtmlElement) -> list[HtmlElement]:
     """Remove the site's parts from the tree, and return the elements that hold the page."""
+    _keep_what_looks_mean(root)
     etree.strip_elements(root, *_NEVER_PROSE, with_tail=False)
     page = _Page(_size(root), root.xpath(".//h1"), Counter(map(_look, root.iter("header", "footer", "div", "aside"))))
     wrappers = {wrapper for main in root.xpath(f".//*[{_MAIN}]") for wrapper in main.iterancestors()}
@@ -59,6 +58,20 @@ def content_of(root: HtmlElement) -> list[HtmlElement]:
     has_title = any(main.find(".//h1") is not None for main in mains)
     own = f"{_MAIN} or self::article" + ("" if has_title else " or self::h1 or self::header[.//h1]")
     return list(root.xpath(f".//*[{own}][not(ancestor::*[{own}])]"))
+
+
+def _keep_what_looks_mean(root: HtmlElement) -> None:
+    """A class that strikes out, a box that is ticked or not, and the words that stand for a cell's icon."""
+    rules = (rule.partition("{") for style in root.xpath("//style/text()") for rule in style.split("}"))
+    selectors = (each.strip() for named, _, body in rules if "line-through" in body for each in named.split(","))
+    struck = {found[1] for each in selectors if (found := re.fullmatch(r"\w*\.([\w-]+)", each))}
+    for element in root.xpath(".//*[@class]") if struck else ():
+        if not struck.isdisjoint(element.get("class").split()):
+            element.set("style", f"{element.get('style', '')};text-decoration:line-through")
+    for box in root.xpath(".//input[@type='checkbox'][ancestor::li or ancestor::td or ancestor::label or ancestor::p]"):
+        box.tag, box.text = "span", "[ ] " if box.get("checked") is None else "[x] "
+    for words in root.xpath(".//td/*[@class][../*[@aria-hidden='true']]"):
+        words.classes -= _FOR_SCREEN_READERS
 
 
 def _is_unseen(element: HtmlElement, page: _Page) -> bool:

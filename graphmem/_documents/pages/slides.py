@@ -39,7 +39,18 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
         elif getattr(shape, "has_table", False):
             rows = ("".join(_cell(cell) for cell in row.cells if not cell.is_spanned) for row in shape.table.rows)
             yield f"<table><tr>{'<tr>'.join(rows)}</table>"
+        elif getattr(shape, "has_chart", False):
+            yield from _chart(shape.chart)
         yield from _shapes(getattr(shape, "shapes", ()))
+
+
+def _chart(chart: Any) -> Iterator[str]:
+    """As a table, with a row for each series."""
+    yield _text(chart.chart_title.text_frame) if chart.has_title else ""
+    for plot in chart.plots:
+        rows = [["Series", *plot.categories], *([each.name, *each.values] for each in plot.series)]
+        cells = (("" if value is None else escape(str(value).removesuffix(".0")) for value in row) for row in rows)
+        yield f"<table><tr><td>{'<tr><td>'.join(map('<td>'.join, cells))}</table>"
 
 
 def _cell(cell: Any) -> str:
@@ -47,10 +58,12 @@ def _cell(cell: Any) -> str:
 
 
 def _text(frame: Any) -> str:
-    html, step = "", 0
-    for paragraph in (each._p for each in frame.paragraphs):
-        step = step + 1 if paragraph.xpath("a:pPr/a:buAutoNum") else 0
-        html += f"<p>{f'{step}. ' if step else ''}{''.join(map(_run, paragraph.content_children))}</p>"
+    html, steps = "", list[int]()  # by level
+    for level, paragraph in ((each.level, each._p) for each in frame.paragraphs):
+        steps = [*steps, *[0] * (level + 1)][: level + 1]
+        steps[-1] = steps[-1] + 1 if paragraph.xpath("a:pPr/a:buAutoNum") else 0
+        number = ".".join(map(str, filter(None, steps))) + ". " if steps[-1] else ""
+        html += f"<p>{number}{''.join(map(_run, paragraph.content_children))}</p>"
     return html
 
 

@@ -16,6 +16,8 @@ from graphmem._documents.packages import opened
 from graphmem._documents.pages.markdown_lines import table as as_table
 from graphmem._documents.parsed import Chunk, OtherContentError, Parsed, UnreadableFileError
 from graphmem._documents.rows import table
+from graphmem._documents.rows.columns import plain_name
+from graphmem._documents.rows.observations import SURE_TEXT
 
 _ROWS_IN_A_CHUNK = 15
 _MOST_CELLS = 2_000_000
@@ -74,6 +76,9 @@ def _as_csv(rows: Rows, name: str) -> Parsed:
     starts = accumulate(("".join(row).count("\n") + 1 for row in rows), initial=1)
     row_at: dict[int | None, int] = {line: number for number, line in enumerate(starts, 1)}
     parsed = table.read(text.getvalue(), name)
+    is_of_notes = any(plain_name(cell) in SURE_TEXT.split() for row in rows[:5] for cell in row)
+    if not is_of_notes and not any(chunk.skip_extraction for chunk in parsed.chunks):
+        raise OtherContentError("a column of remarks does not make the other columns metadata")
     return replace(parsed, chunks=[replace(c, line=row_at.get(c.line), is_entry=True) for c in parsed.chunks])
 
 
