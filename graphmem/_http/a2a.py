@@ -1,6 +1,5 @@
 """A2A, on the official SDK. Each skill answers at once with a message, so no task is kept for anyone else to find."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -21,6 +20,7 @@ from starlette.routing import Route
 from graphmem._http.visit import Visit, visit_of
 from graphmem._mcp import replies
 from graphmem._wire.as_json import from_json, to_json
+from graphmem._wire.chats import with_whole_numbers
 from graphmem._wire.codec import decode
 from graphmem._wire.methods import METHODS
 from graphmem.errors import GraphmemError, InvalidArgumentError
@@ -125,8 +125,7 @@ def _reply(params: types.SendMessageRequest, visit: Visit) -> types.Message:
     message, metadata = params.message, MessageToDict(params.metadata) | MessageToDict(params.message.metadata)
     given: dict[str, Any] = {name: metadata[name] for name in ("skill", "namespace") if name in metadata}
     for part in get_data_parts(message.parts):
-        # A data part has turned 3 into 3.0.
-        exact = json.loads(json.dumps(part), parse_float=lambda n: int(n[:-2]) if n.endswith(".0") else float(n))
+        exact = with_whole_numbers(part)
         given |= exact if isinstance(exact, dict) else {"skill": None}
     skill = _SKILLS.get(str(given.pop("skill", "recall")))
     if skill is None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
-from graphmem._index.follower import Work
+from graphmem._index.in_memory import InMemoryOnly
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.records import Record
 from graphmem.types import Attribute
@@ -32,9 +32,7 @@ def comparable(name: str, value: str) -> set[str]:
     return {each.removeprefix(name.replace("_", " ")).strip() or each for each in words if each}
 
 
-class Attributes:
-    answers_many = True
-
+class Attributes(InMemoryOnly):
     def __init__(self, _: Path | None = None) -> None:
         self._by_key: dict[str, dict[int, list[Attribute]]] = defaultdict(dict)
         self._key_of: dict[int, str] = {}
@@ -54,15 +52,6 @@ class Attributes:
         for number in changed & self._key_of.keys():
             self._count(self._by_key[self._key_of.pop(number)].pop(number), -1)
         self._take_in(session, changed.intersection(session.memories.described()) if len(changed) > _BATCH else changed)
-        return False
-
-    def backlog(self) -> float:
-        return 0
-
-    def upkeep(self) -> Work:
-        return lambda: lambda: None
-
-    def close(self, *, keep: bool) -> bool:
         return False
 
     def _take_in(self, session: Session, numbers: Collection[int]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from graphmem._index.follower import Work
+from graphmem._index.in_memory import InMemoryOnly
 from graphmem._index.shelf import Scored, Scores, Shelf
 from graphmem._ledger.ledger import Session
 from graphmem._ledger.notes import Note
@@ -19,9 +19,7 @@ def vector_of(topic: Topic) -> Scores:
     return np.frombuffer(topic.vector, "<f2").astype(np.float32)
 
 
-class Topics:
-    answers_many = True
-
+class Topics(InMemoryOnly):
     def __init__(self, _: Path | None = None) -> None:
         self.notes: dict[int, Note] = {}
         self._start_again()
@@ -47,15 +45,6 @@ class Topics:
 
     def cosine(self, number: int, vector: Scores) -> float:
         return float(self._shelf.vectors_of(number)[0].dot(vector))
-
-    def backlog(self) -> float:
-        return 0
-
-    def upkeep(self) -> Work:
-        return lambda: lambda: None
-
-    def close(self, *, keep: bool) -> bool:
-        return False
 
     def _take_in(self, session: Session, numbers: Collection[int]) -> None:
         self._remove(self.notes.keys() & numbers)

@@ -40,11 +40,6 @@ class Entities(Table):
         statement = "SELECT key, name, type FROM entities WHERE ns = ? AND key IN (*)"
         return {row[0]: Referent(*row) for row in self._sql.among(statement, self._ns, values=keys)}
 
-    def split_from(self, key: str) -> list[Referent]:
-        """The entities of other types that share this name."""
-        statement = "SELECT key, name, type FROM entities WHERE ns = ? AND key > ? AND key < ? ORDER BY key"
-        return [Referent(*row) for row in self._sql.rows(statement, self._ns, f"{key}#", f"{key}$")]
-
     def page(self, after: str, limit: int, *, type_: str | None = None, containing: str = "") -> list[Referent]:
         statement = (
             "SELECT key, name, type FROM entities e WHERE ns = ? AND key > ? AND type = COALESCE(?, type) "

@@ -22,6 +22,7 @@ from graphmem_extractors._quietly import starting_quietly
 Vectors = NDArray[np.float32]
 
 _ONNX_WINDOW = 256  # the limit that sentence-transformers sets for this model
+_BATCH_TOKENS = 256  # on a CPU, larger batches are no faster, and keep a recall waiting
 _loading = threading.Lock()
 
 
@@ -90,7 +91,7 @@ def _load(name: str, revision: str | None, device: str, threads: int) -> Embedde
 
 
 class OnnxEmbedder:
-    """In full precision. Eight bits are four times quicker, and turn about one question in a hundred."""
+    """In full precision. Eight bits are four times quicker, but reorder close hits."""
 
     window = _ONNX_WINDOW
     centre: Vectors | None = None
@@ -104,20 +105,30 @@ class OnnxEmbedder:
         self._session = open_session(hub_file(*ONNX_EXPORT, "onnx/model.onnx"), threads)
 
     def embed(self, texts: Sequence[str], *, as_questions: bool = False) -> Vectors:
-        return np.stack([self._vector(text) for text in texts])
+        encoded = [self._tokenizer.encode(text).ids for text in texts]
+        rows = [ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]] for ids in encoded]
+        order = sorted(range(len(rows)), key=lambda index: -len(rows[index]))
+        vectors: dict[int, Vectors] = {}
+        while len(vectors) < len(order):
+            size = max(1, _BATCH_TOKENS // len(rows[order[len(vectors)]]))
+            batch = order[len(vectors) : len(vectors) + size]
+            with model_turn():
+                vectors.update(zip(batch, self._run([rows[index] for index in batch]), strict=True))
+        return np.stack([vectors[index] for index in range(len(rows))])
 
     def token_starts(self, text: str) -> list[int]:
         return [start for start, _ in self._tokenizer.encode(text, add_special_tokens=False).offsets]
 
-    def _vector(self, text: str) -> Vectors:
-        """On a CPU a batch is no faster, and keeps a recall waiting."""
-        ids = self._tokenizer.encode(text).ids
-        row = np.array([ids if len(ids) <= self.window else [*ids[: self.window - 1], ids[-1]]])
-        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        with model_turn():
-            summed = self._session.run(None, inputs)[0][0].sum(axis=0)
-        vector: Vectors = summed / np.linalg.norm(summed)
-        return vector
+    def _run(self, rows: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(rows), len(rows[0])), dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for index, row in enumerate(rows):
+            ids[index, : len(row)] = row
+            mask[index, : len(row)] = 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        summed = np.einsum("btd,bt->bd", self._session.run(None, inputs)[0], mask.astype(np.float32))
+        vectors: Vectors = summed / np.linalg.norm(summed, axis=1, keepdims=True)
+        return vectors
 
 
 def centred(vector: Vectors, centre: Vectors | None) -> Vectors:

@@ -19,7 +19,6 @@ T = TypeVar("T")
 _READ_SECONDS = 0.5  # an older read is not waited for: it may itself be waiting for a lock that the bulk work holds
 _WAIT_PER_WORK = 3  # so that under ceaseless reads, bulk work still runs for a quarter of the time
 _SHORTEST_WAIT = 0.02  # about a recall; a shorter wait would help none
-_LATELY_SECONDS = 60
 _AT_THE_MODELS = 2  # one bulk call embeds and reads side by side
 
 
@@ -30,13 +29,7 @@ class _Allowance(threading.local):
     since = 0.0
 
 
-class _Reads:
-    def __init__(self) -> None:
-        self.in_flight: dict[threading.Event, float] = {}  # with the time until which each is waited for
-        self.last_started = -float("inf")
-
-
-_reads = _Reads()
+_reads: dict[threading.Event, float] = {}  # those in flight, with the time until which each is waited for
 _allowance = _Allowance()
 _line: deque[object] = deque()
 _line_moved = threading.Condition()
@@ -44,29 +37,24 @@ _line_moved = threading.Condition()
 
 @contextmanager
 def taking_precedence() -> Iterator[None]:
-    done, now = threading.Event(), time.monotonic()
-    _reads.in_flight[done], _reads.last_started = now + _READ_SECONDS, now
+    done = threading.Event()
+    _reads[done] = time.monotonic() + _READ_SECONDS
     try:
         yield
     finally:
-        del _reads.in_flight[done]
+        del _reads[done]
         done.set()
-
-
-def expects_reads() -> bool:
-    """Whether bulk work should keep its slices short, at some cost in speed."""
-    return time.monotonic() - _reads.last_started < _LATELY_SECONDS
 
 
 def give_way() -> None:
     """In bulk work, wait for the reads that are in flight now, but not for any that start meanwhile."""
-    if not _reads.in_flight or not current_scope().is_bulk:
+    if not _reads or not current_scope().is_bulk:
         return
     now = time.monotonic()
     allowed = min(_READ_SECONDS, _allowance.seconds + (now - _allowance.since) * _WAIT_PER_WORK)
     if allowed < _SHORTEST_WAIT:
         return
-    for done, until in _reads.in_flight.copy().items():
+    for done, until in _reads.copy().items():
         done.wait(min(until, now + allowed) - time.monotonic())
     _allowance.since = time.monotonic()
     _allowance.seconds = allowed - (_allowance.since - now)

@@ -114,7 +114,9 @@ def text_of(content: str | Sequence[Any] | None) -> str:
 def _tool_parts(block: Mapping[str, Any]) -> Iterator[Part]:
     if block.get("type") in _CALLS:
         call = block.get("function") or block
-        given = call.get("arguments") or json.dumps(_whole(call.get("input", {})), ensure_ascii=False, sort_keys=True)
+        given = call.get("arguments") or json.dumps(
+            with_whole_numbers(call.get("input", {})), ensure_ascii=False, sort_keys=True
+        )
         yield Part(ASSISTANT, _cut(f"Called {call['name']} with {given}"), is_tool_call=True)
     elif block.get("type") in _RESULTS:
         output = block.get("content", block.get("output"))
@@ -127,7 +129,7 @@ def _cut(text: str) -> str:
     return text if len(text) <= _TOOL_CHARS else f"{text[:_TOOL_CHARS].rstrip(_IN_A_SECRET).rstrip()} ..."
 
 
-def _whole(value: Any) -> Any:
+def with_whole_numbers(value: Any) -> Any:
     """A Struct has turned 3 into 3.0."""
     return json.loads(
         json.dumps(value), parse_float=lambda text: int(text[:-2]) if text.endswith(".0") else float(text)

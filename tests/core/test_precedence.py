@@ -32,7 +32,7 @@ def in_bulk(work):
 def test_bulk_work_waits_for_a_read_but_not_for_one_that_starts_later(patient, pool, monkeypatch):
     is_waiting, first = threading.Event(), taking_precedence()
     first.__enter__()
-    (done,) = precedence._reads.in_flight
+    (done,) = precedence._reads
     monkeypatch.setattr(done, "wait", lambda seconds: (is_waiting.set(), threading.Event.wait(done, seconds)))
     bulk = pool.submit(in_bulk, give_way)
     assert is_waiting.wait(LONG)
@@ -64,6 +64,6 @@ def test_ceaseless_reads_leave_bulk_work_its_share(pool, monkeypatch):
             now[0] += 0.001
 
     monkeypatch.setattr(precedence, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
-    monkeypatch.setitem(precedence._reads.in_flight, EndlessRead(), float("inf"))
+    monkeypatch.setitem(precedence._reads, EndlessRead(), float("inf"))
     pool.submit(in_bulk, work_for_ten_seconds).result()
     assert now[0] - 1000 == pytest.approx(40, abs=1)
